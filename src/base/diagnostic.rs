@@ -1,0 +1,223 @@
+//! Errors and warnings: what is wrong, where, on which piece, and the remedy.
+
+use std::fmt;
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::Span;
+
+const EXCERPT_CHARS: usize = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Severity {
+    Warning,
+    Error,
+    /// The command line is at fault, not the game.
+    WrongCall,
+}
+
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    severity: Severity,
+    span: Option<Span>,
+    /// The template line that ran into the problem, when `span` is the value behind it.
+    via: Option<Span>,
+    subject: Option<Arc<str>>,
+    message: String,
+    remedy: String,
+}
+
+impl Diagnostic {
+    pub fn error(message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self {
+            severity: Severity::Error,
+            span: None,
+            via: None,
+            subject: None,
+            message: message.into(),
+            remedy: remedy.into(),
+        }
+    }
+
+    pub fn warning(message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(message, remedy) }
+    }
+
+    pub fn wrong_call(message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { severity: Severity::WrongCall, ..Self::error(message, remedy) }
+    }
+
+    /// A failure that no input should be able to cause.
+    pub fn fault(problem: impl fmt::Display) -> Self {
+        Self::error(
+            format!("internal error: {problem}"),
+            "this is a fault in cropmark; please report it",
+        )
+    }
+
+    fn is_warning(&self) -> bool {
+        self.severity == Severity::Warning
+    }
+
+    /// On one line, without its place.
+    pub fn brief(&self) -> String {
+        format!("{}; {}", self.message, self.remedy)
+    }
+
+    /// Names the file, such as an SVG, in which the problem turned up.
+    pub fn within(self, name: &str) -> Self {
+        Self { message: format!("in `{name}`, {}", self.message), ..self }
+    }
+
+    /// Says where, unless a more exact place is known already.
+    pub fn at(mut self, span: &Span) -> Self {
+        self.span.get_or_insert_with(|| span.clone());
+        self
+    }
+}
+
+/// All that one run has found.
+#[derive(Clone, Debug, Default)]
+pub struct Diagnostics(Vec<Diagnostic>);
+
+impl Diagnostics {
+    pub fn push(&mut self, more: impl Into<Self>) {
+        self.0.extend(more.into().0);
+    }
+
+    /// Keeps the error, if any, so that the run can go on and find more.
+    pub fn keep<T>(&mut self, result: Result<T, impl Into<Self>>) -> Option<T> {
+        result.map_err(|error| self.push(error)).ok()
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.0.iter().any(|diagnostic| !diagnostic.is_warning())
+    }
+
+    pub fn has_wrong_call(&self) -> bool {
+        self.0.iter().any(|diagnostic| diagnostic.severity == Severity::WrongCall)
+    }
+
+    /// Ends a run that has found errors, by handing all that it found back as the error.
+    pub fn stop_on_errors(&mut self) -> Result<(), Self> {
+        if self.has_errors() { Err(std::mem::take(self)) } else { Ok(()) }
+    }
+
+    pub fn or<T>(self, value: T) -> Result<T, Self> {
+        if self.has_errors() { Err(self) } else { Ok(value) }
+    }
+
+    /// Names the piece that the diagnostics concern, where they name none yet.
+    pub fn about(mut self, subject: &Arc<str>) -> Self {
+        for diagnostic in &mut self.0 {
+            diagnostic.subject.get_or_insert_with(|| subject.clone());
+        }
+        self
+    }
+
+    /// Places those that have no place yet at a value's `origin`, noting where it was `used`.
+    pub fn placed(mut self, origin: &Span, used: &Span) -> Self {
+        for diagnostic in self.0.iter_mut().filter(|diagnostic| diagnostic.span.is_none()) {
+            diagnostic.span = Some(origin.clone());
+            diagnostic.via =
+                Some(used.clone()).filter(|_| used.position().0 != origin.position().0);
+        }
+        self
+    }
+
+    /// Points at `span` wherever a diagnostic has no place that the user can edit.
+    pub fn or_at(mut self, span: &Span) -> Self {
+        for diagnostic in &mut self.0 {
+            if diagnostic.span.as_ref().is_none_or(Span::is_builtin) {
+                diagnostic.via = diagnostic.span.replace(span.clone()).or(diagnostic.via.take());
+            }
+        }
+        self
+    }
+
+    /// Each distinct diagnostic once, in file order, with all the pieces that it concerns.
+    fn distinct(&self) -> Vec<(&Diagnostic, IndexSet<&str>)> {
+        let mut groups: IndexMap<_, (&Diagnostic, IndexSet<&str>)> = IndexMap::new();
+        for diagnostic in &self.0 {
+            let key = (diagnostic.span.as_ref().map(Span::position), &diagnostic.message);
+            let (_, subjects) = groups.entry(key).or_insert((diagnostic, IndexSet::new()));
+            subjects.extend(diagnostic.subject.as_deref());
+        }
+        groups.sort_by(|a, _, b, _| a.0.cmp(&b.0));
+        groups.into_values().collect()
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.distinct().iter().filter(|(diagnostic, _)| !diagnostic.is_warning()).count()
+    }
+}
+
+impl From<Diagnostic> for Diagnostics {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self(vec![diagnostic])
+    }
+}
+
+impl std::error::Error for Diagnostics {}
+
+impl fmt::Display for Diagnostics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (diagnostic, subjects) in self.distinct() {
+            f.write_str(if diagnostic.is_warning() { "warning: " } else { "error: " })?;
+            match (subjects.first(), subjects.len()) {
+                (None, _) => {}
+                (Some(subject), 1) => write!(f, "{}: ", printable(subject))?,
+                (Some(subject), n) => write!(f, "{} and {} more: ", printable(subject), n - 1)?,
+            }
+            writeln!(f, "{}", printable(&diagnostic.message))?;
+            if let Some(span) = &diagnostic.span {
+                let line = span.line_text().trim();
+                let excerpt: String = line.chars().take(EXCERPT_CHARS).collect();
+                let more = if excerpt.len() < line.len() { "…" } else { "" };
+                writeln!(f, "  --> {span}\n      {}{more}", printable(&excerpt))?;
+            }
+            if let Some(span) = &diagnostic.via {
+                writeln!(f, "  drawn by {span}")?;
+            }
+            writeln!(f, "  help: {}\n", printable(&diagnostic.remedy))?;
+        }
+        Ok(())
+    }
+}
+
+/// Keeps a file's control characters from steering the terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// The known word that `word` is most likely a misspelling of.
+pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let length = word.chars().count();
+    known
+        .into_iter()
+        .map(|known| (strsim::damerau_levenshtein(&word, &known.to_lowercase()), known))
+        .filter(|&(distance, _)| distance < length && distance <= length.div_ceil(3))
+        .min()
+        .map(|(_, known)| known)
+}
+
+/// A remedy for an unknown word: its likely spelling, or else the choices.
+pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    match closest(word, known.iter().copied()) {
+        Some(likely) => format!("did you mean `{likely}`?"),
+        None if known.is_empty() => "remove it: there is nothing to choose from here".into(),
+        None => format!("use one of: {}", known.join(", ")),
+    }
+}
+
+/// Looks `word` up in a closed list of `what`s.
+pub fn choose<T: Copy>(what: &str, word: &str, choices: &[(&str, T)]) -> Result<T, Diagnostic> {
+    let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word.trim()));
+    found.map(|&(_, choice)| choice).ok_or_else(|| {
+        let remedy = suggest(word, choices.iter().map(|&(name, _)| name));
+        Diagnostic::error(format!("unknown {what} `{word}`"), remedy)
+    })
+}

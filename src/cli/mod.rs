@@ -1,0 +1,50 @@
+//! The command line: runs the stages in order, and reports.
+
+mod args;
+mod build;
+mod summary;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::base::Diagnostics;
+use args::{Cli, Command};
+
+/// Runs cropmark as if from a shell. The first of `args` is the program's name.
+///
+/// Results go to standard output and diagnostics to standard error. The status is 0 when done,
+/// 1 when the input has errors, and 2 for a wrong call.
+pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
+    let command = match Cli::try_parse_from(args) {
+        Ok(cli) => cli.command,
+        Err(error) => {
+            // With nowhere left to write, the status is all that can be given.
+            let _ = error.print();
+            return ExitCode::from(error.exit_code() as u8);
+        }
+    };
+    let mut diagnostics = Diagnostics::default();
+    let result = match &command {
+        Command::Build { job, out } => build::build(job, out.as_deref(), &mut diagnostics),
+        Command::Check { job } => build::check(job, &mut diagnostics),
+    };
+    let report = diagnostics.keep(result);
+    let _ = write!(io::stderr(), "{diagnostics}");
+    match report {
+        Some(report) => {
+            let _ = write!(io::stdout(), "{report}");
+            ExitCode::SUCCESS
+        }
+        None => {
+            let _ = writeln!(
+                io::stderr(),
+                "{}; nothing was written",
+                summary::counted(diagnostics.error_count(), "error")
+            );
+            ExitCode::from(if diagnostics.has_wrong_call() { 2 } else { 1 })
+        }
+    }
+}

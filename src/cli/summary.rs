@@ -1,0 +1,65 @@
+//! The few lines that a command ends with.
+
+use std::path::Path;
+
+use crate::export::output::Output;
+use crate::game::{Game, Kind};
+use crate::impose::PrintFile;
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn built(game: &Game, files: &[PrintFile], folder: &Path, outputs: &[Output]) -> String {
+    let paths: Vec<String> =
+        outputs.iter().map(|output| folder.join(&output.name).display().to_string()).collect();
+    let width = paths.iter().map(|path| path.chars().count()).max().unwrap_or(0);
+    let mut lines = vec![headline(game, files)];
+    for (index, path) in paths.iter().enumerate() {
+        lines.push(match files.get(index) {
+            Some(file) => format!("  {path:width$}  {}: {}", sheets(file), pieces(file)),
+            None => format!("  {path}"),
+        });
+    }
+    if !files.is_empty() {
+        lines.push("Print at 100% (\"actual size\"), not \"fit to page\".".into());
+    }
+    lines.join("\n") + "\n"
+}
+
+pub fn checked(game: &Game, files: &[PrintFile]) -> String {
+    let lines: String =
+        files.iter().map(|file| format!("  {}: {}\n", sheets(file), pieces(file))).collect();
+    format!("{}\n{lines}No errors.\n", headline(game, files))
+}
+
+fn headline(game: &Game, files: &[PrintFile]) -> String {
+    let total: usize = files.iter().flat_map(|file| Kind::ALL.map(|kind| count(file, kind))).sum();
+    let title = crate::base::printable(&game.settings.title.value);
+    let title = if title.is_empty() { title } else { title + ": " };
+    match total {
+        0 => format!("{title}nothing to print, since every count is 0"),
+        _ => format!("{title}{} on {} paper", counted(total, "piece"), game.settings.paper),
+    }
+}
+
+fn sheets(file: &PrintFile) -> String {
+    format!("{} of {}", counted(file.pages.len(), "sheet"), file.stock.name().replace('-', " "))
+}
+
+/// A reference sheet is one piece, however many pages it runs to.
+fn count(file: &PrintFile, kind: Kind) -> usize {
+    let placements = file.pages.iter().flat_map(|page| &page.placements);
+    placements
+        .filter(|placement| placement.page == 0 && placement.drawing.component.kind == kind)
+        .count()
+}
+
+fn pieces(file: &PrintFile) -> String {
+    let noun = |kind: Kind| if kind == Kind::Sheet { "reference sheet" } else { kind.name() };
+    let kinds = Kind::ALL
+        .into_iter()
+        .map(|kind| (count(file, kind), noun(kind)))
+        .filter(|(count, _)| *count > 0);
+    kinds.map(|(count, noun)| counted(count, noun)).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,6 @@
+//! Pages in, files out.
+
+pub mod manifest;
+pub mod output;
+pub mod pdf;
+mod raster;

@@ -1,0 +1,92 @@
+//! Puts a build's files in place, all of them or none.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use tempfile::{NamedTempFile, TempPath};
+
+use super::manifest::GENERATOR;
+use crate::base::Diagnostic;
+
+pub struct Output {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+impl Output {
+    pub fn json(name: &str, value: &impl serde::Serialize) -> Result<Self, Diagnostic> {
+        let text = serde_json::to_string_pretty(value).map_err(Diagnostic::fault)?;
+        Ok(Self { name: name.into(), bytes: (text + "\n").into() })
+    }
+}
+
+/// Writes `outputs`, and removes those of the `stale` names that the earlier `manifest` lists.
+///
+/// Everything is written under a temporary name first, so that a full disk or a killed build
+/// leaves the earlier files whole.
+pub fn replace(
+    folder: &Path,
+    outputs: &[Output],
+    manifest: &str,
+    stale: &[String],
+) -> Result<(), Diagnostic> {
+    let failed = |path: &Path, error: io::Error| {
+        Diagnostic::error(
+            format!("cannot write `{}`: {error}", path.display()),
+            "close it in your PDF viewer, free some disk space, or choose another folder with --out",
+        )
+    };
+    fs::create_dir_all(folder).map_err(|error| failed(folder, error))?;
+    let earlier = listed_files(&folder.join(manifest));
+    let mut staged = Vec::new();
+    for output in outputs {
+        let path = folder.join(&output.name);
+        staged.push((
+            stage(folder, &path, &output.bytes).map_err(|error| failed(&path, error))?,
+            path,
+        ));
+    }
+    for path in stale.iter().filter(|name| earlier.contains(name)).map(|name| folder.join(name)) {
+        match fs::remove_file(&path) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                return Err(failed(&path, error));
+            }
+            _ => {}
+        }
+    }
+    staged.into_iter().try_for_each(|(file, path)| {
+        file.persist(&path).map_err(|error| failed(&path, error.error))
+    })
+}
+
+fn stage(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<TempPath> {
+    // A file that a viewer has locked must stop the build before any other is replaced.
+    if path.exists() {
+        File::options().write(true).open(path)?;
+    }
+    // Unlike the default, `create_new` gives the permissions of an ordinary file.
+    let mut file: NamedTempFile = tempfile::Builder::new()
+        .prefix(".cropmark-")
+        .make_in(folder, |path| File::create_new(path))?;
+    file.write_all(bytes)?;
+    Ok(file.into_temp_path())
+}
+
+/// The files that a manifest of ours says we wrote.
+fn listed_files(manifest: &Path) -> Vec<String> {
+    #[derive(serde::Deserialize)]
+    struct Listing {
+        generator: String,
+        files: Vec<Listed>,
+    }
+    #[derive(serde::Deserialize)]
+    struct Listed {
+        path: String,
+    }
+    let listing =
+        fs::read(manifest).ok().and_then(|bytes| serde_json::from_slice::<Listing>(&bytes).ok());
+    let files =
+        listing.filter(|listing| listing.generator == GENERATOR).map(|listing| listing.files);
+    files.into_iter().flatten().map(|file| file.path).collect()
+}

@@ -1,0 +1,248 @@
+//! Shapes and art as form XObjects, each distinct one stored once.
+
+use std::collections::{BTreeSet, HashMap};
+use std::io::Write;
+use std::sync::Arc;
+
+use lopdf::Document;
+
+use super::objects::{Objects, Resource};
+use super::survey::Survey;
+use crate::base::Color;
+use crate::export::raster;
+use crate::layout::art::{Art, ArtContent, Picture};
+use crate::layout::frame::{
+    FillRule, Gradient, Group, Item, LineCap, LineJoin, Paint, Path, PathSegment, Point, Rect,
+    Stroke, Transform,
+};
+
+pub struct Forms<'s> {
+    survey: &'s Survey<'s>,
+    objects: Objects,
+    art: HashMap<*const Art, String>,
+}
+
+/// A content stream being written, and the resources that it names.
+#[derive(Default)]
+struct Content {
+    bytes: Vec<u8>,
+    resources: BTreeSet<(Resource, String)>,
+}
+
+/// A path's segment as PDF knows them: it has no quadratic curves.
+pub enum Step {
+    Move(Point),
+    Line(Point),
+    Curve([Point; 3]),
+    Close,
+}
+
+pub fn steps(path: &Path) -> impl Iterator<Item = Step> {
+    let toward = |end: Point, handle: Point| {
+        Point::from_xy((end.x + 2.0 * handle.x) / 3.0, (end.y + 2.0 * handle.y) / 3.0)
+    };
+    path.segments().scan(Point::zero(), move |pen, segment| {
+        let (step, to) = match segment {
+            PathSegment::MoveTo(to) => (Step::Move(to), to),
+            PathSegment::LineTo(to) => (Step::Line(to), to),
+            PathSegment::QuadTo(handle, to) => {
+                (Step::Curve([toward(*pen, handle), toward(to, handle), to]), to)
+            }
+            PathSegment::CubicTo(first, second, to) => (Step::Curve([first, second, to]), to),
+            PathSegment::Close => (Step::Close, *pen),
+        };
+        *pen = to;
+        Some(step)
+    })
+}
+
+pub fn matrix(t: Transform) -> [f32; 6] {
+    [t.sx, t.ky, t.kx, t.sy, t.tx, t.ty]
+}
+
+impl Content {
+    /// Five significant digits are finer than any printer, in any unit that an SVG may use.
+    fn op(&mut self, numbers: &[f32], operator: &str) {
+        for &number in numbers {
+            let unit = 10f64.powi(4 - number.abs().max(1e-5).log10().floor().min(2.0) as i32);
+            let rounded = (f64::from(number) * unit).round() / unit + 0.0;
+            // Writing to a vector cannot fail.
+            let _ = write!(self.bytes, "{rounded} ");
+        }
+        self.bytes.extend(operator.bytes().chain([b'\n']));
+    }
+
+    fn named(&mut self, kind: Resource, name: String, operator: &str) {
+        self.op(&[], &format!("/{name} {operator}"));
+        self.resources.insert((kind, name));
+    }
+
+    fn path(&mut self, path: &Path) {
+        for step in steps(path) {
+            match step {
+                Step::Move(to) => self.op(&[to.x, to.y], "m"),
+                Step::Line(to) => self.op(&[to.x, to.y], "l"),
+                Step::Curve([a, b, to]) => self.op(&[a.x, a.y, b.x, b.y, to.x, to.y], "c"),
+                Step::Close => self.op(&[], "h"),
+            }
+        }
+    }
+
+    fn clip(&mut self, path: &Path, rule: FillRule) {
+        self.path(path);
+        self.op(&[], if rule == FillRule::EvenOdd { "W* n" } else { "W n" });
+    }
+
+    fn image(&mut self, name: String, area: Rect) {
+        self.op(&[area.width(), 0.0, 0.0, -area.height(), area.x(), area.bottom()], "cm");
+        self.named(Resource::XObject, name, "Do");
+    }
+
+    fn pen(&mut self, stroke: &Stroke) {
+        self.op(&stroke.color.channels(), "RG");
+        self.op(&[stroke.width], "w");
+        self.op(&[stroke.miter_limit], "M");
+        let cap = [LineCap::Butt, LineCap::Round, LineCap::Square]
+            .iter()
+            .position(|cap| *cap == stroke.cap);
+        let join = [LineJoin::Miter, LineJoin::Round, LineJoin::Bevel]
+            .iter()
+            .position(|join| *join == stroke.join);
+        self.op(&[], &format!("{} J {} j [", cap.unwrap_or(0), join.unwrap_or(0)));
+        self.op(&stroke.dashes, "]");
+        self.op(&[stroke.dash_offset], "d");
+    }
+}
+
+impl<'s> Forms<'s> {
+    pub fn new(survey: &'s Survey<'s>) -> Self {
+        Self { survey, objects: Objects::default(), art: HashMap::new() }
+    }
+
+    pub fn add_to(self, document: &mut Document) -> lopdf::Result<()> {
+        self.objects.add_to(document)
+    }
+
+    /// The name of a form that draws `items`, which hold no text.
+    pub fn shapes<'i>(&mut self, items: impl Iterator<Item = &'i Item>) -> String {
+        self.form(items, None, false)
+    }
+
+    /// The name of a form that draws the art in its own units.
+    pub fn art(&mut self, art: &Arc<Art>) -> String {
+        if let Some(name) = self.art.get(&Arc::as_ptr(art)) {
+            return name.clone();
+        }
+        let area = Rect::from_xywh(0.0, 0.0, art.width, art.height);
+        let image = match &art.content {
+            ArtContent::Vector(_) => None,
+            ArtContent::Picture(Picture::Jpeg { data, is_gray }) => {
+                Some(self.objects.jpeg(data, art.width, art.height, *is_gray))
+            }
+            ArtContent::Picture(Picture::Pixels(pixels)) => Some(self.objects.pixels(pixels)),
+            ArtContent::Effects(tree) => raster::svg(tree, self.survey.scale_of(art))
+                .map(|pixels| self.objects.pixels(&pixels.into())),
+        };
+        let name = match &art.content {
+            ArtContent::Vector(frame) => self.form(frame.items.iter(), area, false),
+            _ => {
+                let mut content = Content::default();
+                image.zip(area).into_iter().for_each(|(image, area)| content.image(image, area));
+                self.objects.form(content.bytes, content.resources, area, false)
+            }
+        };
+        self.art.insert(Arc::as_ptr(art), name.clone());
+        name
+    }
+
+    /// Clips to `area`, if given. A transparency group fades as one, not shape by shape.
+    fn form<'i>(
+        &mut self,
+        items: impl Iterator<Item = &'i Item>,
+        area: Option<Rect>,
+        is_group: bool,
+    ) -> String {
+        let mut content = Content::default();
+        let mut bounds: Option<Rect> = None;
+        for item in items {
+            self.item(item, &mut content);
+            bounds = [bounds, item.bounds()]
+                .into_iter()
+                .flatten()
+                .reduce(|all, one| all.join(&one).unwrap_or(all));
+        }
+        self.objects.form(
+            content.bytes,
+            content.resources,
+            area.or(bounds.and_then(|bounds| bounds.outset(1.0, 1.0))),
+            is_group,
+        )
+    }
+
+    fn item(&mut self, item: &Item, content: &mut Content) {
+        let changes_only_color =
+            matches!(item, Item::Fill(_, _, Paint::Solid(Color { alpha: u8::MAX, .. })));
+        if !changes_only_color {
+            content.op(&[], "q");
+        }
+        match item {
+            Item::Text(_) => {}
+            Item::Fill(path, rule, Paint::Solid(color)) => {
+                self.alpha(color.alpha, content);
+                content.op(&color.channels(), "rg");
+                content.path(path);
+                content.op(&[], if *rule == FillRule::EvenOdd { "f*" } else { "f" });
+            }
+            Item::Fill(path, rule, Paint::Gradient(gradient)) => {
+                content.clip(path, *rule);
+                self.gradient(gradient, path.bounds(), content);
+            }
+            Item::Stroke(path, stroke) => {
+                self.alpha(stroke.color.alpha, content);
+                content.pen(stroke);
+                content.path(path);
+                content.op(&[], "S");
+            }
+            Item::Art(art, transform) => {
+                content.op(&matrix(*transform), "cm");
+                content.named(Resource::XObject, self.art(art), "Do");
+            }
+            Item::Group(group) => self.group(group, content),
+        }
+        if !changes_only_color {
+            content.op(&[], "Q");
+        }
+    }
+
+    fn group(&mut self, group: &Group, content: &mut Content) {
+        if !group.transform.is_identity() {
+            content.op(&matrix(group.transform), "cm");
+        }
+        if let Some((path, rule)) = &group.clip {
+            content.clip(path, *rule);
+        }
+        if group.opacity < 1.0 {
+            self.alpha((group.opacity * 255.0).round() as u8, content);
+            content.named(Resource::XObject, self.form(group.frame.items.iter(), None, true), "Do");
+        } else {
+            group.frame.items.iter().for_each(|item| self.item(item, content));
+        }
+    }
+
+    fn gradient(&mut self, gradient: &Gradient, area: Rect, content: &mut Content) {
+        let alpha = gradient.stops[0].1.alpha;
+        if gradient.stops.iter().all(|(_, color)| color.alpha == alpha) {
+            self.alpha(alpha, content);
+            content.op(&matrix(gradient.transform), "cm");
+            content.named(Resource::Shading, self.objects.shading(gradient), "sh");
+        } else if let Some(pixels) = raster::gradient(gradient, area) {
+            content.image(self.objects.pixels(&pixels.into()), area);
+        }
+    }
+
+    fn alpha(&mut self, alpha: u8, content: &mut Content) {
+        if alpha < u8::MAX {
+            content.named(Resource::State, self.objects.alpha(alpha), "gs");
+        }
+    }
+}

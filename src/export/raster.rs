@@ -1,0 +1,63 @@
+//! Pixels for what PDF cannot draw simply: SVG effects, and gradients that fade out.
+
+use image::RgbaImage;
+use resvg::tiny_skia::{self, GradientStop, LinearGradient, Pixmap, RadialGradient, SpreadMode};
+
+use crate::layout::frame::{Gradient, GradientKind, Rect, Transform};
+
+const PIXELS_PER_MM: f32 = 600.0 / 25.4;
+const LONGEST_SIDE: f32 = 4096.0;
+/// A gradient has no edges, so a small picture enlarges smoothly.
+const GRADIENT_SIDE: u32 = 256;
+
+/// `scale` is how many mm one of the SVG's units takes on the paper.
+pub fn svg(tree: &usvg::Tree, scale: f32) -> Option<RgbaImage> {
+    let size = tree.size();
+    let zoom = (scale * PIXELS_PER_MM).min(LONGEST_SIDE / size.width().max(size.height()));
+    let [width, height] = [size.width(), size.height()].map(|side| (side * zoom).ceil().max(1.0));
+    let mut pixmap = Pixmap::new(width as u32, height as u32)?;
+    resvg::render(
+        tree,
+        Transform::from_scale(width / size.width(), height / size.height()),
+        &mut pixmap.as_mut(),
+    );
+    to_image(pixmap)
+}
+
+pub fn gradient(gradient: &Gradient, area: Rect) -> Option<RgbaImage> {
+    let stops = (gradient.stops.iter())
+        .map(|&(offset, color)| {
+            let [r, g, b] = color.rgb;
+            GradientStop::new(offset, tiny_skia::Color::from_rgba8(r, g, b, color.alpha))
+        })
+        .collect();
+    let shader = match gradient.kind {
+        GradientKind::Linear { from, to } => {
+            LinearGradient::new(from, to, stops, SpreadMode::Pad, gradient.transform)
+        }
+        GradientKind::Radial { focus, focus_radius, center, radius } => RadialGradient::new(
+            focus,
+            focus_radius,
+            center,
+            radius,
+            stops,
+            SpreadMode::Pad,
+            gradient.transform,
+        ),
+    }?;
+    let side = GRADIENT_SIDE as f32;
+    let onto_pixels = Transform::from_scale(side / area.width(), side / area.height())
+        .pre_translate(-area.x(), -area.y());
+    let mut pixmap = Pixmap::new(GRADIENT_SIDE, GRADIENT_SIDE)?;
+    pixmap.fill_rect(
+        area,
+        &tiny_skia::Paint { shader, anti_alias: false, ..Default::default() },
+        onto_pixels,
+        None,
+    );
+    to_image(pixmap)
+}
+
+fn to_image(pixmap: Pixmap) -> Option<RgbaImage> {
+    RgbaImage::from_raw(pixmap.width(), pixmap.height(), pixmap.take_demultiplied())
+}

@@ -1,0 +1,43 @@
+//! The templates and fonts compiled into the binary.
+
+use super::Table;
+use crate::base::{Diagnostics, Source, choose};
+
+macro_rules! templates {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../templates/builtin/", $name, ".toml")))),*]
+    };
+}
+
+macro_rules! fonts {
+    ($($name:literal),*) => {
+        [$(include_bytes!(concat!("../../fonts/builtin/", $name, ".ttf"))),*]
+    };
+}
+
+static TEMPLATES: [(&str, &str); 12] = templates![
+    "card", "token", "standee", "board", "sheet", "block", "list", "table", "grid", "slots",
+    "track", "ruler"
+];
+
+/// In the order in which they are asked for a character.
+pub static BUNDLED_FONTS: [&[u8]; 8] = fonts![
+    "NotoSans-Regular",
+    "NotoSans-Bold",
+    "NotoSans-Italic",
+    "NotoSans-BoldItalic",
+    "NotoSansSC-Regular",
+    "NotoSansSC-Bold",
+    "NotoSansSymbols2-Regular",
+    "NotoSansMath-Regular"
+];
+
+pub fn builtin_template_names() -> impl Iterator<Item = &'static str> {
+    TEMPLATES.iter().map(|&(name, _)| name)
+}
+
+/// `name` is what follows `builtin:`.
+pub fn builtin_template(name: &str) -> Result<Table, Diagnostics> {
+    let text = choose("built-in template", name, &TEMPLATES)?;
+    Table::parse(&Source::detached(format!("builtin:{name}"), text))
+}

@@ -1,0 +1,306 @@
+//! Reads one `[[deck]]`, `[[token]]`, `[[standee]]`, `[[board]]` or `[[sheet]]`.
+//!
+//! That takes two steps, since a count may depend on another component's total: all are
+//! declared first, then each is resolved.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::expr::{Bindings, Formula, Scope, Value, to_text, to_whole};
+use super::settings::length_within;
+use super::{Component, Kind, Located, Outline, Piece, Stock, Trim};
+use crate::base::{Diagnostic, Diagnostics, Length, Span, choose};
+use crate::files::{Entry, Table, overlay};
+
+/// Keys that a component passes on to its pieces, and that a piece may set for itself.
+const INHERITED: [&str; 3] = ["count", "size", "template"];
+
+/// A component as written, with nothing evaluated yet.
+#[derive(Debug)]
+pub struct Declared<Fields = Arc<Scope>> {
+    pub head: Head,
+    pub pieces: Vec<DeclaredPiece<Fields>>,
+}
+
+#[derive(Debug)]
+pub struct Head {
+    pub id: String,
+    pub span: Span,
+    pub kind: Kind,
+    pub stock: Stock,
+    pub title: Arc<Formula>,
+    cut: bool,
+    one_page: bool,
+    base: Length,
+    data_only: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct DeclaredPiece<Fields = Arc<Scope>> {
+    label: Arc<str>,
+    span: Span,
+    outline: Outline,
+    pub fields: Fields,
+}
+
+impl Declared<Bindings> {
+    pub fn read(kind: Kind, mut table: Table, all: &mut Diagnostics) -> Self {
+        let (component_key, piece_key) = kind.keys();
+        let mut errors = Diagnostics::default();
+        let head = Head::read(kind, &mut table, &mut errors);
+        let label: Arc<str> = format!("{component_key} \"{}\"", head.id).into();
+        let outline = table.read("shape", &mut errors, read_outline).unwrap_or(match kind {
+            Kind::Token => Outline::Round,
+            _ => Outline::Square,
+        });
+        let mut tables = table.sections(piece_key, &mut errors);
+        let mut defaults = vec![
+            ("count".into(), Formula::fixed(1, &head.span)),
+            ("size".into(), Formula::fixed(default_size(kind), &head.span)),
+        ];
+        for key in INHERITED {
+            overlay(
+                &mut defaults,
+                table.take(key).map(|entry| (key.into(), Formula::compile(entry))),
+            );
+        }
+        let mut written = table.section("defaults", &mut errors);
+        let outline = take_reserved(&mut written, &mut errors).unwrap_or(outline);
+        overlay(&mut defaults, Formula::compile_all(written));
+        let outline = take_reserved(&mut table, &mut errors).unwrap_or(outline);
+
+        if matches!(kind, Kind::Board | Kind::Sheet) {
+            // Most boards and sheets are one piece, so their fields stand on the component.
+            overlay(&mut defaults, Formula::compile_all(table));
+            if tables.is_empty() {
+                tables.push(Table::new(head.span.clone(), Vec::new()));
+                overlay(
+                    &mut defaults,
+                    [("id".into(), Formula::fixed(head.id.as_str(), &head.span))],
+                );
+            }
+        } else {
+            let advice = format!(
+                "to give every {piece_key} a field, put it under [{component_key}.defaults]"
+            );
+            table.finish_or(&advice, &mut errors);
+        }
+        if tables.is_empty() && !errors.has_errors() {
+            let remedy = format!("add a [[{component_key}.{piece_key}]] below it");
+            errors
+                .push(Diagnostic::error(format!("it has no {piece_key}s"), remedy).at(&head.span));
+        }
+        all.push(errors.about(&label));
+
+        let is_single = tables.len() == 1 && tables[0].entries.is_empty();
+        let pieces = (tables.into_iter().enumerate())
+            .map(|(index, mut table)| {
+                let mut errors = Diagnostics::default();
+                let outline = take_reserved(&mut table, &mut errors).unwrap_or(outline);
+                let span = table.span.clone();
+                let mut fields = defaults.clone();
+                overlay(&mut fields, Formula::compile_all(table));
+                let label = match written_name(&fields) {
+                    _ if is_single => label.clone(),
+                    Some(name) => format!("{} \"{name}\" of \"{}\"", kind.name(), head.id).into(),
+                    None => format!("{} {} of \"{}\"", kind.name(), index + 1, head.id).into(),
+                };
+                all.push(errors.about(&label));
+                DeclaredPiece { label, span, outline, fields }
+            })
+            .collect();
+        Self { head, pieces }
+    }
+
+    pub fn within(self, scope: &Arc<Scope>) -> Declared {
+        let pieces = (self.pieces.into_iter())
+            .map(|DeclaredPiece { label, span, outline, fields }| DeclaredPiece {
+                fields: scope.with_data(label.clone(), fields),
+                label,
+                span,
+                outline,
+            })
+            .collect();
+        Declared { head: self.head, pieces }
+    }
+}
+
+impl Head {
+    fn read(kind: Kind, table: &mut Table, errors: &mut Diagnostics) -> Self {
+        let mut span = table.span.clone();
+        let id = table.take("id").and_then(|entry| {
+            span = entry.span.clone();
+            errors.keep(entry.into_text())
+        });
+        let id = id.filter(|id| !id.trim().is_empty() && !id.contains(',')).unwrap_or_else(|| {
+            let remedy = "give it a short name without commas, such as id = \"spells\"";
+            errors.push(Diagnostic::error("it needs an `id`", remedy).at(&span));
+            format!("at line {}", span.line())
+        });
+        let title = table.take("title").map(Formula::compile);
+        let title = title.unwrap_or_else(|| Formula::fixed(id.as_str(), &span));
+        let stock = table.read("stock", errors, |entry| {
+            choose("stock", &entry.into_text()?, &Stock::ALL.map(|stock| (stock.name(), stock)))
+        });
+        let stock = stock.unwrap_or(if kind == Kind::Sheet { Stock::Plain } else { Stock::Card });
+        let data_only = table.read("data_only", errors, Entry::into_texts).unwrap_or_default();
+        table.read("source", errors, |_| -> Result<(), _> { Err(not_yet("source")) });
+
+        let mut head = Self {
+            id,
+            span,
+            kind,
+            stock,
+            title,
+            cut: true,
+            one_page: true,
+            base: Length::ZERO,
+            data_only,
+        };
+        if matches!(kind, Kind::Board | Kind::Sheet) {
+            head.cut = table.read("cut", errors, Entry::into_bool).unwrap_or(true);
+        }
+        if kind == Kind::Sheet {
+            head.one_page = table.read("one_page", errors, Entry::into_bool).unwrap_or(false);
+        }
+        if kind == Kind::Standee {
+            let base = table.read("base", errors, |entry| {
+                length_within(entry, Length::ZERO, Length::mm(100.0))
+            });
+            head.base = base.unwrap_or(Length::mm(10.0));
+        }
+        head
+    }
+}
+
+impl Declared {
+    pub fn resolve(&self, scope: &Arc<Scope>, diagnostics: &mut Diagnostics) -> Component {
+        let head = &self.head;
+        let mut pieces = Vec::new();
+        let mut ids: HashMap<String, &Span> = HashMap::new();
+        for (index, declared) in self.pieces.iter().enumerate() {
+            let mut errors = Diagnostics::default();
+            declared.fields.resolve_all(&mut errors);
+            if let Some(id) = errors.keep(declared.read("id", to_text)).flatten()
+                && let Some(first) = ids.insert(id.value.clone(), &declared.span)
+            {
+                errors.push(repeated_id(&id.value, first).at(&id.span));
+            }
+            let fallback_id = || format!("{}-{}", head.id, index + 1);
+            pieces.extend(declared.resolve(head.kind, fallback_id, &mut errors));
+            diagnostics.push(errors.about(&declared.label));
+        }
+        let title = diagnostics.keep(head.title.read(scope, to_text)).unwrap_or_default();
+        Component {
+            id: head.id.clone(),
+            title: Located { value: title, span: head.title.span.clone() },
+            kind: head.kind,
+            stock: head.stock,
+            cut: head.cut,
+            flows: !head.one_page,
+            base: head.base,
+            data_only: head.data_only.clone(),
+            pieces,
+        }
+    }
+}
+
+impl DeclaredPiece {
+    /// Reads one of our own keys, which does not count as showing it.
+    pub fn read<T>(
+        &self,
+        key: &str,
+        convert: impl FnOnce(&Value) -> Result<T, Diagnostic>,
+    ) -> Result<Option<Located<T>>, Diagnostics> {
+        let Some(slot) = self.fields.slot(key) else { return Ok(None) };
+        let span = slot.formula().map_or(&self.span, |formula| &formula.span).clone();
+        match convert(&self.fields.resolve(slot)?) {
+            Ok(value) => Ok(Some(Located { value, span })),
+            Err(error) => Err(Diagnostics::from(error.at(&span)).about(&self.label)),
+        }
+    }
+
+    /// Its `id`, else its `name`.
+    pub fn identity(&self) -> Result<Option<String>, Diagnostics> {
+        let key = if self.fields.has("id") { "id" } else { "name" };
+        Ok(self.read(key, to_text)?.map(|id| id.value).filter(|id| !id.is_empty()))
+    }
+
+    pub fn count(&self) -> Result<usize, Diagnostics> {
+        Ok(self.read("count", |count| to_whole("the count", count))?.map_or(1, |count| count.value))
+    }
+
+    pub fn trim(&self) -> Result<Option<Located<Trim>>, Diagnostics> {
+        self.read("size", |size| Trim::parse(&to_text(size)?, self.outline))
+    }
+
+    fn resolve(
+        &self,
+        kind: Kind,
+        fallback_id: impl Fn() -> String,
+        errors: &mut Diagnostics,
+    ) -> Option<Piece> {
+        if kind == Kind::Standee && self.outline != Outline::Square {
+            let message =
+                "a standee cannot have another shape, since it folds along a straight top";
+            errors.push(Diagnostic::error(message, "remove `shape`").at(&self.span));
+        }
+        let id = errors.keep(self.identity()).flatten().unwrap_or_else(fallback_id);
+        let count = errors.keep(self.count()).unwrap_or(1);
+        let template = errors.keep(self.read("template", to_text));
+        Some(Piece {
+            id,
+            label: self.label.clone(),
+            span: self.span.clone(),
+            count,
+            trim: errors.keep(self.trim())??,
+            outline: self.outline,
+            template: template?,
+            fields: self.fields.clone(),
+        })
+    }
+}
+
+pub fn repeated_id(id: &str, first: &Span) -> Diagnostic {
+    let message = format!("the id `{id}` is repeated; it is first used at {first}");
+    Diagnostic::error(message, "give each its own id; for copies of one piece, use `count`")
+}
+
+fn default_size(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Card => "poker",
+        Kind::Token => "20mm",
+        Kind::Standee => "25x42mm",
+        Kind::Board => "page-landscape",
+        Kind::Sheet => "page",
+    }
+}
+
+fn read_outline(entry: Entry) -> Result<Outline, Diagnostic> {
+    Outline::parse(&entry.into_text()?)
+}
+
+fn not_yet(key: &str) -> Diagnostic {
+    Diagnostic::error(
+        format!("this version of cropmark cannot print `{key}`"),
+        "remove it, or upgrade cropmark",
+    )
+}
+
+/// Takes the keys of ours that are not fields, and gives the shape set among them.
+fn take_reserved(table: &mut Table, errors: &mut Diagnostics) -> Option<Outline> {
+    table.take("notes");
+    table.read("back", errors, |_| -> Result<(), _> { Err(not_yet("back")) });
+    let mut options = table.section("options", errors);
+    let outline = options.read("shape", errors, read_outline);
+    options.finish(errors);
+    outline
+}
+
+fn written_name(fields: &Bindings) -> Option<String> {
+    let written = |key: &str| {
+        let (_, formula) = fields.iter().find(|(name, _)| &**name == key)?;
+        to_text(formula.as_fixed()?).ok().filter(|name| !name.is_empty())
+    };
+    written("name").or_else(|| written("id"))
+}

@@ -1,0 +1,49 @@
+//! The expression language: minijinja's, with filters for colours and counts.
+
+use std::sync::LazyLock;
+
+use minijinja::{Environment, Error, UndefinedBehavior, Value};
+
+use super::{failure, to_number, to_text, to_whole};
+use crate::base::{Color, Diagnostic};
+
+/// Steps that one expression may take.
+const FUEL: u64 = 100_000;
+
+pub static LANGUAGE: LazyLock<Environment<'static>> = LazyLock::new(|| {
+    let mut language = Environment::new();
+    language.set_undefined_behavior(UndefinedBehavior::SemiStrict);
+    language.set_fuel(Some(FUEL));
+    language.add_filter("tint", |color: &str, amount: f32| {
+        recolor(color, |color| color.mix(Color::WHITE, amount))
+    });
+    language.add_filter("shade", |color: &str, amount: f32| {
+        recolor(color, |color| color.mix(Color::BLACK, amount))
+    });
+    language.add_filter("fade", |color: &str, opacity: f32| {
+        recolor(color, |color| color.faded(opacity))
+    });
+    language.add_filter("ink", |color: &str| recolor(color, Color::ink));
+    language.add_filter("deep", |color: &str| recolor(color, Color::deep));
+    language.add_filter("whole", |value: Value, what: Option<&str>| {
+        to_whole(what.unwrap_or("the number"), &value).map_err(failure)
+    });
+    language.add_filter("ceil", |value: Value| rounded(&value, f64::ceil));
+    language.add_filter("floor", |value: Value| rounded(&value, f64::floor));
+    language.add_filter("signed", |value: Value| -> Result<String, Error> {
+        let sign = if to_number(&value).map_err(failure)? < 0.0 { "" } else { "+" };
+        Ok(format!("{sign}{}", to_text(&value).map_err(failure)?))
+    });
+    language.add_function("error", |message: String| -> Result<Value, Error> {
+        Err(failure(Diagnostic::error(message, "correct the value")))
+    });
+    language
+});
+
+fn recolor(color: &str, change: impl Fn(Color) -> Color) -> Result<String, Error> {
+    Ok(change(Color::parse(color).map_err(failure)?).to_string())
+}
+
+fn rounded(value: &Value, round: fn(f64) -> f64) -> Result<i64, Error> {
+    Ok(round(to_number(value).map_err(failure)?) as i64)
+}

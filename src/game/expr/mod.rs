@@ -1,0 +1,15 @@
+//! `{{ … }}` expressions: the values that hold them, the names they see, and how results print.
+
+mod expression;
+mod filters;
+mod formula;
+mod record;
+mod scope;
+mod value;
+
+pub use expression::{Expression, failure};
+pub use formula::Formula;
+pub use minijinja::Value;
+pub use record::Record;
+pub use scope::{Bindings, Scope};
+pub use value::{from_length, is_present, to_flag, to_list, to_number, to_text, to_whole};

@@ -1,0 +1,227 @@
+//! What expressions see as `kit` and `component`: components, their totals and their pieces.
+
+use std::sync::{Arc, Weak};
+
+use minijinja::value::{Enumerator, Object, ObjectRepr, from_args};
+use minijinja::{Error, ErrorKind, State, Value};
+
+use super::component::{Declared, DeclaredPiece};
+use super::expr::{Scope, failure, from_length, to_number, to_text};
+use crate::base::{Diagnostic, Diagnostics, Length, Size, suggest};
+
+const COMPONENT_KEYS: [&str; 9] =
+    ["id", "title", "kind", "stock", "total", "pieces", "piece", "width", "height"];
+
+#[derive(Debug)]
+pub struct Kit {
+    pub components: Vec<Declared>,
+    pub vars: Arc<Scope>,
+    /// Holds the game's `title`.
+    pub title: Arc<Scope>,
+    pub page: (Size, Length),
+}
+
+/// The views hold the kit weakly, because the kit's own values may hold them.
+#[derive(Clone, Debug)]
+pub struct View {
+    kit: Weak<Kit>,
+    focus: Focus,
+}
+
+#[derive(Clone, Debug)]
+enum Focus {
+    Kit,
+    Vars,
+    Game,
+    /// A component, narrowed by `where` to these of its pieces.
+    Component(usize, Option<Arc<[usize]>>),
+    PiecesById(usize),
+    Piece(usize, usize),
+}
+
+impl View {
+    pub fn kit(kit: &Weak<Kit>) -> Value {
+        Self::value(kit, Focus::Kit)
+    }
+
+    pub fn vars(kit: &Weak<Kit>) -> Value {
+        Self::value(kit, Focus::Vars)
+    }
+
+    pub fn game(kit: &Weak<Kit>) -> Value {
+        Self::value(kit, Focus::Game)
+    }
+
+    pub fn component(kit: &Weak<Kit>, index: usize) -> Value {
+        Self::value(kit, Focus::Component(index, None))
+    }
+
+    fn value(kit: &Weak<Kit>, focus: Focus) -> Value {
+        Value::from_object(Self { kit: kit.clone(), focus })
+    }
+
+    /// The pieces in view, each with its index in its component.
+    fn pieces<'k>(&self, kit: &'k Kit) -> Vec<(usize, &'k DeclaredPiece)> {
+        match &self.focus {
+            Focus::Component(index, Some(chosen)) => {
+                chosen.iter().map(|&piece| (piece, &kit.components[*index].pieces[piece])).collect()
+            }
+            Focus::Component(index, None) | Focus::PiecesById(index) => {
+                kit.components[*index].pieces.iter().enumerate().collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn get(&self, kit: &Kit, key: &Value) -> Result<Option<Value>, Diagnostics> {
+        let name = key.to_string();
+        let focus = match self.focus {
+            Focus::Kit if key.is_integer() => {
+                let index = key.as_usize().filter(|&index| index < kit.components.len());
+                return Ok(index.map(|index| Self::component(&self.kit, index)));
+            }
+            Focus::Kit => {
+                let ids: Vec<&str> =
+                    kit.components.iter().map(|component| &*component.head.id).collect();
+                Focus::Component(position("component", &name, &ids)?, None)
+            }
+            Focus::Game => return kit.title.get_own(&name).transpose(),
+            Focus::Vars => {
+                let names: Vec<&str> = kit.vars.slots().iter().map(|slot| &*slot.name).collect();
+                position("variable", &name, &names)?;
+                return kit.vars.get_own(&name).transpose();
+            }
+            Focus::Component(index, _) => return self.component_key(kit, index, &name).map(Some),
+            Focus::PiecesById(index) => {
+                let ids = (self.pieces(kit).iter())
+                    .map(|(_, piece)| Ok(piece.identity()?.unwrap_or_default()))
+                    .collect::<Result<Vec<String>, Diagnostics>>()?;
+                let ids: Vec<&str> = ids.iter().map(String::as_str).collect();
+                if ids.iter().filter(|id| **id == name).count() > 1 {
+                    let message = format!("several pieces are called `{name}`");
+                    return Err(
+                        Diagnostic::error(message, "give the one that you mean an `id`").into()
+                    );
+                }
+                Focus::Piece(index, position("piece", &name, &ids)?)
+            }
+            Focus::Piece(component, piece) => {
+                let piece = &kit.components[component].pieces[piece];
+                return match name.as_str() {
+                    "count" => Ok(Some(piece.count()?.into())),
+                    _ => piece.fields.get_own(&name).transpose(),
+                };
+            }
+        };
+        Ok(Some(Self::value(&self.kit, focus)))
+    }
+
+    fn component_key(&self, kit: &Kit, index: usize, key: &str) -> Result<Value, Diagnostics> {
+        let head = &kit.components[index].head;
+        Ok(match COMPONENT_KEYS[position("component key", key, &COMPONENT_KEYS)?] {
+            "id" => head.id.as_str().into(),
+            "title" => head.title.evaluate(&kit.vars, None)?,
+            "kind" => head.kind.name().into(),
+            "stock" => head.stock.name().into(),
+            "total" => self.weighted_sum(kit, |_| Ok(1.0))?,
+            "pieces" => (self.pieces(kit).iter())
+                .map(|&(piece, _)| Self::value(&self.kit, Focus::Piece(index, piece)))
+                .collect(),
+            "piece" => Self::value(&self.kit, Focus::PiecesById(index)),
+            side => {
+                let mut longest = Length::ZERO;
+                for (_, piece) in self.pieces(kit) {
+                    let size = piece.trim()?.map(|trim| trim.value.on(kit.page.0, kit.page.1));
+                    let length =
+                        size.map(|size| if side == "width" { size.width } else { size.height });
+                    longest = longest.max(length.unwrap_or_default());
+                }
+                from_length(longest)
+            }
+        })
+    }
+
+    /// Adds `amount` up over every copy.
+    fn weighted_sum(
+        &self,
+        kit: &Kit,
+        amount: impl Fn(&DeclaredPiece) -> Result<f64, Diagnostics>,
+    ) -> Result<Value, Diagnostics> {
+        let mut sum = 0.0;
+        for (_, piece) in self.pieces(kit) {
+            sum += amount(piece)? * piece.count()? as f64;
+        }
+        Ok(if sum.fract() == 0.0 { (sum as i64).into() } else { sum.into() })
+    }
+
+    fn sum_or_narrow(
+        &self,
+        kit: &Kit,
+        index: usize,
+        field: &str,
+        equal_to: Option<Value>,
+    ) -> Result<Value, Diagnostics> {
+        let all = kit.components[index].pieces.iter();
+        let mut fields: Vec<&str> =
+            all.flat_map(|piece| piece.fields.slots()).map(|slot| &*slot.name).collect();
+        fields.sort_unstable();
+        fields.dedup();
+        position("field", field, &fields)?;
+        let read = |piece: &DeclaredPiece| piece.fields.get_own(field).transpose();
+        let Some(wanted) = equal_to else {
+            return self.weighted_sum(kit, |piece| {
+                Ok(read(piece)?.as_ref().map_or(Ok(0.0), to_number)?)
+            });
+        };
+        let mut chosen = Vec::new();
+        for (position, piece) in self.pieces(kit) {
+            if read(piece)?.is_some_and(|value| to_text(&value).ok() == to_text(&wanted).ok()) {
+                chosen.push(position);
+            }
+        }
+        Ok(Self::value(&self.kit, Focus::Component(index, Some(chosen.into()))))
+    }
+}
+
+fn position(what: &str, name: &str, known: &[&str]) -> Result<usize, Diagnostic> {
+    known.iter().position(|known| *known == name).ok_or_else(|| {
+        Diagnostic::error(
+            format!("there is no {what} `{name}`"),
+            suggest(name, known.iter().copied()),
+        )
+    })
+}
+
+impl Object for View {
+    fn repr(self: &Arc<Self>) -> ObjectRepr {
+        if matches!(self.focus, Focus::Kit) { ObjectRepr::Seq } else { ObjectRepr::Map }
+    }
+
+    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
+        self.get(&*self.kit.upgrade()?, key).unwrap_or_else(|errors| Some(failure(errors).into()))
+    }
+
+    fn enumerate(self: &Arc<Self>) -> Enumerator {
+        match (&self.focus, self.kit.upgrade()) {
+            (Focus::Kit, Some(kit)) => Enumerator::Seq(kit.components.len()),
+            _ => Enumerator::NonEnumerable,
+        }
+    }
+
+    fn call_method(
+        self: &Arc<Self>,
+        _: &mut State<'_, '_>,
+        method: &str,
+        args: &[Value],
+    ) -> Result<Value, Error> {
+        let (Focus::Component(index, _), Some(kit)) = (&self.focus, self.kit.upgrade()) else {
+            return Err(ErrorKind::UnknownMethod.into());
+        };
+        let (field, equal_to) = match method {
+            "sum" => from_args(args).map(|(field,): (&str,)| (field, None))?,
+            "where" => from_args(args).map(|(field, value): (&str, Value)| (field, Some(value)))?,
+            _ => return Err(ErrorKind::UnknownMethod.into()),
+        };
+        self.sum_or_narrow(&kit, *index, field, equal_to).map_err(failure)
+    }
+}

@@ -1,0 +1,182 @@
+//! Turns a game file into a `Game`.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use super::component::{Declared, repeated_id};
+use super::expr::{Bindings, Formula, Scope, Value, to_text};
+use super::kit::{Kit, View};
+use super::palette::Palette;
+use super::settings::{self, Sections, check_format};
+use super::{Component, Game, Kind, Located};
+use crate::base::{Color, Diagnostic, Diagnostics, Size, Span, suggest};
+use crate::files::{Data, Entry, Table};
+
+/// Copies of all pieces together.
+const MOST_PIECES: usize = 100_000;
+
+/// What the command line changes.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    pub vars: Vec<(String, String)>,
+    pub paper: Option<Size>,
+}
+
+/// Loads as much as can be loaded, so that later stages can add their errors to the same run.
+/// Fails only when nothing more can be learnt.
+pub fn load(
+    mut document: Table,
+    overrides: &Overrides,
+    diagnostics: &mut Diagnostics,
+) -> Result<Game, Diagnostic> {
+    check_format(&mut document)?;
+    let start = document.span.clone();
+    let mut game = document.section("game", diagnostics);
+    let mut print = document.section("print", diagnostics);
+    let mut vars = document.section("vars", diagnostics);
+    let colors = document.section("colors", diagnostics);
+    let icons = document.section("icons", diagnostics);
+    for (name, value) in &overrides.vars {
+        set_var(&mut vars, name, value)?;
+    }
+    let page = settings::page(&mut print, overrides, diagnostics);
+    let declared = declare_components(&mut document, diagnostics);
+    document.finish(diagnostics);
+    if declared.is_empty() && !diagnostics.has_errors() {
+        let remedy = "add a [[deck]] with an id, and a [[deck.card]] below it";
+        diagnostics.push(Diagnostic::error("this game has nothing to print", remedy).at(&start));
+    }
+
+    let title = game.take("title").map_or_else(|| Formula::fixed("", &start), Formula::compile);
+    let palette = Arc::new(Palette::default());
+    let kit = link(declared, Formula::compile_all(vars), &title, &palette, page);
+    palette.assign(types(&kit), chosen_colors(colors, &kit.vars, diagnostics));
+    kit.vars.resolve_all(diagnostics);
+    let components: Vec<Component> =
+        kit.components.iter().map(|declared| declared.resolve(&kit.vars, diagnostics)).collect();
+    check_piece_limit(&components)?;
+
+    let title = Located {
+        value: diagnostics.keep(title.read(&kit.vars, to_text)).unwrap_or_default(),
+        span: title.span.clone(),
+    };
+    let settings =
+        settings::read(Sections { game, print, icons }, title, page, &kit.vars, diagnostics);
+    Ok(Game { settings, components, _kit: kit })
+}
+
+/// A new value must be of the old one's kind, so that a slip cannot turn a number into text.
+fn set_var(vars: &mut Table, name: &str, value: &str) -> Result<(), Diagnostic> {
+    let Some(index) = vars.entries.iter().position(|(key, _)| &**key == name) else {
+        let remedy = suggest(name, vars.entries.iter().map(|(key, _)| &**key));
+        return Err(Diagnostic::wrong_call(
+            format!("--set names no variable under [vars]: `{name}`"),
+            remedy,
+        ));
+    };
+    let entry = &mut vars.entries[index].1;
+    let parsed = Entry::parse(&format!("--set {name}"), value).map(|entry| entry.data);
+    entry.data = match (&entry.data, parsed) {
+        (Data::Text(old), Some(new)) if old.contains("{{") => new,
+        (Data::Text(_), _) => Data::Text(value.into()),
+        (_, None) if value.contains("{{") => Data::Text(value.into()),
+        (Data::Integer(_) | Data::Float(_), Some(new @ (Data::Integer(_) | Data::Float(_)))) => new,
+        (old, Some(new)) if std::mem::discriminant(old) == std::mem::discriminant(&new) => new,
+        _ => {
+            let message =
+                format!("--set gives `{name}` the value `{value}`, which is of another kind");
+            let remedy =
+                "give a number for a number, true or false for a switch, and [a, list] for a list";
+            return Err(Diagnostic::wrong_call(message, remedy).at(&entry.span));
+        }
+    };
+    Ok(())
+}
+
+fn declare_components(
+    document: &mut Table,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Declared<Bindings>> {
+    let mut declared = Vec::new();
+    for kind in Kind::ALL {
+        for table in document.sections(kind.keys().0, diagnostics) {
+            declared.push(Declared::read(kind, table, diagnostics));
+        }
+    }
+    declared.sort_by(|a, b| a.head.span.position().cmp(&b.head.span.position()));
+    let mut ids: HashMap<&str, &Span> = HashMap::new();
+    for head in declared.iter().map(|declared| &declared.head) {
+        if let Some(first) = ids.insert(&head.id, &head.span) {
+            diagnostics.push(repeated_id(&head.id, first).at(&head.span));
+        }
+    }
+    declared
+}
+
+/// Nests the scopes: our own names, then the variables, then each piece's fields.
+fn link(
+    declared: Vec<Declared<Bindings>>,
+    vars: Bindings,
+    title: &Arc<Formula>,
+    palette: &Arc<Palette>,
+    page: (Size, crate::base::Length),
+) -> Arc<Kit> {
+    let pieces = declared.iter().flat_map(|component| &component.pieces);
+    let root =
+        Scope::root(pieces.flat_map(|piece| &piece.fields).map(|(name, _)| name.clone()).collect());
+    Arc::new_cyclic(|kit| {
+        let ours = root.with_values([
+            ("kit", View::kit(kit)),
+            ("vars", View::vars(kit)),
+            ("game", View::game(kit)),
+            ("color_of", Value::from_dyn_object(palette.clone())),
+        ]);
+        let vars = ours.with_data("[vars]".into(), vars);
+        let components = (declared.into_iter().enumerate())
+            .map(|(index, declared)| {
+                declared.within(&vars.with_values([("component", View::component(kit, index))]))
+            })
+            .collect();
+        Kit {
+            components,
+            title: vars.with_data("[game]".into(), vec![("title".into(), title.clone())]),
+            vars,
+            page,
+        }
+    })
+}
+
+fn types(kit: &Kit) -> std::collections::BTreeSet<String> {
+    let pieces = kit.components.iter().flat_map(|component| &component.pieces);
+    pieces.filter_map(|piece| Some(piece.read("type", to_text).ok()??.value)).collect()
+}
+
+fn chosen_colors(
+    colors: Table,
+    scope: &Arc<Scope>,
+    diagnostics: &mut Diagnostics,
+) -> BTreeMap<String, Color> {
+    (Formula::compile_all(colors).into_iter())
+        .filter_map(|(name, formula)| {
+            let color = formula.read(scope, |value| Color::parse(&to_text(value)?));
+            Some((name.to_string(), diagnostics.keep(color)?))
+        })
+        .collect()
+}
+
+fn check_piece_limit(components: &[Component]) -> Result<(), Diagnostic> {
+    let pieces = || components.iter().flat_map(|component| &component.pieces);
+    let total = pieces().fold(0usize, |total, piece| total.saturating_add(piece.count));
+    match pieces().max_by_key(|piece| piece.count) {
+        Some(most) if total > MOST_PIECES => {
+            let message = format!(
+                "{}: the game has {total} pieces, and the limit is {MOST_PIECES}",
+                most.label
+            );
+            let count = most.fields.slot("count").and_then(|slot| slot.formula());
+            Err(Diagnostic::error(message, "lower the counts")
+                .at(count.map_or(&most.span, |count| &count.span)))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,127 @@
+//! The game as data: components, their pieces, and every value resolved.
+
+mod component;
+pub mod expr;
+mod kit;
+mod load;
+mod palette;
+mod settings;
+mod size;
+mod unused;
+
+use std::sync::Arc;
+
+pub use load::{Overrides, load};
+pub use settings::{check_format, font_size};
+pub use size::{Outline, Trim, parse_paper};
+pub use unused::unused_fields;
+
+use crate::base::{Length, Size, Span};
+use expr::Scope;
+
+pub struct Game {
+    pub settings: Settings,
+    pub components: Vec<Component>,
+    /// Expressions reach this through weak references.
+    _kit: Arc<kit::Kit>,
+}
+
+pub struct Settings {
+    pub title: Located<String>,
+    /// A BCP 47 tag.
+    pub language: String,
+    pub font: Option<Located<Vec<String>>>,
+    pub min_font_size: Length,
+    /// Upright: never wider than tall.
+    pub paper: Size,
+    /// The edge of the paper that stays blank.
+    pub margin: Length,
+    /// The footer's reminder to print at full size.
+    pub scale_note: Located<String>,
+    /// What `<icon=name>` stands for: an emoji or a picture's path.
+    pub icons: Vec<(String, Located<String>)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Located<T> {
+    pub value: T,
+    pub span: Span,
+}
+
+/// A deck, or a set of tokens, standees, boards or sheets.
+pub struct Component {
+    pub id: String,
+    pub title: Located<String>,
+    pub kind: Kind,
+    pub stock: Stock,
+    /// Whether its pieces are cut out. If not, each has a page of its own.
+    pub cut: bool,
+    /// Whether contents that are too long go on to further pages.
+    pub flows: bool,
+    /// The flap at each foot of a standee.
+    pub base: Length,
+    pub data_only: Vec<String>,
+    pub pieces: Vec<Piece>,
+}
+
+/// One design, printed `count` times.
+pub struct Piece {
+    pub id: String,
+    /// What messages call it.
+    pub label: Arc<str>,
+    pub span: Span,
+    pub count: usize,
+    pub trim: Located<Trim>,
+    pub outline: Outline,
+    /// `None` for its kind's own template.
+    pub template: Option<Located<String>>,
+    pub fields: Arc<Scope>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Card,
+    Token,
+    Standee,
+    Board,
+    Sheet,
+}
+
+impl Kind {
+    pub const ALL: [Self; 5] = [Self::Card, Self::Token, Self::Standee, Self::Board, Self::Sheet];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Card => "card",
+            Self::Token => "token",
+            Self::Standee => "standee",
+            Self::Board => "board",
+            Self::Sheet => "sheet",
+        }
+    }
+
+    /// The key that declares a component of this kind, and the key of its pieces.
+    fn keys(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Card => ("deck", "card"),
+            other => (other.name(), "piece"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stock {
+    Card,
+    Plain,
+}
+
+impl Stock {
+    pub const ALL: [Self; 2] = [Self::Card, Self::Plain];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Card => "card-stock",
+            Self::Plain => "plain-paper",
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! What guides the knife: frames, fold lines and crop marks.
+
+use super::Placement;
+use super::pack::{Band, FOOTER, Sheet};
+use crate::base::{Color, Length};
+use crate::layout::Region;
+use crate::layout::frame::{Frame, Item, Point, Stroke};
+
+const LINE_WIDTH: f32 = 0.15;
+const FRAME_COLOR: Color = Color::hex(0x33373d);
+const PARTING_COLOR: Color = Color::hex(0xb4b8be);
+/// Between a mark and the pieces, where there is room for it.
+const MARK_GAP: f32 = 1.0;
+const MARK_LENGTH: f32 = 4.5;
+
+type Segment = [(f32, f32); 2];
+
+/// Drawn after all pieces, so that no neighbour's fill covers half of a shared line.
+pub fn frames_and_folds(placements: &[Placement], frame: &mut Frame) {
+    let mut folds: Vec<Segment> = Vec::new();
+    for placement in placements {
+        let (drawing, transform) = (placement.drawing, placement.transform());
+        let outline = Region::of(drawing.size)
+            .path(drawing.piece.outline, [0.0; 4])
+            .and_then(|path| path.transform(transform));
+        frame
+            .items
+            .extend(outline.map(|path| Item::Stroke(path, Stroke::solid(FRAME_COLOR, LINE_WIDTH))));
+        folds.extend(drawing.folds.iter().map(|fold| {
+            let mut ends =
+                [0.0, drawing.size.width.to_mm()].map(|x| Point::from_xy(x, fold.to_mm()));
+            transform.map_points(&mut ends);
+            ends.map(|end| (end.x, end.y))
+        }));
+    }
+    // The white line beneath keeps the dashes visible on a dark fill.
+    frame.lines(folds.iter().copied(), Stroke::solid(Color::WHITE, 0.3));
+    frame.lines(folds, Stroke { dashes: vec![1.5, 1.0], ..Stroke::solid(FRAME_COLOR, 0.3) });
+}
+
+/// Marks both ends of every cut, and draws a line where two bands are parted.
+pub fn crop_marks(Sheet { format, bands }: &Sheet, frame: &mut Frame) {
+    let footer = FOOTER.to_mm();
+    let strip =
+        if format.footer_at_side { [0.0, footer, 0.0, 0.0] } else { [0.0, 0.0, footer, 0.0] };
+    let page = Region::of(format.page).inset([format.margin.to_mm(); 4]).inset(strip);
+    let partings: Vec<f32> = bands
+        .windows(2)
+        .map(|pair| (region(&pair[0]).bottom() + region(&pair[1]).y) / 2.0)
+        .collect();
+    let mut marks: Vec<Segment> = Vec::new();
+    for (index, band) in bands.iter().enumerate() {
+        // Marks stop short of a parting, so that it is plain which band they belong to.
+        let top = index.checked_sub(1).map_or(page.y, |above| partings[above] + 0.6);
+        let bottom = partings.get(index).map_or(page.bottom(), |parting| parting - 0.6);
+        let pieces = region(band);
+        for x in cuts(band.x, band.columns.min(band.count), band.cell.width, band.gap) {
+            marks.extend(
+                [mark(pieces.y, top), mark(pieces.bottom(), bottom)]
+                    .map(|ends| ends.map(|y| (x, y))),
+            );
+        }
+        for y in cuts(band.y, band.rows(), band.cell.height, band.gap) {
+            marks.extend(
+                [mark(pieces.x, page.x), mark(pieces.right(), page.right())]
+                    .map(|ends| ends.map(|x| (x, y))),
+            );
+        }
+    }
+    frame.lines(marks, Stroke::solid(Color::BLACK, LINE_WIDTH));
+    frame.lines(
+        partings.iter().map(|&y| [(page.x, y), (page.right(), y)]),
+        Stroke::solid(PARTING_COLOR, LINE_WIDTH),
+    );
+}
+
+fn region(band: &Band) -> Region {
+    Region { x: band.x.to_mm(), y: band.y.to_mm(), ..Region::of(band.size()) }
+}
+
+/// Both edges of each cell; touching cells share one cut.
+fn cuts(start: Length, count: usize, cell: Length, gap: Length) -> Vec<f32> {
+    let starts = (0..count).map(|index| start + (cell + gap) * index as f32);
+    let mut cuts: Vec<f32> =
+        starts.flat_map(|start| [start.to_mm(), (start + cell).to_mm()]).collect();
+    cuts.dedup_by(|a, b| (*a - *b).abs() < Length::TOLERANCE.to_mm());
+    cuts
+}
+
+/// A mark that leads away from the pieces' `edge` and stops by `limit`.
+fn mark(edge: f32, limit: f32) -> [f32; 2] {
+    let (room, direction) = ((limit - edge).abs(), (limit - edge).signum());
+    let gap = MARK_GAP.min(room / 4.0);
+    [edge + direction * gap, edge + direction * room.min(gap + MARK_LENGTH)]
+}

@@ -1,0 +1,312 @@
+//! Fills a template in for one piece: repeats, conditions, parts and values.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use minijinja::context;
+use minijinja::value::ValueKind;
+
+use super::region::Region;
+use super::template::{Arrangement, Rule, Style, Template};
+use super::text::{Paragraph, Typesetter};
+use super::tree::{Content, Inherited, Node, Text};
+use crate::base::{Diagnostic, Diagnostics, Size, suggest};
+use crate::game::expr::{
+    Expression, Formula, Scope, Value, from_length, to_list, to_text, to_whole,
+};
+use crate::game::{Game, Outline, Piece};
+
+/// Boxes on one piece, and so also the most that a box may repeat.
+const MOST_BOXES: usize = 20_000;
+/// Repeats that show nothing are work too.
+const MOST_STEPS: usize = 10 * MOST_BOXES;
+
+pub struct Expander<'e, 'a> {
+    game: &'e Game,
+    typesetter: &'e mut Typesetter<'a>,
+    errors: &'e mut Diagnostics,
+    nodes: Vec<Node>,
+    steps: usize,
+}
+
+/// The rules that make up one box, each with its names: the faces of the parts that it uses,
+/// then its own.
+type Layers = Vec<(Rc<Rule>, Arc<Scope>)>;
+
+impl<'e, 'a> Expander<'e, 'a> {
+    pub fn new(
+        game: &'e Game,
+        typesetter: &'e mut Typesetter<'a>,
+        errors: &'e mut Diagnostics,
+    ) -> Self {
+        Self { game, typesetter, errors, nodes: Vec::new(), steps: 0 }
+    }
+
+    /// Boxes with errors are left out or left empty, so that the rest can still be checked.
+    pub fn expand(
+        mut self,
+        template: &Template,
+        piece: &Piece,
+        size: Size,
+        inherited: &Inherited,
+    ) -> Vec<Node> {
+        let scope = piece.fields.with_values([
+            ("trim_width", from_length(size.width)),
+            ("trim_height", from_length(size.height)),
+            ("trim_shape", piece.outline.name().into()),
+        ]);
+        self.add(
+            &template.face,
+            &with_defaults(template, &scope, Some(&piece.fields)),
+            None,
+            inherited,
+        );
+        if self.is_exhausted() {
+            self.errors.push(too_many_boxes());
+            self.nodes.clear();
+        }
+        self.nodes
+    }
+
+    fn is_exhausted(&self) -> bool {
+        self.nodes.len() > MOST_BOXES || self.steps > MOST_STEPS
+    }
+
+    fn repeat(
+        &mut self,
+        rule: &Rc<Rule>,
+        scope: &Arc<Scope>,
+        parent: usize,
+        inherited: &Inherited,
+    ) {
+        let Some((name, list)) = &rule.repeat else {
+            return self.add(rule, scope, Some(parent), inherited);
+        };
+        let items = self.errors.keep(items_of(list, scope)).unwrap_or_default();
+        let length = items.len();
+        for (index, item) in items.into_iter().enumerate() {
+            if self.is_exhausted() {
+                return;
+            }
+            let position = context! { index => index + 1, index0 => index, first => index == 0, last => index + 1 == length, length };
+            let scope = scope.with_item(name, item, list).with_values([("loop", position)]);
+            self.add(rule, &scope, Some(parent), inherited);
+        }
+    }
+
+    fn add(
+        &mut self,
+        rule: &Rc<Rule>,
+        scope: &Arc<Scope>,
+        parent: Option<usize>,
+        inherited: &Inherited,
+    ) {
+        self.steps += 1;
+        let is_shown = rule.condition.as_ref().map_or(Ok(true), |condition| condition.holds(scope));
+        if self.is_exhausted() || self.errors.keep(is_shown) != Some(true) {
+            return;
+        }
+        let Some(layers) = self.errors.keep(layers(rule, scope)) else { return };
+        let style = self.style(&layers);
+        let mut inherited = inherited.under(&style);
+        if let Some((font, scope)) = outermost(&layers, |rule| &rule.font) {
+            let families = font.read(scope, |value| self.typesetter.families(&texts(value)?));
+            inherited.typeface.families =
+                self.errors.keep(families).unwrap_or(inherited.typeface.families);
+        }
+        let index = match parent {
+            Some(parent) if style.arrangement == Arrangement::Contents => parent,
+            _ => self.push(&layers, style, &inherited, parent),
+        };
+        for (rule, scope) in &layers {
+            for child in &rule.children {
+                self.repeat(child, scope, index, &inherited);
+            }
+        }
+    }
+
+    fn style(&mut self, layers: &Layers) -> Style {
+        let mut style = layers[0].0.fixed.clone();
+        for (depth, (rule, scope)) in layers.iter().enumerate() {
+            for (set, formula) in rule
+                .settings
+                .iter()
+                .filter(|(_, formula)| depth > 0 || formula.as_fixed().is_none())
+            {
+                self.errors.keep(formula.read(scope, |value| set(&mut style, value)));
+            }
+        }
+        style
+    }
+
+    fn push(
+        &mut self,
+        layers: &Layers,
+        style: Style,
+        inherited: &Inherited,
+        parent: Option<usize>,
+    ) -> usize {
+        // A box with content has no `use`, so content is always in the innermost layer.
+        let (rule, scope) = layers[0].clone();
+        let content = self.content(&rule, &scope, inherited);
+        let holds = outermost(layers, |rule| &rule.holds)
+            .map(|(holds, scope)| holds.read(scope, |id| self.held(id)));
+        let index = self.nodes.len();
+        self.nodes.push(Node {
+            rule,
+            scope,
+            parent,
+            children: Vec::new(),
+            style,
+            inherited: inherited.clone(),
+            content: self.errors.keep(content).unwrap_or(Content::Boxes),
+            holds: holds.and_then(|holds| self.errors.keep(holds)).flatten(),
+            outer: Region::default(),
+            inner: Region::default(),
+        });
+        if let Some(parent) = parent {
+            self.nodes[parent].children.push(index);
+        }
+        index
+    }
+
+    fn content(
+        &mut self,
+        rule: &Rule,
+        scope: &Arc<Scope>,
+        inherited: &Inherited,
+    ) -> Result<Content, Diagnostics> {
+        if let Some(formula) = &rule.text {
+            let paragraph =
+                self.paragraph(&formula.read(scope, to_text)?, formula, scope, inherited)?;
+            return Ok(Content::Text(Text {
+                paragraph,
+                formula: formula.clone(),
+                size: inherited.em,
+                lines: Vec::new(),
+            }));
+        }
+        let Some(formula) = &rule.art else { return Ok(Content::Boxes) };
+        let name = formula.read(scope, to_text)?;
+        let name = name.trim();
+        // A path starts from the file in which it is written.
+        let written_at = || {
+            if formula.only_passes_on() {
+                formula.origin(scope, name)
+            } else {
+                formula.span.clone()
+            }
+        };
+        match self.typesetter.art(name, || written_at().folder().into()) {
+            Some(art) => art.map(Content::Art).map_err(|error| formula.blame(error, scope, name)),
+            None if name.is_empty() => Ok(Content::Boxes),
+            None => self.paragraph(name, formula, scope, inherited).map(Content::Symbol),
+        }
+    }
+
+    fn paragraph(
+        &mut self,
+        text: &str,
+        formula: &Formula,
+        scope: &Arc<Scope>,
+        inherited: &Inherited,
+    ) -> Result<Rc<Paragraph>, Diagnostics> {
+        self.typesetter.paragraph(text, &inherited.typeface).map_err(|problems| {
+            let mut errors = Diagnostics::default();
+            problems
+                .into_iter()
+                .for_each(|(error, part)| errors.push(formula.blame(error, scope, &part)));
+            errors
+        })
+    }
+
+    fn held(&self, id: &Value) -> Result<Option<(String, Vec<(Size, Outline)>)>, Diagnostic> {
+        let id = to_text(id)?;
+        if id.is_empty() {
+            return Ok(None);
+        }
+        let Game { components, settings, .. } = self.game;
+        let component =
+            components.iter().find(|component| component.id == id).ok_or_else(|| {
+                let remedy = suggest(&id, components.iter().map(|component| component.id.as_str()));
+                Diagnostic::error(format!("there is no component `{id}`"), remedy)
+            })?;
+        let mut shapes: Vec<(Size, Outline)> =
+            (component.pieces.iter().filter(|piece| piece.count > 0))
+                .map(|piece| (piece.trim.value.on(settings.paper, settings.margin), piece.outline))
+                .collect();
+        shapes.dedup();
+        Ok(Some((id, shapes)))
+    }
+}
+
+/// Adds the template's defaults, except for the names that `given` has.
+fn with_defaults(
+    template: &Template,
+    scope: &Arc<Scope>,
+    given: Option<&Arc<Scope>>,
+) -> Arc<Scope> {
+    let missing =
+        template.defaults.iter().filter(|(name, _)| given.is_none_or(|given| !given.has(name)));
+    scope.with_formulas(missing.cloned())
+}
+
+fn layers(rule: &Rc<Rule>, outside: &Arc<Scope>) -> Result<Layers, Diagnostics> {
+    let given = rule.with.as_ref().map(|with| match with.as_table() {
+        Some(bindings) => Ok(outside.with_formulas(bindings.iter().cloned())),
+        None => with.read(outside, |table| match table.kind() {
+            ValueKind::Map => Ok(outside.with_table(table.clone())),
+            _ => Err(Diagnostic::error(
+                format!("expected a table, not `{table}`"),
+                "write it as { key = value }",
+            )),
+        }),
+    });
+    let given = given.transpose()?;
+    let scope = given.as_ref().unwrap_or(outside);
+    let mut all = match &rule.part {
+        Some(part) => layers(&part.face, &with_defaults(part, scope, given.as_ref()))?,
+        None => Vec::new(),
+    };
+    all.push((rule.clone(), scope.clone()));
+    Ok(all)
+}
+
+fn outermost<'l>(
+    layers: &'l Layers,
+    key: impl Fn(&'l Rule) -> &'l Option<Arc<Formula>>,
+) -> Option<(&'l Arc<Formula>, &'l Arc<Scope>)> {
+    layers.iter().rev().find_map(|(rule, scope)| Some((key(rule).as_ref()?, scope)))
+}
+
+/// A list's items, a table's keys, or for a number n the numbers from 0 to n − 1.
+fn items_of(list: &Expression, scope: &Arc<Scope>) -> Result<Vec<Value>, Diagnostics> {
+    let value = list.optional(scope)?;
+    let items: Result<Vec<Value>, Diagnostic> = match value.kind() {
+        ValueKind::Number => to_whole("the number of repeats", &value)
+            .map(|n| (0..n.min(MOST_BOXES + 1)).map(Value::from).collect()),
+        ValueKind::String if value.is_true() => Ok(vec![value]),
+        _ => match value.try_iter() {
+            Ok(items) => Ok(items.take(MOST_BOXES + 1).collect()),
+            Err(_) => Err(Diagnostic::error(
+                format!("cannot repeat over `{value}`"),
+                "give a list or a number",
+            )),
+        },
+    };
+    let items = items
+        .and_then(|items| if items.len() > MOST_BOXES { Err(too_many_boxes()) } else { Ok(items) });
+    items.map_err(|error| list.blame(error, scope))
+}
+
+fn too_many_boxes() -> Diagnostic {
+    Diagnostic::error(
+        format!("it has more than {MOST_BOXES} boxes, which is the limit"),
+        "repeat fewer of them",
+    )
+}
+
+fn texts(value: &Value) -> Result<Vec<String>, Diagnostic> {
+    let items: Vec<Value> = to_list(value).map_or_else(|| vec![value.clone()], Iterator::collect);
+    items.iter().filter(|item| item.is_true()).map(to_text).collect()
+}

@@ -1,0 +1,195 @@
+//! Finished drawing: paths, positioned glyphs and art, in mm with y pointing down.
+//!
+//! Exporters only walk a frame; they make no layout decision.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use resvg::tiny_skia::{
+    FillRule, LineCap, LineJoin, Path, PathBuilder, PathSegment, Point, Rect, Transform,
+};
+
+use super::art::Art;
+use crate::base::Color;
+
+#[derive(Clone, Default)]
+pub struct Frame {
+    pub items: Vec<Item>,
+}
+
+#[derive(Clone)]
+pub enum Item {
+    Fill(Path, FillRule, Paint),
+    Stroke(Path, Stroke),
+    Text(GlyphRun),
+    /// The transform takes the art's own units to the frame's.
+    Art(Arc<Art>, Transform),
+    Group(Group),
+}
+
+#[derive(Clone)]
+pub enum Paint {
+    Solid(Color),
+    Gradient(Gradient),
+}
+
+#[derive(Clone)]
+pub struct Gradient {
+    pub kind: GradientKind,
+    pub transform: Transform,
+    /// At least two, in order, from offset 0 to offset 1.
+    pub stops: Vec<(f32, Color)>,
+}
+
+#[derive(Clone, Copy)]
+pub enum GradientKind {
+    Linear { from: Point, to: Point },
+    Radial { focus: Point, focus_radius: f32, center: Point, radius: f32 },
+}
+
+#[derive(Clone)]
+pub struct Stroke {
+    pub color: Color,
+    pub width: f32,
+    pub cap: LineCap,
+    pub join: LineJoin,
+    pub miter_limit: f32,
+    /// Lengths of dash and gap by turns; empty for a solid line.
+    pub dashes: Vec<f32>,
+    pub dash_offset: f32,
+}
+
+#[derive(Clone)]
+pub struct Group {
+    pub transform: Transform,
+    /// In the group's own units.
+    pub clip: Option<(Path, FillRule)>,
+    /// Below 1 only for a group without text.
+    pub opacity: f32,
+    pub frame: Arc<Frame>,
+}
+
+#[derive(Clone)]
+pub struct GlyphRun {
+    pub glyphs: Arc<Glyphs>,
+    /// The start of the line's baseline.
+    pub origin: Point,
+    pub size: f32,
+    pub color: Color,
+}
+
+/// Glyphs of one font on one line, in em.
+pub struct Glyphs {
+    pub font: Arc<Font>,
+    /// Whether the outlines must be thickened, for want of a bold that has these characters.
+    pub embolden: bool,
+    /// Whether they must be slanted, for want of an italic.
+    pub slant: bool,
+    pub extent: Range<f32>,
+    pub text: Arc<str>,
+    pub glyphs: Vec<Glyph>,
+}
+
+pub struct Glyph {
+    pub id: u16,
+    pub x: f32,
+    pub y: f32,
+    /// The part of the text that it stands for.
+    pub text: Range<usize>,
+}
+
+pub struct Font {
+    pub name: String,
+    pub data: parley::FontData,
+    /// The instance of a variable font.
+    pub variations: Vec<([u8; 4], f32)>,
+}
+
+impl Glyphs {
+    /// The pen that thickens regular stems to Noto Sans Bold's, in em.
+    pub const EMBOLDEN_STROKE: f32 = 0.04;
+    /// How far a slanted glyph leans, per unit of height.
+    pub const SLANT: f32 = 0.21;
+}
+
+impl Stroke {
+    pub fn solid(color: Color, width: f32) -> Self {
+        let (cap, join) = (LineCap::Butt, LineJoin::Miter);
+        Self { color, width, cap, join, miter_limit: 4.0, dashes: Vec::new(), dash_offset: 0.0 }
+    }
+}
+
+impl Group {
+    pub fn new(transform: Transform, frame: impl Into<Arc<Frame>>) -> Self {
+        Self { transform, clip: None, opacity: 1.0, frame: frame.into() }
+    }
+
+    pub fn clipped(self, clip: Option<Path>) -> Self {
+        Self { clip: clip.map(|path| (path, FillRule::Winding)), ..self }
+    }
+}
+
+impl Frame {
+    pub fn push(&mut self, item: Item) {
+        self.items.push(item);
+    }
+
+    pub fn fill(&mut self, path: Path, color: Color) {
+        self.push(Item::Fill(path, FillRule::Winding, Paint::Solid(color)));
+    }
+
+    /// Strokes straight lines, each from one point to another.
+    pub fn lines(&mut self, lines: impl IntoIterator<Item = [(f32, f32); 2]>, stroke: Stroke) {
+        let mut path = PathBuilder::new();
+        for [from, to] in lines {
+            path.move_to(from.0, from.1);
+            path.line_to(to.0, to.1);
+        }
+        self.items.extend(path.finish().map(|path| Item::Stroke(path, stroke)));
+    }
+}
+
+impl Item {
+    /// For an item without text.
+    pub fn faded(self, opacity: f32) -> Self {
+        if opacity >= 1.0 {
+            return self;
+        }
+        Self::Group(Group {
+            opacity,
+            ..Group::new(Transform::identity(), Frame { items: vec![self] })
+        })
+    }
+
+    pub fn has_text(&self) -> bool {
+        match self {
+            Self::Text(_) => true,
+            Self::Group(group) => group.frame.items.iter().any(Self::has_text),
+            _ => false,
+        }
+    }
+
+    /// A box around everything that the item paints.
+    pub fn bounds(&self) -> Option<Rect> {
+        match self {
+            Self::Fill(path, ..) => Some(path.bounds()),
+            Self::Stroke(path, stroke) => {
+                let reach = stroke.width * stroke.miter_limit / 2.0;
+                path.bounds().outset(reach, reach)
+            }
+            Self::Text(GlyphRun { glyphs, origin, size, .. }) => Rect::from_ltrb(
+                origin.x + glyphs.extent.start * size,
+                origin.y - 0.88 * size,
+                origin.x + glyphs.extent.end * size,
+                origin.y + 0.2 * size,
+            ),
+            Self::Art(art, transform) => {
+                Rect::from_xywh(0.0, 0.0, art.width, art.height)?.transform(*transform)
+            }
+            Self::Group(group) => {
+                let bounds = group.frame.items.iter().filter_map(Self::bounds);
+                bounds.reduce(|all, one| all.join(&one).unwrap_or(all))?.transform(group.transform)
+            }
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Finds template files by name, and merges each with the one that it extends.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::Template;
+use super::compile::{Sections, compile};
+use crate::base::{Diagnostic, Diagnostics, Span, suggest};
+use crate::files::{Data, Entry, Project, Table, builtin_template, builtin_template_names};
+use crate::game::check_format;
+
+const FOLDER: &str = "templates";
+const DEEPEST: usize = 16;
+
+pub struct Catalog<'a> {
+    project: &'a Project,
+    /// The project's own templates, by name.
+    own: Vec<(String, PathBuf)>,
+    compiled: HashMap<String, Result<Rc<Template>, Diagnostics>>,
+    /// The templates being read, which extend or use one another in this order.
+    reading: Vec<String>,
+}
+
+impl<'a> Catalog<'a> {
+    pub fn new(project: &'a Project) -> Self {
+        let name = |path: &Path| {
+            let name =
+                path.strip_prefix(FOLDER).ok()?.to_str()?.strip_suffix(".toml")?.replace('\\', "/");
+            Some(name).filter(|name| !name.starts_with("builtin/"))
+        };
+        let own = project
+            .list(Path::new(FOLDER))
+            .into_iter()
+            .filter_map(|path| Some((name(&path)?, path)))
+            .collect();
+        Self { project, own, compiled: HashMap::new(), reading: Vec::new() }
+    }
+
+    /// A plain name is the project's template if there is one, or else the built-in.
+    pub fn get(&mut self, name: &str, asked_at: &Span) -> Result<Rc<Template>, Diagnostics> {
+        let name = self.full_name(name).map_err(|error| error.at(asked_at))?;
+        if let Some(compiled) = self.compiled.get(&name) {
+            return compiled.clone();
+        }
+        let compiled = self.nested(&name, asked_at, |catalog| {
+            let mut errors = Diagnostics::default();
+            let sections = catalog.read(&name, &mut errors)?;
+            let template = compile(sections, catalog, &mut errors);
+            errors.or(Rc::new(template))
+        });
+        self.compiled.insert(name, compiled.clone());
+        compiled
+    }
+
+    fn full_name(&self, written: &str) -> Result<String, Diagnostic> {
+        let name = written.trim().trim_start_matches("templates/").trim_end_matches(".toml");
+        let builtins = || builtin_template_names().map(|name| format!("builtin:{name}"));
+        let mut known: Vec<String> =
+            self.own.iter().map(|(name, _)| name.clone()).chain(builtins()).collect();
+        if let Some(found) = known
+            .iter()
+            .find(|known| *known == name || known.strip_prefix("builtin:") == Some(name))
+        {
+            return Ok(found.clone());
+        }
+        if !name.starts_with("builtin:") {
+            known.iter_mut().for_each(|known| *known = known.replace("builtin:", ""));
+        }
+        let remedy = suggest(name, known.iter().map(String::as_str));
+        let path = self.project.name(&Path::new(FOLDER).join(format!("{name}.toml")));
+        Err(Diagnostic::error(
+            format!("there is no template `{written}`, built in or at `{path}`"),
+            remedy,
+        ))
+    }
+
+    fn nested<T>(
+        &mut self,
+        name: &str,
+        asked_at: &Span,
+        read: impl FnOnce(&mut Self) -> Result<T, Diagnostics>,
+    ) -> Result<T, Diagnostics> {
+        let chain = || format!("{} → {name}", self.reading.join(" → "));
+        if self.reading.iter().any(|other| other == name) {
+            let message = format!("the template `{name}` contains itself: {}", chain());
+            let remedy =
+                "break the circle; a built-in that you replace is still there as \"builtin:NAME\"";
+            return Err(Diagnostic::error(message, remedy).at(asked_at).into());
+        }
+        if self.reading.len() >= DEEPEST {
+            let message = format!(
+                "templates extend and use one another more than {DEEPEST} deep: {}",
+                chain()
+            );
+            return Err(Diagnostic::error(message, "merge some of them").at(asked_at).into());
+        }
+        self.reading.push(name.into());
+        let result = read(self);
+        self.reading.pop();
+        result
+    }
+
+    fn read(&mut self, name: &str, errors: &mut Diagnostics) -> Result<Sections, Diagnostics> {
+        let mut document = match self.own.iter().find(|(own, _)| own == name) {
+            Some((_, path)) => self.project.document(path)?,
+            None => builtin_template(name.trim_start_matches("builtin:"))?,
+        };
+        check_format(&mut document)?;
+        let extends =
+            document.read("extends", errors, |entry| Ok((entry.span.clone(), entry.into_text()?)));
+        let own = Sections {
+            defaults: document.section("defaults", errors),
+            face: document.section("face", errors),
+            boxes: document.section("box", errors),
+        };
+        document.finish(errors);
+        let Some((span, parent)) = extends else { return Ok(own) };
+        let parent = self.full_name(&parent).map_err(|error| error.at(&span))?;
+        let mut merged = self.nested(&parent, &span, |catalog| catalog.read(&parent, errors))?;
+        merged.defaults.overlay(own.defaults);
+        override_box(&mut merged.face, own.face);
+        for (name, entry) in own.boxes.entries {
+            match (merged.boxes.get_mut(&name), entry) {
+                (
+                    Some(Entry { data: Data::Table(inherited), .. }),
+                    Entry { data: Data::Table(own), .. },
+                ) => {
+                    override_box(inherited, own);
+                }
+                (_, entry) => merged.boxes.entries.push((name, entry)),
+            }
+        }
+        Ok(merged)
+    }
+}
+
+/// A box shows one thing, so new content of any kind replaces the old.
+fn override_box(inherited: &mut Table, own: Table) {
+    let is_content = |key: &str| matches!(key, "text" | "art" | "use");
+    if own.entries.iter().any(|(key, _)| is_content(key)) {
+        inherited.entries.retain(|(key, _)| !is_content(key));
+    }
+    inherited.span = own.span.clone();
+    inherited.overlay(own);
+}

@@ -1,0 +1,157 @@
+//! The styling tags. Whatever is not exactly one of them is text.
+
+use crate::base::{Color, Diagnostic};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Emphasis {
+    pub bold: bool,
+    pub italic: bool,
+    pub underline: bool,
+    pub strike: bool,
+    pub color: Option<Color>,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Inline<'a> {
+    Text(&'a str, Emphasis),
+    Icon(&'a str),
+}
+
+#[derive(Clone, Copy)]
+enum Tag<'a> {
+    Open(&'static str, Option<&'a str>),
+    Close(&'static str),
+    Break,
+    Icon(&'a str),
+}
+
+/// An error comes with the part of the text that caused it.
+pub fn parse(mut rest: &str) -> Result<Vec<Inline<'_>>, (Diagnostic, &str)> {
+    let mut inlines = Vec::new();
+    let mut open: Vec<(&str, Option<Color>, &str)> = Vec::new();
+    while !rest.is_empty() {
+        let is_open = |name: &str| open.iter().any(|(tag, ..)| *tag == name);
+        let emphasis = Emphasis {
+            bold: is_open("b"),
+            italic: is_open("i"),
+            underline: is_open("u"),
+            strike: is_open("s"),
+            color: open.iter().rev().find_map(|&(_, color, _)| color),
+        };
+        if let Some(after) = rest.strip_prefix("&lt;") {
+            inlines.push(Inline::Text("<", emphasis));
+            rest = after;
+            continue;
+        }
+        let Some((tag, written)) = tag_at(rest) else {
+            let next =
+                rest.match_indices(['<', '&']).map(|(index, _)| index).find(|&index| index > 0);
+            let (text, after) = rest.split_at(next.unwrap_or(rest.len()));
+            inlines.push(Inline::Text(text, emphasis));
+            rest = after;
+            continue;
+        };
+        match tag {
+            Tag::Break => inlines.push(Inline::Text("\n", emphasis)),
+            Tag::Icon(name) => inlines.push(Inline::Icon(name)),
+            Tag::Open(name, color) => {
+                let color =
+                    color.map(Color::parse).transpose().map_err(|error| (error, written))?;
+                open.push((name, color, written));
+            }
+            Tag::Close(name) => match open.iter().rposition(|(tag, ..)| *tag == name) {
+                Some(index) => drop(open.remove(index)),
+                None => {
+                    return Err(unpaired(
+                        written,
+                        "closes nothing",
+                        &format!("open it with <{name}>"),
+                    ));
+                }
+            },
+        }
+        rest = &rest[written.len()..];
+    }
+    match open.first() {
+        Some((name, _, written)) => {
+            Err(unpaired(written, "is never closed", &format!("close it with </{name}>")))
+        }
+        None => Ok(inlines),
+    }
+}
+
+/// A lone tag is as likely to be text, as in "a<b>c", so it must not just vanish.
+fn unpaired<'a>(written: &'a str, problem: &str, remedy: &str) -> (Diagnostic, &'a str) {
+    let remedy = format!("{remedy}, or write &lt;{} to print it as it stands", &written[1..]);
+    (Diagnostic::error(format!("the tag {written} {problem}"), remedy), written)
+}
+
+fn tag_at(text: &str) -> Option<(Tag<'_>, &str)> {
+    let inside = text.strip_prefix('<')?;
+    let end = inside.find(['<', '>', '\n']).filter(|&end| inside[end..].starts_with('>'))?;
+    let (name, value) = match inside[..end].split_once('=') {
+        Some((name, value)) => (name, Some(value.trim().trim_matches(['"', '\'']))),
+        None => (&inside[..end], None),
+    };
+    let known = |name: &str| ["b", "i", "u", "s", "color"].into_iter().find(|known| *known == name);
+    let tag = match (name, value) {
+        ("br" | "br/" | "br /", None) => Tag::Break,
+        ("icon", Some(icon)) => Tag::Icon(icon),
+        ("color", Some(_)) => Tag::Open("color", value),
+        ("color", None) | (_, Some(_)) => return None,
+        (name, None) => match name.strip_prefix('/') {
+            Some(name) => Tag::Close(known(name)?),
+            None => Tag::Open(known(name)?, None),
+        },
+    };
+    Some((tag, &text[..end + 2]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn plain(text: &str) -> String {
+        let text = |inline| match inline {
+            Inline::Text(text, _) => text,
+            Inline::Icon(_) => "?",
+        };
+        parse(text).unwrap().into_iter().map(text).collect()
+    }
+
+    #[test]
+    fn text_that_only_looks_like_markup_stays() {
+        for text in [
+            "a*b // c",
+            "<3, >4",
+            "点数>a-b+3",
+            "<bold>",
+            "< b >",
+            "<B>",
+            "R&D &amp;",
+            "<color>",
+            "<<",
+            "<",
+        ] {
+            assert_eq!(plain(text), text);
+        }
+        assert_eq!(plain("&lt;b> is <b>bold</b><br>"), "<b> is bold\n");
+    }
+
+    #[test]
+    fn tags_nest_and_overlap() {
+        let inlines = parse("<b>a<color=#c00>b</b>c</color>").unwrap();
+        let red = Some(Color::hex(0xcc0000));
+        assert_eq!(
+            inlines[1],
+            Inline::Text("b", Emphasis { bold: true, color: red, ..Emphasis::default() })
+        );
+        assert_eq!(inlines[2], Inline::Text("c", Emphasis { color: red, ..Emphasis::default() }));
+    }
+
+    #[test]
+    fn a_lone_tag_is_an_error() {
+        assert_eq!(parse("a<b>c").unwrap_err().1, "<b>");
+        assert_eq!(parse("a</i>").unwrap_err().1, "</i>");
+    }
+}

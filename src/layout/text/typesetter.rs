@@ -1,0 +1,333 @@
+//! Shapes marked-up text into paragraphs.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::ops::Range;
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use parley::fontique::{Collection, CollectionOptions, FontInfoOverride, SourceCache};
+use parley::{
+    FontContext, FontFamily, FontFamilyName, FontStyle, FontWeight, InlineBox, InlineBoxKind,
+    Language, Layout, LayoutContext, StyleProperty, VerticalAlign,
+};
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::breaks::{game_text_rules, is_cjk};
+use super::library::{Face, FontLibrary};
+use super::markup::{self, Emphasis, Inline};
+use super::paragraph::{EM, ICON_ADVANCE, Paragraph};
+use crate::base::{Diagnostic, suggest};
+use crate::game::Settings;
+use crate::layout::art::{Art, Gallery, Presentation, emoji_svg, is_picture_path, presentation};
+use crate::layout::frame::Font;
+
+/// Enough for the labels that a deck repeats, without keeping every card's text.
+const CACHED_PARAGRAPHS: usize = 1024;
+const LONGEST_TEXT: usize = 100_000;
+
+/// All that shaping depends on. Size is not part of it: a paragraph is shaped once, then scaled.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Typeface {
+    /// Tried before the bundled ones. They come from `Typesetter::families`.
+    pub families: Rc<[String]>,
+    pub bold: bool,
+    pub italic: bool,
+    /// In thousandths of an em.
+    pub letter_spacing: i32,
+}
+
+/// A problem, and the part of the text that has it.
+pub type TextError = (Diagnostic, String);
+
+pub struct Typesetter<'a> {
+    settings: &'a Settings,
+    library: FontLibrary,
+    gallery: Gallery<'a>,
+    context: FontContext,
+    scratch: LayoutContext<Emphasis>,
+    /// The faces given to parley, each with the family name that parley knows it by.
+    registered: Vec<(Face, String)>,
+    fallbacks: Vec<String>,
+    fonts: Vec<Arc<Font>>,
+    cache: HashMap<(String, Typeface), Rc<Paragraph>>,
+}
+
+/// Text ready for shaping: tags are gone, and each emoji or icon is a placeholder character.
+#[derive(Default)]
+struct Prepared {
+    text: String,
+    emphasised: Vec<(Range<usize>, Emphasis)>,
+    icons: Vec<(usize, Arc<Art>)>,
+}
+
+impl<'a> Typesetter<'a> {
+    pub fn new(settings: &'a Settings, library: FontLibrary, gallery: Gallery<'a>) -> Self {
+        let collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
+        let local = library.local_faces().to_vec();
+        let mut typesetter = Self {
+            settings,
+            library,
+            gallery,
+            context: FontContext { collection, source_cache: SourceCache::default() },
+            scratch: LayoutContext::new(),
+            registered: Vec::new(),
+            fallbacks: Vec::new(),
+            fonts: Vec::new(),
+            cache: HashMap::new(),
+        };
+        typesetter.fallbacks = local.iter().map(|face| typesetter.register(face)).collect();
+        typesetter.fallbacks.dedup();
+        typesetter
+    }
+
+    /// Makes the named families available, and gives the value for `Typeface::families`.
+    pub fn families(&mut self, names: &[String]) -> Result<Rc<[String]>, Diagnostic> {
+        let mut families = Vec::new();
+        for name in names {
+            for face in self.library.family(name.trim())? {
+                families.push(self.register(&face));
+            }
+        }
+        families.dedup();
+        Ok(families.into())
+    }
+
+    fn register(&mut self, face: &Face) -> String {
+        if let Some((_, family)) = self.registered.iter().find(|(known, _)| known.data == face.data)
+        {
+            return family.clone();
+        }
+        // A private name keeps a project's own copy of Noto apart from our cut one.
+        let private = face.is_bundled.then(|| bundled(&face.family));
+        let rename =
+            FontInfoOverride { family_name: private.as_deref(), ..FontInfoOverride::default() };
+        let collection = &mut self.context.collection;
+        let family = (collection.register_fonts(face.data.data.clone(), Some(rename)).into_iter())
+            .find(|(_, fonts)| fonts.iter().any(|font| font.index() == face.data.index))
+            .and_then(|(id, _)| collection.family_name(id).map(str::to_owned))
+            .unwrap_or_else(|| face.family.clone());
+        self.registered.push((face.clone(), family.clone()));
+        family
+    }
+
+    /// A picture's path, or a single emoji. `None` if `name` is neither.
+    pub fn art(
+        &mut self,
+        name: &str,
+        folder: impl FnOnce() -> Box<Path>,
+    ) -> Option<Result<Arc<Art>, Diagnostic>> {
+        if is_picture_path(name) {
+            return Some(self.gallery.file(&folder(), name, &self.library));
+        }
+        let is_one_emoji =
+            name.graphemes(true).nth(1).is_none() && presentation(name) != Presentation::Text;
+        Some(self.gallery.emoji(emoji_svg(name).filter(|_| is_one_emoji)?))
+    }
+
+    pub fn paragraph(
+        &mut self,
+        text: &str,
+        typeface: &Typeface,
+    ) -> Result<Rc<Paragraph>, Vec<TextError>> {
+        let key = (text.to_owned(), typeface.clone());
+        if let Some(paragraph) = self.cache.get(&key) {
+            return Ok(paragraph.clone());
+        }
+        let mut errors = Vec::new();
+        let prepared = self.prepare(text, &mut errors);
+        let layout = self.shape(&prepared, typeface);
+        let fonts = self.fonts_of(&layout, &prepared.text, &mut errors);
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        let icons = prepared.icons.into_iter().map(|(_, art)| art).collect();
+        let paragraph = Rc::new(Paragraph::new(prepared.text.into(), layout, fonts, icons));
+        if self.cache.len() >= CACHED_PARAGRAPHS {
+            self.cache.clear();
+        }
+        self.cache.insert(key, paragraph.clone());
+        Ok(paragraph)
+    }
+
+    fn prepare(&mut self, text: &str, errors: &mut Vec<TextError>) -> Prepared {
+        let mut prepared = Prepared::default();
+        if text.len() > LONGEST_TEXT {
+            let message = format!("this text is longer than the limit of {LONGEST_TEXT} bytes");
+            errors
+                .push((Diagnostic::error(message, "split it into several blocks"), String::new()));
+            return prepared;
+        }
+        let text = text.trim_end().trim_start_matches('\n').replace('\t', " ");
+        let inlines = markup::parse(&text).map_err(|(error, tag)| errors.push((error, tag.into())));
+        for inline in inlines.unwrap_or_default() {
+            let (text, emphasis) = match inline {
+                Inline::Text(text, emphasis) => (text, emphasis),
+                Inline::Icon(name) => {
+                    prepared.push_icon(self.icon(name), name, errors);
+                    continue;
+                }
+            };
+            let start = prepared.text.len();
+            for cluster in text.graphemes(true) {
+                match self.emoji(cluster) {
+                    Some(art) => prepared.push_icon(art, cluster, errors),
+                    None => prepared.text.push_str(cluster),
+                }
+            }
+            if emphasis != Emphasis::default() {
+                prepared.emphasised.push((start..prepared.text.len(), emphasis));
+            }
+        }
+        prepared
+    }
+
+    fn emoji(&mut self, cluster: &str) -> Option<Result<Arc<Art>, Diagnostic>> {
+        let is_emoji = match presentation(cluster) {
+            Presentation::Text => false,
+            Presentation::Either => {
+                cluster.chars().all(|c| self.library.face_with(c, 400).is_none())
+            }
+            Presentation::Emoji => true,
+        };
+        let svg = is_emoji.then(|| emoji_svg(cluster).ok_or_else(|| missing_character(cluster)))?;
+        Some(svg.and_then(|svg| self.gallery.emoji(svg)))
+    }
+
+    fn icon(&mut self, name: &str) -> Result<Arc<Art>, Diagnostic> {
+        let icons = &self.settings.icons;
+        let Some((_, icon)) = icons.iter().find(|(known, _)| known == name) else {
+            let remedy = match icons.is_empty() {
+                true => format!("declare it under [icons]: {name} = \"🪙\" or \"art/{name}.svg\""),
+                false => suggest(name, icons.iter().map(|(known, _)| known.as_str())),
+            };
+            return Err(Diagnostic::error(format!("there is no icon `{name}`"), remedy));
+        };
+        let art = self.art(icon.value.trim(), || icon.span.folder().into());
+        let neither = || {
+            Err(Diagnostic::error("an icon is one emoji or a picture's path", "write one of those"))
+        };
+        art.unwrap_or_else(neither).map_err(|error| error.at(&icon.span))
+    }
+
+    fn shape(
+        &mut self,
+        Prepared { text, emphasised, icons }: &Prepared,
+        typeface: &Typeface,
+    ) -> Layout<Emphasis> {
+        let cjk_family = bundled(FontLibrary::CJK_FAMILY);
+        let stack = |preferred: Option<&String>| {
+            let names = typeface.families.iter().chain(preferred).chain(&self.fallbacks);
+            let names: Vec<FontFamilyName> =
+                names.map(|name| FontFamilyName::Named(name.clone().into())).collect();
+            StyleProperty::FontFamily(FontFamily::List(Cow::Owned(names)))
+        };
+        let bold = || StyleProperty::FontWeight(FontWeight::BOLD);
+        let italic = || StyleProperty::FontStyle(FontStyle::Italic);
+        let mut builder = self.scratch.ranged_builder(&mut self.context, text, 1.0, false);
+        builder.set_line_break_override(Some(&game_text_rules));
+        builder.push_default(stack(None));
+        builder.push_default(StyleProperty::FontSize(EM));
+        builder.push_default(StyleProperty::Locale(Language::parse(&self.settings.language).ok()));
+        builder.push_default(StyleProperty::LetterSpacing(
+            typeface.letter_spacing as f32 * EM / 1000.0,
+        ));
+        typeface.bold.then(|| builder.push_default(bold()));
+        typeface.italic.then(|| builder.push_default(italic()));
+        for (range, emphasis) in emphasised {
+            builder.push(StyleProperty::Brush(*emphasis), range.clone());
+            emphasis.bold.then(|| builder.push(bold(), range.clone()));
+            emphasis.italic.then(|| builder.push(italic(), range.clone()));
+        }
+        for range in wide_punctuation(text) {
+            builder.push(stack(Some(&cjk_family)), range);
+        }
+        for (id, (index, art)) in icons.iter().enumerate() {
+            builder.push_inline_box(InlineBox {
+                id: id as u64,
+                kind: InlineBoxKind::InFlow,
+                index: *index,
+                width: (ICON_ADVANCE - 1.0 + art.width / art.height) * EM,
+                height: 0.0,
+                baseline: None,
+                vertical_align: VerticalAlign::BASELINE,
+            });
+        }
+        let mut layout = builder.build(text);
+        layout.break_all_lines(None);
+        layout
+    }
+
+    /// The fonts that the layout uses. Reports every character that fell through all of them.
+    fn fonts_of(
+        &mut self,
+        layout: &Layout<Emphasis>,
+        text: &str,
+        errors: &mut Vec<TextError>,
+    ) -> Vec<Arc<Font>> {
+        let mut used: Vec<Arc<Font>> = Vec::new();
+        for run in layout.lines().flat_map(|line| line.runs()) {
+            for cluster in
+                run.clusters().filter(|cluster| cluster.glyphs().any(|glyph| glyph.id == 0))
+            {
+                let missing = &text[cluster.text_range()];
+                errors.push((missing_character(missing), missing.into()));
+            }
+            if used.iter().any(|font| font.serves(&run)) {
+                continue;
+            }
+            used.push(self.fonts.iter().find(|font| font.serves(&run)).cloned().unwrap_or_else(
+                || {
+                    let face = self.registered.iter().find(|(face, _)| face.data == *run.font());
+                    let font =
+                        Arc::new(Font::of(&run, face.map_or("Font", |(face, _)| &face.name)));
+                    self.fonts.push(font.clone());
+                    font
+                },
+            ));
+        }
+        used
+    }
+}
+
+impl Prepared {
+    fn push_icon(
+        &mut self,
+        art: Result<Arc<Art>, Diagnostic>,
+        written: &str,
+        errors: &mut Vec<TextError>,
+    ) {
+        match art {
+            Ok(art) => {
+                self.icons.push((self.text.len(), art));
+                self.text.push('\u{fffc}');
+            }
+            Err(error) => errors.push((error, written.into())),
+        }
+    }
+}
+
+fn bundled(family: &str) -> String {
+    format!("builtin:{family}")
+}
+
+/// Quotes, dashes and dots that Latin fonts have too, but that Chinese text wants full width.
+fn wide_punctuation(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let has_cjk = text.chars().any(is_cjk);
+    let marks =
+        text.match_indices(move |c| has_cjk && matches!(c, '“' | '”' | '‘' | '’' | '—' | '…'));
+    marks.map(|(start, mark)| start..start + mark.len()).filter(|range| {
+        let is_apostrophe = &text[range.clone()] == "’"
+            && text[..range.start].ends_with(|c: char| c.is_ascii_alphabetic());
+        !is_apostrophe
+    })
+}
+
+pub fn missing_character(cluster: &str) -> Diagnostic {
+    let codes: Vec<String> = cluster.chars().map(|c| format!("U+{:04X}", u32::from(c))).collect();
+    Diagnostic::error(
+        format!("no font has the character `{cluster}` ({})", codes.join(" ")),
+        "put a font that has it in fonts/, name a system font with `font`, or use another character",
+    )
+}

@@ -1,0 +1,166 @@
+//! One piece's boxes, with every value filled in.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::art::Art;
+use super::frame::{Point, Transform};
+use super::region::Region;
+use super::template::{Measure, Rule, Style};
+use super::text::{Line, Paragraph, Typeface};
+use crate::base::{Color, Diagnostic, Diagnostics, Length, Size};
+use crate::game::Outline;
+use crate::game::expr::{Formula, Scope};
+
+/// The face is node 0, and every node comes after its parent.
+pub struct Node {
+    pub rule: Rc<Rule>,
+    pub scope: Arc<Scope>,
+    pub parent: Option<usize>,
+    pub children: Vec<usize>,
+    pub style: Style,
+    pub inherited: Inherited,
+    pub content: Content,
+    /// The component whose pieces are laid here in play, and their sizes and shapes.
+    pub holds: Option<(String, Vec<(Size, Outline)>)>,
+    /// Where layout put it, from the piece's top left and before any turning.
+    pub outer: Region,
+    /// Within its border and padding.
+    pub inner: Region,
+}
+
+/// What a box passes on to the boxes in it.
+#[derive(Clone)]
+pub struct Inherited {
+    pub typeface: Typeface,
+    /// The font size in mm before any shrinking, which is also the length of an em.
+    pub em: f32,
+    pub min_font_size: f32,
+    pub color: Option<Color>,
+    pub backdrop: Color,
+    pub opacity: f32,
+    pub text_align: f32,
+    pub line_height: f32,
+}
+
+pub enum Content {
+    Boxes,
+    Text(Text),
+    Art(Arc<Art>),
+    /// Characters used as art, such as ♠, scaled to the box.
+    Symbol(Rc<Paragraph>),
+}
+
+pub struct Text {
+    pub paragraph: Rc<Paragraph>,
+    pub formula: Arc<Formula>,
+    /// The font size in mm, which shrinks until the text fits.
+    pub size: f32,
+    /// Each line with the box that it takes, once layout is done.
+    pub lines: Vec<(Line, Region)>,
+}
+
+impl Inherited {
+    pub fn new(typeface: Typeface, min_font_size: Length) -> Self {
+        Self {
+            typeface,
+            em: Length::pt(9.0).to_mm(),
+            min_font_size: min_font_size.to_mm(),
+            color: None,
+            backdrop: Color::WHITE,
+            opacity: 1.0,
+            text_align: 0.0,
+            line_height: 1.35,
+        }
+    }
+
+    pub fn under(&self, style: &Style) -> Self {
+        let min_font_size =
+            style.min_font_size.map_or(self.min_font_size, |size| size.resolve(self.em, self.em));
+        let opacity = self.opacity * style.opacity.unwrap_or(1.0);
+        Self {
+            typeface: Typeface {
+                families: self.typeface.families.clone(),
+                bold: style.bold.unwrap_or(self.typeface.bold),
+                italic: style.italic.unwrap_or(self.typeface.italic),
+                letter_spacing: style
+                    .letter_spacing
+                    .map_or(self.typeface.letter_spacing, |em| (em * 1000.0) as i32),
+            },
+            em: match style.font_size {
+                None => self.em,
+                Some(Measure::Fixed(size)) => size.to_mm(),
+                // Only a size that is spelt out may be below the floor.
+                Some(relative) => {
+                    relative.resolve(self.em, self.em).clamp(min_font_size.min(1000.0), 1000.0)
+                }
+            },
+            min_font_size,
+            color: style.color.unwrap_or(self.color),
+            backdrop: style
+                .fill
+                .as_ref()
+                .map_or(self.backdrop, |fill| fill.middle().faded(opacity).over(self.backdrop)),
+            opacity,
+            text_align: style.text_align.unwrap_or(self.text_align),
+            line_height: style.line_height.unwrap_or(self.line_height),
+        }
+    }
+
+    pub fn ink(&self) -> Color {
+        self.color.unwrap_or_else(|| self.backdrop.ink())
+    }
+}
+
+impl Node {
+    pub fn text(&self) -> Option<&Text> {
+        match &self.content {
+            Content::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn is_art(&self) -> bool {
+        matches!(self.content, Content::Art(_) | Content::Symbol(_))
+    }
+
+    /// The width in em that its text wraps at, when the box is `width` mm wide inside.
+    pub fn wrap_width(&self, text: &Text, width: f32) -> f32 {
+        if self.style.one_line { f32::INFINITY } else { width / text.size }
+    }
+
+    pub fn radii(&self) -> [f32; 4] {
+        self.style.radius.map(|radius| {
+            radius.resolve(self.inherited.em, self.outer.width.min(self.outer.height))
+        })
+    }
+
+    pub fn contains(&self, point: Point) -> bool {
+        self.outer.contains(point, self.style.outline, self.radii())
+    }
+
+    pub fn turn(&self) -> Transform {
+        match self.style.rotate {
+            0.0 => Transform::identity(),
+            angle => Transform::from_rotate_at(angle, self.outer.center().x, self.outer.center().y),
+        }
+    }
+
+    /// Places an error on the value behind this box's content, or else on the box.
+    pub fn blame(&self, error: Diagnostic) -> Diagnostics {
+        let formula = self
+            .text()
+            .map(|text| &text.formula)
+            .or(self.rule.holds.as_ref())
+            .or(self.rule.art.as_ref());
+        match formula {
+            Some(formula) => formula.blame(error, &self.scope, ""),
+            None => error.at(&self.rule.span).into(),
+        }
+    }
+}
+
+/// A node, then the boxes around it from the inside out.
+pub fn outwards(nodes: &[Node], index: usize) -> impl Iterator<Item = &Node> {
+    std::iter::successors(Some(&nodes[index]), |node| node.parent.map(|parent| &nodes[parent]))
+}

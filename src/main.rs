@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    cropmark::run(std::env::args_os())
+}
