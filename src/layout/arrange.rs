@@ -10,7 +10,7 @@ use taffy::{
 use super::region::Region;
 use super::template::{Align, Arrangement, Measure, Track};
 use super::tree::{Content, Node};
-use crate::base::Size;
+use crate::base::{Length, Size};
 
 /// The height in mm that art gives way to, unless it sets its own `min_height`.
 const SMALLEST_ART: f32 = 5.0;
@@ -18,6 +18,8 @@ const SMALLEST_ART: f32 = 5.0;
 pub struct Arranger {
     taffy: TaffyTree<usize>,
     ids: Vec<NodeId>,
+    /// The columns that give up height along with the art in them.
+    elastic: Vec<usize>,
 }
 
 impl Arranger {
@@ -46,7 +48,11 @@ impl Arranger {
                 taffy.add_child(ids[parent], ids[index])?;
             }
         }
-        Ok(Self { taffy, ids })
+        let is_elastic = |&index: &usize| {
+            let node = &nodes[index];
+            yielding[index] && !node.is_art() && node.style.min_size[1].is_none()
+        };
+        Ok(Self { taffy, ids, elastic: (1..nodes.len()).filter(is_elastic).collect() })
     }
 
     pub fn text_changed(&mut self, index: usize) -> Result<(), TaffyError> {
@@ -54,7 +60,37 @@ impl Arranger {
     }
 
     /// Sets every node's `outer` and `inner`, and gives each one's box with its margins.
+    ///
+    /// Flexbox has no "shrink as far as the art inside can", so an elastic column starts with no
+    /// least height, and gets one when it turns out to have been squeezed too far.
     pub fn arrange(&mut self, nodes: &mut [Node]) -> Result<Vec<Region>, TaffyError> {
+        let mut least = vec![0.0; self.elastic.len()];
+        let mut with_margins = Vec::new();
+        for _ in 0..=2 * self.elastic.len() {
+            for (&index, &height) in self.elastic.iter().zip(&least) {
+                let style = self.taffy.style(self.ids[index])?;
+                if style.min_size.height != length(height) {
+                    let mut style = style.clone();
+                    style.min_size.height = length(height);
+                    self.taffy.set_style(self.ids[index], style)?;
+                }
+            }
+            with_margins = self.place(nodes)?;
+            let mut is_settled = true;
+            for (&index, least) in self.elastic.iter().zip(&mut least) {
+                let excess = overflow(nodes, index, &with_margins, 1);
+                if excess > Length::TOLERANCE.to_mm() {
+                    (*least, is_settled) = (nodes[index].outer.height + excess, false);
+                }
+            }
+            if is_settled {
+                break;
+            }
+        }
+        Ok(with_margins)
+    }
+
+    fn place(&mut self, nodes: &mut [Node]) -> Result<Vec<Region>, TaffyError> {
         let room =
             taffy::Size { width: AvailableSpace::MaxContent, height: AvailableSpace::MaxContent };
         self.taffy.compute_layout_with_measure(self.ids[0], room, |inputs, _, index, style| {
@@ -78,6 +114,13 @@ impl Arranger {
         }
         Ok(with_margins)
     }
+}
+
+/// How far, in mm, a box's children stick out of it across (axis 0) or down (axis 1).
+pub fn overflow(nodes: &[Node], index: usize, with_margins: &[Region], axis: usize) -> f32 {
+    let children = nodes[index].children.iter().filter(|&&child| !nodes[child].style.is_absolute());
+    let taken = children.map(|&child| with_margins[child]).reduce(Region::union);
+    taken.map_or(0.0, |taken| taken.excess_over(nodes[index].inner)[axis])
 }
 
 /// Which boxes can give up height: art, and the columns of no set height that hold it.

@@ -2,7 +2,7 @@
 
 use taffy::TaffyError;
 
-use super::arrange::Arranger;
+use super::arrange::{Arranger, overflow};
 use super::clearance::{self, Collision};
 use super::region::Region;
 use super::template::Arrangement;
@@ -34,11 +34,16 @@ pub fn fit(nodes: &mut [Node], size: Size, flows: bool) -> Result<(), Diagnostic
     let mut errors = Diagnostics::default();
     let mut reported = Vec::new();
     for misfit in &misfits {
-        let texts = texts_behind(nodes, misfit);
-        let longest = texts
-            .into_iter()
-            .max_by_key(|&index| nodes[index].text().map(|text| text.paragraph.text().len()));
-        let culprit = longest.unwrap_or(misfit.node);
+        let behind = boxes_behind(nodes, misfit).into_iter();
+        let weight = |&index: &usize| {
+            let node = &nodes[index];
+            (
+                node.holds.is_some(),
+                node.text().map(|text| text.paragraph.text().len()),
+                index == misfit.node,
+            )
+        };
+        let culprit = behind.max_by_key(weight).unwrap_or(misfit.node);
         if !reported.contains(&culprit) {
             reported.push(culprit);
             errors.push(nodes[culprit].blame(describe(
@@ -68,7 +73,7 @@ fn shrink_to_fit(nodes: &mut [Node], size: Size, flows: bool) -> Result<Vec<Misf
             );
         }
         let mut texts: Vec<usize> =
-            misfits.iter().flat_map(|misfit| texts_behind(nodes, misfit)).collect();
+            misfits.iter().flat_map(|misfit| boxes_behind(nodes, misfit)).collect();
         texts.sort_unstable();
         texts.dedup();
         texts.retain(|&index| shrink(&mut nodes[index]));
@@ -108,36 +113,30 @@ fn overflows(nodes: &[Node], with_margins: &[Region], flows: bool) -> Vec<Misfit
             );
         }
         let along = usize::from(node.style.arrangement != Arrangement::Row);
-        let mut along_excess: f32 = 0.0;
+        // Along the box all children share the blame; across it each has its own.
         for &child in node.children.iter().filter(|&&child| !nodes[child].style.is_absolute()) {
-            let taken = with_margins[child];
-            let excess = [
-                (room.x - taken.x).max(0.0) + (taken.right() - room.right()).max(0.0),
-                (room.y - taken.y).max(0.0) + (taken.bottom() - room.bottom()).max(0.0),
-            ];
-            // Along the box all children share the blame; across it each has its own.
-            along_excess = along_excess.max(excess[along]);
-            add(child, 1 - along, excess[1 - along]);
+            add(child, 1 - along, with_margins[child].excess_over(room)[1 - along]);
         }
         if !(flows && index == 0 && along == 1) {
-            add(index, along, along_excess);
+            add(index, along, overflow(nodes, index, with_margins, along));
         }
     }
     misfits
 }
 
-/// The texts whose size has a bearing on the misfit.
-fn texts_behind(nodes: &[Node], misfit: &Misfit) -> Vec<usize> {
+/// The boxes whose size has a bearing on the misfit.
+fn boxes_behind(nodes: &[Node], misfit: &Misfit) -> Vec<usize> {
     let Problem::Overflow(axis, _) = misfit.problem else { return vec![misfit.node] };
-    let (mut texts, mut waiting) = (Vec::new(), vec![misfit.node]);
+    let (mut boxes, mut waiting) = (Vec::new(), vec![misfit.node]);
     while let Some(index) = waiting.pop() {
-        texts.extend(nodes[index].text().map(|_| index));
+        boxes.push(index);
         let has_bearing = |&&child: &&usize| {
-            !nodes[child].style.is_absolute() && nodes[child].style.size[axis].is_none()
+            let Node { style, holds, .. } = &nodes[child];
+            !style.is_absolute() && (style.size[axis].is_none() || holds.is_some())
         };
         waiting.extend(nodes[index].children.iter().filter(has_bearing));
     }
-    texts
+    boxes
 }
 
 fn set_lines(node: &mut Node) {
@@ -179,6 +178,11 @@ fn describe(container: &Node, culprit: &Node, problem: Problem) -> Diagnostic {
         }
         Problem::Collision(Collision::Text) => "it runs into other text".into(),
     };
+    if let Some((id, _)) = &culprit.holds {
+        let message = format!("the places that are to hold `{id}` do not fit: {how}");
+        let remedy = format!("make this piece larger, its places fewer, or `{id}` smaller");
+        return Diagnostic::error(message, remedy);
+    }
     let Some(text) = culprit.text() else {
         return Diagnostic::error(
             format!("its contents do not fit: {how}"),

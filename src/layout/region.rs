@@ -44,6 +44,18 @@ impl Region {
         Self { x: self.x + left, y: self.y + top, width: width.max(0.0), height: height.max(0.0) }
     }
 
+    pub fn union(self, other: Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        let (right, bottom) = (self.right().max(other.right()), self.bottom().max(other.bottom()));
+        Self { x, y, width: right - x, height: bottom - y }
+    }
+
+    /// How far it sticks out of `room`, across and down.
+    pub fn excess_over(self, room: Self) -> [f32; 2] {
+        let both = self.union(room);
+        [both.width - room.width, both.height - room.height]
+    }
+
     pub fn corners(self) -> [Point; 4] {
         let (right, bottom) = (self.right(), self.bottom());
         [(self.x, self.y), (right, self.y), (right, bottom), (self.x, bottom)]

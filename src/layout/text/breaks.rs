@@ -1,22 +1,40 @@
-//! Where a line may not break, beyond Unicode's own rules.
+//! Where a line may break, beyond Unicode's own rules.
 
 use parley::LineBreakContext;
 
+pub const CLAUSE_ENDS: [char; 8] = ['，', '。', '；', '：', '！', '？', '、', '（'];
+
 /// Unicode already keeps ，。）」 off the start of a line and （「 off its end.
-pub fn game_text_rules(
-    LineBreakContext { before_before, before, after, .. }: LineBreakContext,
-) -> Option<bool> {
+pub fn game_text_rules(context: LineBreakContext) -> Option<bool> {
+    let LineBreakContext { before_before, before, after, .. } = context;
+    // Unicode cannot tell which way a quote faces, but Chinese uses them one way only.
+    if (after == '“' && is_ideograph(before)) || (before == '”' && is_ideograph(after)) {
+        return Some(true);
+    }
     let joins_words = matches!(before, '-' | '/')
         && before_before.is_some_and(|c| c.is_ascii_alphabetic())
         && after.is_ascii_alphabetic();
     let is_formula = before.is_ascii_graphic() && after.is_ascii_graphic() && !joins_words;
-    // "3 枚": a number stays with its measure word.
-    let is_quantity =
-        before == ' ' && before_before.is_some_and(|c| c.is_ascii_digit()) && is_cjk(after);
+    // "3 枚", "3枚": a number stays with its measure word.
+    let number = if before == ' ' { before_before } else { Some(before) };
+    let is_quantity = number.is_some_and(|c| c.is_ascii_digit()) && is_ideograph(after);
     let is_trailing = matches!(after, '—' | '…' | '·' | '～' | '”' | '’') && before != ' ';
     (is_formula || is_quantity || is_trailing || matches!(before, '“' | '‘')).then_some(false)
 }
 
+/// Whether a Chinese clause ends at this byte offset.
+pub fn ends_clause(text: &str, offset: usize) -> bool {
+    let (before, after) = text.split_at(offset);
+    let starts_word = |c: char| is_ideograph(c) || c.is_ascii_alphanumeric() || c == '“';
+    let is_after_stop = before.ends_with(CLAUSE_ENDS) && !before.ends_with('（');
+    (is_after_stop && after.starts_with(starts_word))
+        || (after.starts_with('（') && before.ends_with(starts_word))
+}
+
+fn is_ideograph(c: char) -> bool {
+    matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')
+}
+
 pub fn is_cjk(c: char) -> bool {
-    matches!(c, '\u{2e80}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{ff00}'..='\u{ffef}' | '\u{20000}'..='\u{3ffff}')
+    is_ideograph(c) || matches!(c, '\u{2e80}'..='\u{33ff}' | '\u{ff00}'..='\u{ffef}')
 }

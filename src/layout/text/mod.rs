@@ -4,6 +4,7 @@ mod breaks;
 mod library;
 mod markup;
 mod paragraph;
+mod punctuation;
 mod typesetter;
 
 pub use library::FontLibrary;

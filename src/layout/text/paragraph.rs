@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use parley::{Layout, PositionedLayoutItem, Run};
 
+use super::breaks::{CLAUSE_ENDS, ends_clause};
 use super::markup::Emphasis;
 use crate::base::Color;
 use crate::game::Outline;
@@ -21,7 +22,8 @@ const ICON_HEIGHT: f32 = 1.04;
 /// How far above the baseline the middle of digits and Chinese characters lies.
 const MIDDLE: f32 = 0.37;
 /// A last line shorter than this looks like a mistake.
-const RUNT: f32 = 2.5;
+const RUNT: f32 = 2.75;
+const SHORT_TEXT_LINES: usize = 4;
 /// Forgives rounding, so that text given exactly its own width does not wrap.
 const SLACK: f32 = 0.005;
 
@@ -136,15 +138,56 @@ impl Paragraph {
         candidates.find(has_no_runt).unwrap_or(width)
     }
 
-    pub fn lines(&self, width: f32, balanced: bool) -> Vec<Line> {
-        let width = self.pleasing_width(width, balanced);
+    /// The width of each line if Chinese text is broken between clauses only, as a short
+    /// text would be by hand. `None` if that takes more lines, or leaves them too ragged.
+    fn clause_widths(&self, width: f32, balanced: bool) -> Option<Vec<f32>> {
+        let natural = self.extent(width).lines;
+        if natural == self.unwrapped.lines
+            || natural > SHORT_TEXT_LINES
+            || !self.text.contains(CLAUSE_ENDS)
+        {
+            return None;
+        }
         let mut layout = self.layout.borrow_mut();
-        layout.break_all_lines(width.is_finite().then_some((width + SLACK) * EM));
-        layout
-            .lines()
-            .take(if self.text.is_empty() { 0 } else { usize::MAX })
-            .map(|line| self.line(&line))
-            .collect()
+        layout.break_all_lines(None);
+        let mut widths = Vec::new();
+        for line in layout.lines() {
+            let clusters = line.runs().flat_map(|run| run.clusters());
+            let ends = clusters.filter(|cluster| ends_clause(&self.text, cluster.text_range().end));
+            let ends = ends.filter_map(|end| Some((end.visual_offset()? + end.advance()) / EM));
+            let (mut start, mut reached) = (0.0, 0.0);
+            for end in ends.chain([visible_width(&line)]) {
+                if end - start > width + SLACK {
+                    widths.push(reached - start);
+                    start = reached;
+                }
+                reached = end;
+            }
+            widths.push(reached - start);
+        }
+        let is_even = |line: &f32| (RUNT..=width + SLACK).contains(line);
+        let is_full = balanced || widths.iter().rev().skip(1).all(|line| *line >= width * 0.6);
+        (widths.len() == natural && is_full && widths.iter().all(is_even)).then_some(widths)
+    }
+
+    pub fn lines(&self, width: f32, balanced: bool) -> Vec<Line> {
+        if self.text.is_empty() {
+            return Vec::new();
+        }
+        let clauses = self.clause_widths(width, balanced);
+        let widths = clauses.unwrap_or_else(|| vec![self.pleasing_width(width, balanced)]);
+        let mut layout = self.layout.borrow_mut();
+        let mut breaker = layout.break_lines();
+        for row in 0.. {
+            let advance = ((widths[row.min(widths.len() - 1)] + SLACK) * EM).min(f32::MAX);
+            breaker.state_mut().set_layout_max_advance(advance);
+            breaker.state_mut().set_line_max_advance(advance);
+            if breaker.break_next().is_none() {
+                break;
+            }
+        }
+        breaker.finish();
+        layout.lines().map(|line| self.line(&line)).collect()
     }
 
     fn line(&self, line: &parley::Line<Emphasis>) -> Line {

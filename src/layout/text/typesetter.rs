@@ -14,10 +14,11 @@ use parley::{
 };
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::breaks::{game_text_rules, is_cjk};
+use super::breaks::game_text_rules;
 use super::library::{Face, FontLibrary};
 use super::markup::{self, Emphasis, Inline};
 use super::paragraph::{EM, ICON_ADVANCE, Paragraph};
+use super::punctuation::{crowded_punctuation, wide_punctuation};
 use crate::base::{Diagnostic, suggest};
 use crate::game::Settings;
 use crate::layout::art::{Art, Gallery, Presentation, emoji_svg, is_picture_path, presentation};
@@ -243,6 +244,12 @@ impl<'a> Typesetter<'a> {
         for range in wide_punctuation(text) {
             builder.push(stack(Some(&cjk_family)), range);
         }
+        for range in crowded_punctuation(text) {
+            builder.push(
+                StyleProperty::FontFeatures(parley::FontFeatures::Source("\"halt\"".into())),
+                range,
+            );
+        }
         for (id, (index, art)) in icons.iter().enumerate() {
             builder.push_inline_box(InlineBox {
                 id: id as u64,
@@ -310,18 +317,6 @@ impl Prepared {
 
 fn bundled(family: &str) -> String {
     format!("builtin:{family}")
-}
-
-/// Quotes, dashes and dots that Latin fonts have too, but that Chinese text wants full width.
-fn wide_punctuation(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let has_cjk = text.chars().any(is_cjk);
-    let marks =
-        text.match_indices(move |c| has_cjk && matches!(c, '“' | '”' | '‘' | '’' | '—' | '…'));
-    marks.map(|(start, mark)| start..start + mark.len()).filter(|range| {
-        let is_apostrophe = &text[range.clone()] == "’"
-            && text[..range.start].ends_with(|c: char| c.is_ascii_alphabetic());
-        !is_apostrophe
-    })
 }
 
 pub fn missing_character(cluster: &str) -> Diagnostic {
