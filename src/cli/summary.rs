@@ -24,6 +24,9 @@ pub fn built(game: &Game, files: &[PrintFile], folder: &Path, outputs: &[Output]
     if !files.is_empty() {
         lines.push("Print at 100% (\"actual size\"), not \"fit to page\".".into());
     }
+    if files.iter().flat_map(|file| &file.pages).any(|page| page.has_partings) {
+        lines.push("Where sizes share a sheet, cut along the grey line between them first.".into());
+    }
     lines.join("\n") + "\n"
 }
 

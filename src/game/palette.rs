@@ -18,7 +18,7 @@ const COLORS: [(u32, &[&str]); 10] = [
     (0x2468b0, &["blue", "defence", "defense", "water", "armor", "armour"]),
     (0x2b7d3c, &["green", "move", "nature", "heal", "forest"]),
     (0x7a48ae, &["purple", "magic", "spell", "event"]),
-    (0x96700a, &["yellow", "gold", "treasure", "light"]),
+    (0xa16a00, &["yellow", "gold", "treasure", "light"]),
     (0x0e7c86, &["teal", "ice", "air"]),
     (0xb83280, &["pink"]),
     (0xbf5410, &["orange"]),

@@ -26,6 +26,8 @@ pub struct Page<'d> {
     pub size: Size,
     pub frame: Frame,
     pub placements: Vec<Placement<'d>>,
+    /// Whether it has several bands, which must be cut apart first.
+    pub has_partings: bool,
 }
 
 /// One copy of a piece, or one page of a copy of a sheet, on the paper.
@@ -111,7 +113,10 @@ fn plan<'d>(
             .flat_map(|_| (0..drawing.pages.len()).map(|page| (drawing, page)));
         match diagnostics.keep(own_page(drawing, settings)) {
             None => {}
-            Some(Some(format)) => drafts.extend(copies.map(|copy| Draft::uncut(format, copy))),
+            Some(Some(format)) => {
+                diagnostics.push(wasted_page(drawing, format, settings));
+                drafts.extend(copies.map(|copy| Draft::uncut(format, copy)));
+            }
             Some(None) => {
                 let gap = if drawing.piece.outline == Outline::Square {
                     Length::ZERO
@@ -168,6 +173,20 @@ fn own_page(
     Err(Diagnostics::from(error.at(&drawing.piece.trim.span)).about(&drawing.piece.label))
 }
 
+/// Warns of a board that was meant to be cut, and is only too long to have crop marks.
+fn wasted_page(drawing: &Drawing, format: Format, settings: &Settings) -> Diagnostics {
+    let (size, room) = (drawing.size, format.room());
+    if drawing.fills_page() || (size.width / room.width) * (size.height / room.height) > 0.75 {
+        return Diagnostics::default();
+    }
+    let most = pack::largest_cut(settings.paper, settings.margin);
+    let warning = Diagnostic::warning(
+        format!("at {size} it leaves no room for crop marks, so each copy has a page to itself"),
+        format!("make it at most {most}, or write cut = false"),
+    );
+    Diagnostics::from(warning.at(&drawing.piece.trim.span)).about(&drawing.piece.label)
+}
+
 fn region((x, y): (Length, Length), size: Size) -> Region {
     Region { x: x.to_mm(), y: y.to_mm(), ..Region::of(size) }
 }
@@ -213,6 +232,7 @@ impl<'d> Draft<'d> {
         }
         let components = components(self.placements.iter().map(|placement| placement.drawing));
         frame.push(footers.draw(self.format, &components, number, total)?);
-        Ok(Page { size: self.format.page, frame, placements: self.placements })
+        let has_partings = self.marked.is_some_and(|sheet| sheet.bands.len() > 1);
+        Ok(Page { size: self.format.page, frame, placements: self.placements, has_partings })
     }
 }

@@ -147,9 +147,10 @@ pub fn largest_cut(paper: Size, margin: Length) -> Size {
 /// takes fewer sheets.
 pub fn pack(lots: &[Lot], paper: Size, margin: Length) -> Vec<Sheet> {
     let formats = Format::all(paper, margin);
-    let choices = [&formats[..1], &formats[1..2], &formats[..2], &formats[..4], &formats[..]];
+    let roomy = [&formats[..1], &formats[1..2], &formats[..2]];
     let plans =
-        choices.into_iter().flat_map(|formats| [false, true].map(|may_turn| (formats, may_turn)));
+        [false, true].into_iter().flat_map(|may_turn| roomy.map(|formats| (formats, may_turn)));
+    let plans = plans.chain([(&formats[..], false), (&formats[..], true)]);
     plans
         .filter_map(|(formats, may_turn)| pack_with(lots, formats, may_turn))
         .min_by_key(Vec::len)

@@ -2,13 +2,16 @@
 
 use parley::LineBreakContext;
 
+pub const CLOSING: &str = "，。、；：）」』】》”";
 pub const CLAUSE_ENDS: [char; 8] = ['，', '。', '；', '：', '！', '？', '、', '（'];
 
 /// Unicode already keeps ，。）」 off the start of a line and （「 off its end.
 pub fn game_text_rules(context: LineBreakContext) -> Option<bool> {
     let LineBreakContext { before_before, before, after, .. } = context;
     // Unicode cannot tell which way a quote faces, but Chinese uses them one way only.
-    if (after == '“' && is_ideograph(before)) || (before == '”' && is_ideograph(after)) {
+    let is_after_cjk = is_ideograph(before) || CLOSING.contains(before);
+    if (after == '“' && is_after_cjk) || (before == '”' && (is_ideograph(after) || after == '（'))
+    {
         return Some(true);
     }
     let joins_words = matches!(before, '-' | '/')

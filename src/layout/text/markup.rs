@@ -112,11 +112,11 @@ mod tests {
     use super::*;
 
     fn plain(text: &str) -> String {
-        let text = |inline| match inline {
+        let shown = |inline| match inline {
             Inline::Text(text, _) => text,
             Inline::Icon(_) => "?",
         };
-        parse(text).unwrap().into_iter().map(text).collect()
+        parse(text).unwrap().into_iter().map(shown).collect()
     }
 
     #[test]

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use super::breaks::is_cjk;
+use super::breaks::{CLOSING, is_cjk};
 
-const CLOSING: &str = "，。、；：）」』】》”";
 const OPENING: &str = "（「『【《“";
 
 /// Quotes, dashes and dots that Latin fonts have too, but that Chinese text wants full width.

@@ -1,0 +1,13 @@
+//! Runs the real binary in scratch folders, and reads its PDFs back with other people's readers.
+
+mod art;
+mod data;
+mod docs;
+mod errors;
+mod games;
+mod output;
+mod poppler;
+mod sheets;
+mod support;
+mod templates;
+mod text;
