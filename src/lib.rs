@@ -10,5 +10,7 @@ mod files;
 mod game;
 mod impose;
 mod layout;
+mod printed;
+mod stats;
 
 pub use cli::run;

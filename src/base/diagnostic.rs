@@ -8,6 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::Span;
 
 const EXCERPT_CHARS: usize = 100;
+const MOST_AT_ONE_PLACE: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Severity {
@@ -56,6 +57,10 @@ impl Diagnostic {
         )
     }
 
+    pub fn into_wrong_call(self) -> Self {
+        Self { severity: Severity::WrongCall, ..self }
+    }
+
     fn is_warning(&self) -> bool {
         self.severity == Severity::Warning
     }
@@ -93,6 +98,12 @@ impl Diagnostics {
 
     pub fn has_errors(&self) -> bool {
         self.0.iter().any(|diagnostic| !diagnostic.is_warning())
+    }
+
+    /// For problems that need not stop this run.
+    pub fn into_warnings(mut self) -> Self {
+        self.0.iter_mut().for_each(|diagnostic| diagnostic.severity = Severity::Warning);
+        self
     }
 
     pub fn has_wrong_call(&self) -> bool {
@@ -163,7 +174,18 @@ impl std::error::Error for Diagnostics {}
 
 impl fmt::Display for Diagnostics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // One mistake in a repeated box can differ in a number each time.
+        let mut at_place: (Option<_>, usize) = (None, 0);
         for (diagnostic, subjects) in self.distinct() {
+            let place = diagnostic.span.as_ref().map(Span::position);
+            at_place =
+                (place, if place.is_some() && place == at_place.0 { at_place.1 + 1 } else { 0 });
+            if at_place.1 == MOST_AT_ONE_PLACE {
+                writeln!(f, "… and more on the same line\n")?;
+            }
+            if at_place.1 >= MOST_AT_ONE_PLACE {
+                continue;
+            }
             f.write_str(if diagnostic.is_warning() { "warning: " } else { "error: " })?;
             match (subjects.first(), subjects.len()) {
                 (None, _) => {}
@@ -172,13 +194,13 @@ impl fmt::Display for Diagnostics {
             }
             writeln!(f, "{}", printable(&diagnostic.message))?;
             if let Some(span) = &diagnostic.span {
-                let line = span.line_text().trim();
-                let excerpt: String = line.chars().take(EXCERPT_CHARS).collect();
-                let more = if excerpt.len() < line.len() { "…" } else { "" };
-                writeln!(f, "  --> {span}\n      {}{more}", printable(&excerpt))?;
+                writeln!(f, "  --> {}", printable(&span.to_string()))?;
+                if !span.line_text().trim().is_empty() {
+                    writeln!(f, "      {}", shortened(span.line_text().trim(), EXCERPT_CHARS))?;
+                }
             }
             if let Some(span) = &diagnostic.via {
-                writeln!(f, "  drawn by {span}")?;
+                writeln!(f, "  through {}", printable(&span.to_string()))?;
             }
             writeln!(f, "  help: {}\n", printable(&diagnostic.remedy))?;
         }
@@ -191,6 +213,12 @@ pub fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
+/// The start of a text, on one line.
+pub fn shortened(text: &str, most_chars: usize) -> String {
+    let start: String = text.chars().take(most_chars).collect();
+    printable(&start) + if start.len() < text.len() { "…" } else { "" }
+}
+
 /// The known word that `word` is most likely a misspelling of.
 pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
@@ -198,7 +226,7 @@ pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     known
         .into_iter()
         .map(|known| (strsim::damerau_levenshtein(&word, &known.to_lowercase()), known))
-        .filter(|&(distance, _)| distance < length && distance <= length.div_ceil(3))
+        .filter(|&(distance, _)| distance < length && distance <= (length / 3).max(1))
         .min()
         .map(|(_, known)| known)
 }

@@ -6,6 +6,6 @@ mod length;
 mod span;
 
 pub use color::Color;
-pub use diagnostic::{Diagnostic, Diagnostics, choose, closest, printable, suggest};
+pub use diagnostic::{Diagnostic, Diagnostics, choose, closest, printable, shortened, suggest};
 pub use length::{Length, Size, split_unit};
 pub use span::{Source, Span};

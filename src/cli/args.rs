@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use crate::base::Size;
-use crate::game::{Overrides, parse_paper};
+use crate::game::parse_paper;
 
 /// Turns a board game written in TOML into PDFs to print, cut and fold.
 #[derive(Parser)]
@@ -22,48 +22,133 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Write card-stock.pdf, plain-paper.pdf and manifest.json
-    Build {
-        #[command(flatten)]
-        job: Job,
-        /// Where to write [default: out/ beside the game file]
-        #[arg(long, value_name = "DIR")]
-        out: Option<PathBuf>,
-    },
+    Build(BuildArgs),
     /// Find every error that a build would, without writing anything
-    Check {
-        #[command(flatten)]
-        job: Job,
-    },
+    Check(Job),
+    /// Record in printed.lock that the last build is on the table
+    Printed(PrintedArgs),
+    /// List the pieces that differ from those on the table, and why
+    Diff(DiffArgs),
+    /// Show each deck's totals, curves and odds
+    Stats(StatsArgs),
+    /// Rebuild on every save, and show the result in the browser
+    Watch(WatchArgs),
 }
 
-/// Which game, in which version.
+/// Which game.
 #[derive(Args)]
-pub struct Input {
+pub struct Target {
     /// A game file, or a folder that holds a cards.toml
     #[arg(default_value = "cards.toml")]
     pub file: PathBuf,
+    /// Use the game's [variant.NAME]; its files are in out/NAME/
+    #[arg(long, value_name = "NAME")]
+    pub variant: Option<String>,
+}
+
+/// Which version and part of it.
+#[derive(Args)]
+pub struct Input {
+    #[command(flatten)]
+    pub target: Target,
     /// Give a variable another value, for this run only; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     pub set: Vec<(String, String)>,
+    /// Only these components; a build names its files only-…, leaving the full kit's alone
+    #[arg(long, value_name = "ID[,ID]", value_delimiter = ',')]
+    pub only: Vec<String>,
 }
 
-/// What to print of it, and on what.
+/// How to print it.
 #[derive(Args)]
 pub struct Job {
     #[command(flatten)]
     pub input: Input,
-    /// Only these components, in files named only-…, leaving the full kit's alone
-    #[arg(long, value_name = "ID[,ID]", value_delimiter = ',')]
-    pub only: Vec<String>,
     /// a4, letter, a3, or a size such as 200x280mm [default: the game's, or a4]
     #[arg(long, value_parser = paper)]
     pub paper: Option<Size>,
+    /// Put this small mark, such as v2, on every piece; it never counts as a change
+    #[arg(long, value_name = "TEXT")]
+    pub revision: Option<String>,
 }
 
-impl Job {
-    pub fn overrides(&self) -> Overrides {
-        Overrides { vars: self.input.set.clone(), paper: self.paper }
-    }
+#[derive(Args)]
+pub struct Out {
+    /// The output folder [default: out/ beside the game file]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Since {
+    /// Compare with this git revision, instead of printed.lock
+    #[arg(long, value_name = "REV")]
+    pub since: Option<String>,
+}
+
+#[derive(Args)]
+pub struct BuildArgs {
+    #[command(flatten)]
+    pub job: Job,
+    #[command(flatten)]
+    pub out: Out,
+    /// Only what must be reprinted, in files named changed-…, with a swap list in changes.md
+    #[arg(long)]
+    pub changed: bool,
+    /// With --changed: compare with this git revision, instead of printed.lock
+    #[arg(long, value_name = "REV", requires = "changed")]
+    pub since: Option<String>,
+}
+
+#[derive(Args)]
+pub struct PrintedArgs {
+    #[command(flatten)]
+    pub target: Target,
+    /// Record the build in this output folder [default: wherever the last build went]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct DiffArgs {
+    #[command(flatten)]
+    pub input: Input,
+    #[command(flatten)]
+    pub since: Since,
+    /// Write JSON, for scripts
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct StatsArgs {
+    #[command(flatten)]
+    pub common: DiffArgs,
+    /// Count the cards by these fields [default: type]
+    #[arg(long, value_name = "FIELD[,FIELD]", value_delimiter = ',')]
+    pub by: Vec<String>,
+    /// Give the odds of matching cards among N drawn
+    #[arg(long, value_name = "N", requires = "matching", value_parser = clap::value_parser!(u16).range(1..=1000))]
+    pub draw: Option<u16>,
+    /// Which cards match: type=attack, or an expression such as "cost <= 2"
+    #[arg(long = "match", value_name = "CONDITION", requires = "draw")]
+    pub matching: Option<String>,
+    /// How many of those drawn must match
+    #[arg(long, value_name = "K", default_value_t = 1, requires = "draw")]
+    pub at_least: usize,
+}
+
+#[derive(Args)]
+pub struct WatchArgs {
+    #[command(flatten)]
+    pub job: Job,
+    #[command(flatten)]
+    pub out: Out,
+    #[command(flatten)]
+    pub since: Since,
+    /// The port on 127.0.0.1 [default: 4747, or any free one if that is taken]
+    #[arg(long)]
+    pub port: Option<u16>,
 }
 
 fn assignment(text: &str) -> Result<(String, String), &'static str> {

@@ -2,69 +2,158 @@
 
 use std::path::Path;
 
-use super::args::Job;
-use super::summary;
-use crate::base::{Diagnostic, Diagnostics, suggest};
+use super::args::{BuildArgs, Job};
+use super::baseline::Baseline;
+use super::last_build::LastBuild;
+use super::pipeline::{Drawn, Pipeline};
+use super::{changes, summary};
+use crate::base::{Diagnostic, Diagnostics};
 use crate::export::manifest::Manifest;
 use crate::export::output::{self, Output};
 use crate::export::pdf;
-use crate::files::Project;
-use crate::game::{self, Game, Stock};
+use crate::game::{Game, Stock};
 use crate::impose::{PrintFile, impose};
-use crate::layout::Studio;
+use crate::layout::{Drawing, Studio};
+use crate::printed::{Diff, KitRecord};
 
-pub fn build(
-    job: &Job,
-    out: Option<&Path>,
-    diagnostics: &mut Diagnostics,
-) -> Result<String, Diagnostics> {
-    let project = Project::new(&job.input.file);
-    let folder = out.map_or_else(|| project.folder().join("out"), Path::to_owned);
-    let prefix = if job.only.is_empty() { "" } else { "only-" };
-    with_pages(&project, job, diagnostics, |game, files| {
-        let name = |stock: Stock| format!("{prefix}{}.pdf", stock.name());
-        let names: Vec<String> = files.iter().map(|file| name(file.stock)).collect();
-        let mut outputs = Vec::new();
-        for (file, name) in files.iter().zip(&names) {
-            outputs.push(Output { name: name.clone(), bytes: pdf::write(file, &game.settings)? });
+const SWAP_LIST: &str = "changes.md";
+
+pub fn build(args: &BuildArgs, diagnostics: &mut Diagnostics) -> Result<String, Diagnostics> {
+    let mut pipeline = Pipeline::from(&args.job);
+    let baseline = if args.changed {
+        Some(Baseline::require(&mut pipeline, args.since.as_deref())?)
+    } else {
+        Baseline::find_if_readable(&mut pipeline, diagnostics);
+        None
+    };
+    let destination = Destination::new(&pipeline, args.out.out.as_deref(), args.changed);
+    pipeline.draw(diagnostics, |Drawn { game, mut studio, mut drawings, record }, diagnostics| {
+        let diff = baseline
+            .as_ref()
+            .map(|baseline| (Diff::between(&baseline.kit, &record), &baseline.name));
+        if let Some((diff, _)) = &diff {
+            drawings
+                .iter_mut()
+                .zip(diff.copies_to_print(&record))
+                .for_each(|(drawing, copies)| drawing.copies = copies);
         }
-        let manifest =
-            Manifest::new(&game.settings.title.value, names.iter().map(String::as_str).zip(files));
-        let manifest_name = format!("{prefix}manifest.json");
-        outputs.push(Output::json(&manifest_name, &manifest)?);
-        let stale: Vec<String> =
-            Stock::ALL.map(name).into_iter().filter(|name| !names.contains(name)).collect();
-        output::replace(&folder, &outputs, &manifest_name, &stale)?;
-        Ok(summary::built(game, files, &folder, &outputs))
+        let files = pages(&pipeline, game, &mut studio, &drawings, diagnostics)?;
+        let Some((diff, since)) = diff else {
+            let outputs = destination.outputs(game, &files)?;
+            destination.write(&outputs, &record)?;
+            return Ok(summary::built(game, &files, &destination.folder, &outputs));
+        };
+        if diff.changes.is_empty() {
+            destination.write(&[], &record)?;
+            return Ok(format!("Nothing changed since {since}, so there is nothing to print.\n"));
+        }
+        let swaps = changes::SwapList { diff: &diff, game, since };
+        let mut outputs = destination.outputs(game, &files)?;
+        outputs.push(Output { name: SWAP_LIST.into(), bytes: swaps.markdown().into() });
+        destination.write(&outputs, &record)?;
+        let built = summary::built(game, &files, &destination.folder, &outputs);
+        Ok(format!(
+            "{}\n{built}Once they are swapped, run `cropmark printed{}`.\n",
+            swaps.text(),
+            summary::variant_flag(&record)
+        ))
     })
 }
 
 pub fn check(job: &Job, diagnostics: &mut Diagnostics) -> Result<String, Diagnostics> {
-    with_pages(&Project::new(&job.input.file), job, diagnostics, |game, files| {
+    let mut pipeline = Pipeline::from(job);
+    Baseline::find_if_readable(&mut pipeline, diagnostics);
+    pipeline.draw(diagnostics, |Drawn { game, mut studio, drawings, .. }, diagnostics| {
+        let files = pages(&pipeline, game, &mut studio, &drawings, diagnostics)?;
         // A font that cannot be embedded shows only here.
         files.iter().try_for_each(|file| pdf::write(file, &game.settings).map(drop))?;
-        Ok(summary::checked(game, files))
+        Ok(summary::checked(game, &files))
     })
 }
 
-/// Runs every stage before export, and hands the pages to `finish` if there was no error.
-fn with_pages<T>(
-    project: &Project,
-    job: &Job,
+/// The last checks before export; stops if any stage has found an error.
+pub fn pages<'d>(
+    pipeline: &Pipeline,
+    game: &Game,
+    studio: &mut Studio,
+    drawings: &'d [Drawing<'d>],
     diagnostics: &mut Diagnostics,
-    finish: impl FnOnce(&Game, &[PrintFile]) -> Result<T, Diagnostics>,
-) -> Result<T, Diagnostics> {
-    let game = game::load(project.game_document()?, &job.overrides(), diagnostics)?;
-    let only: Vec<&str> = job.only.iter().map(|id| id.trim()).collect();
-    let ids = || game.components.iter().map(|component| component.id.as_str());
-    if let Some(unknown) = only.iter().find(|wanted| !ids().any(|id| id == **wanted)) {
-        let message = format!("--only names no component: `{unknown}`");
-        return Err(Diagnostic::wrong_call(message, suggest(unknown, ids())).into());
-    }
-    let mut studio = Studio::new(&game, project, diagnostics);
-    let drawings = studio
-        .draw(|component| only.is_empty() || only.contains(&component.id.as_str()), diagnostics);
-    let files = impose(&drawings, &game.settings, &mut studio, diagnostics);
+) -> Result<Vec<PrintFile<'d>>, Diagnostics> {
+    let files = impose(drawings, &game.settings, studio, diagnostics);
+    let is_used = |name: &str| game.vars().slot(name).is_none_or(|slot| slot.was_read());
+    diagnostics.push(game.check_assertions());
     diagnostics.stop_on_errors()?;
-    finish(&game, &files)
+    for (name, _) in pipeline.overrides.vars.iter().filter(|(name, _)| !is_used(name)) {
+        let remedy =
+            format!("if a field or a template's default hides it, write {{{{ vars.{name} }}}}");
+        diagnostics.push(Diagnostic::warning(
+            format!("--set {name} changes nothing, since nothing reads it"),
+            remedy,
+        ));
+    }
+    Ok(files)
+}
+
+/// Where one kind of build writes. It replaces and clears only its own kind's files.
+pub struct Destination<'p> {
+    pipeline: &'p Pipeline,
+    pub folder: Box<Path>,
+    prefix: &'static str,
+    is_elsewhere: bool,
+}
+
+impl<'p> Destination<'p> {
+    pub fn new(pipeline: &'p Pipeline, out: Option<&Path>, changed: bool) -> Self {
+        let prefix = match (changed, pipeline.only.is_empty()) {
+            (true, _) => "changed-",
+            (false, false) => "only-",
+            (false, true) => "",
+        };
+        Self {
+            pipeline,
+            folder: pipeline.out_folder(out).into(),
+            prefix,
+            is_elsewhere: out.is_some(),
+        }
+    }
+
+    pub fn pdf_name(&self, stock: Stock) -> String {
+        format!("{}{}.pdf", self.prefix, stock.name())
+    }
+
+    fn manifest_name(&self) -> String {
+        format!("{}manifest.json", self.prefix)
+    }
+
+    /// A PDF for each of `files` in turn, then the manifest.
+    pub fn outputs(&self, game: &Game, files: &[PrintFile]) -> Result<Vec<Output>, Diagnostic> {
+        let pdf = |file: &PrintFile| {
+            Ok(Output { name: self.pdf_name(file.stock), bytes: pdf::write(file, &game.settings)? })
+        };
+        let mut outputs: Vec<Output> = files.iter().map(pdf).collect::<Result<_, Diagnostic>>()?;
+        let manifest = Manifest::new(
+            &game.settings.title.value,
+            outputs.iter().map(|output| output.name.as_str()).zip(files),
+        );
+        let manifest = Output::json(&self.manifest_name(), &manifest)?;
+        outputs.push(manifest);
+        Ok(outputs)
+    }
+
+    pub fn write(&self, outputs: &[Output], record: &KitRecord) -> Result<(), Diagnostic> {
+        let last_build = LastBuild::output(record, &self.pipeline.only)?;
+        let pdfs = Stock::ALL.map(|stock| self.pdf_name(stock));
+        let mut earlier = output::written_earlier(&self.folder, &self.manifest_name());
+        if self.prefix == "changed-" && !earlier.is_empty() {
+            earlier.push(SWAP_LIST.into());
+        }
+        let is_own_kind = |name: &String| {
+            pdfs.contains(name) || *name == self.manifest_name() || name == SWAP_LIST
+        };
+        earlier
+            .retain(|name| is_own_kind(name) && outputs.iter().all(|output| output.name != *name));
+        output::replace(&self.folder, outputs.iter().chain([&last_build]), &earlier)?;
+        LastBuild::remember_folder(self.pipeline, self.is_elsewhere.then_some(&self.folder));
+        Ok(())
+    }
 }

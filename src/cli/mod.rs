@@ -1,8 +1,15 @@
 //! The command line: runs the stages in order, and reports.
 
 mod args;
+mod baseline;
 mod build;
+mod changes;
+mod last_build;
+mod pipeline;
+mod printed;
+mod stats;
 mod summary;
+mod watch;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -28,8 +35,12 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitC
     };
     let mut diagnostics = Diagnostics::default();
     let result = match &command {
-        Command::Build { job, out } => build::build(job, out.as_deref(), &mut diagnostics),
-        Command::Check { job } => build::check(job, &mut diagnostics),
+        Command::Build(args) => build::build(args, &mut diagnostics),
+        Command::Check(job) => build::check(job, &mut diagnostics),
+        Command::Printed(args) => printed::printed(args, &mut diagnostics),
+        Command::Diff(args) => changes::diff(args, &mut diagnostics),
+        Command::Stats(args) => stats::stats(args, &mut diagnostics),
+        Command::Watch(args) => watch::watch(args),
     };
     let report = diagnostics.keep(result);
     let _ = write!(io::stderr(), "{diagnostics}");

@@ -2,12 +2,23 @@
 
 use std::path::Path;
 
+use crate::base::{Diagnostic, Diagnostics, printable};
 use crate::export::output::Output;
 use crate::game::{Game, Kind};
 use crate::impose::PrintFile;
+use crate::printed::KitRecord;
 
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn json(value: &impl serde::Serialize) -> Result<String, Diagnostics> {
+    Ok(serde_json::to_string_pretty(value).map_err(Diagnostic::fault)? + "\n")
+}
+
+/// What a further command needs in order to mean the same variant.
+pub fn variant_flag(record: &KitRecord) -> String {
+    record.variant.as_ref().map(|variant| format!(" --variant {variant}")).unwrap_or_default()
 }
 
 pub fn built(game: &Game, files: &[PrintFile], folder: &Path, outputs: &[Output]) -> String {
@@ -38,10 +49,10 @@ pub fn checked(game: &Game, files: &[PrintFile]) -> String {
 
 fn headline(game: &Game, files: &[PrintFile]) -> String {
     let total: usize = files.iter().flat_map(|file| Kind::ALL.map(|kind| count(file, kind))).sum();
-    let title = crate::base::printable(&game.settings.title.value);
+    let title = printable(&game.settings.title.value);
     let title = if title.is_empty() { title } else { title + ": " };
     match total {
-        0 => format!("{title}nothing to print, since every count is 0"),
+        0 => format!("{title}nothing to print"),
         _ => format!("{title}{} on {} paper", counted(total, "piece"), game.settings.paper),
     }
 }

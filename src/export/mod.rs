@@ -4,3 +4,4 @@ pub mod manifest;
 pub mod output;
 pub mod pdf;
 mod raster;
+pub mod svg;

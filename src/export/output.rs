@@ -21,14 +21,13 @@ impl Output {
     }
 }
 
-/// Writes `outputs`, and removes those of the `stale` names that the earlier `manifest` lists.
+/// Writes `outputs`, and removes the `stale` files.
 ///
 /// Everything is written under a temporary name first, so that a full disk or a killed build
 /// leaves the earlier files whole.
-pub fn replace(
+pub fn replace<'o>(
     folder: &Path,
-    outputs: &[Output],
-    manifest: &str,
+    outputs: impl IntoIterator<Item = &'o Output>,
     stale: &[String],
 ) -> Result<(), Diagnostic> {
     let failed = |path: &Path, error: io::Error| {
@@ -38,7 +37,7 @@ pub fn replace(
         )
     };
     fs::create_dir_all(folder).map_err(|error| failed(folder, error))?;
-    let earlier = listed_files(&folder.join(manifest));
+
     let mut staged = Vec::new();
     for output in outputs {
         let path = folder.join(&output.name);
@@ -47,7 +46,7 @@ pub fn replace(
             path,
         ));
     }
-    for path in stale.iter().filter(|name| earlier.contains(name)).map(|name| folder.join(name)) {
+    for path in stale.iter().map(|name| folder.join(name)) {
         match fs::remove_file(&path) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => {
                 return Err(failed(&path, error));
@@ -73,8 +72,8 @@ fn stage(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<TempPath> {
     Ok(file.into_temp_path())
 }
 
-/// The files that a manifest of ours says we wrote.
-fn listed_files(manifest: &Path) -> Vec<String> {
+/// The manifest and the files that it lists, if it is one of ours.
+pub fn written_earlier(folder: &Path, manifest: &str) -> Vec<String> {
     #[derive(serde::Deserialize)]
     struct Listing {
         generator: String,
@@ -84,9 +83,12 @@ fn listed_files(manifest: &Path) -> Vec<String> {
     struct Listed {
         path: String,
     }
-    let listing =
-        fs::read(manifest).ok().and_then(|bytes| serde_json::from_slice::<Listing>(&bytes).ok());
+    let listing = fs::read(folder.join(manifest))
+        .ok()
+        .and_then(|bytes| serde_json::from_slice::<Listing>(&bytes).ok());
     let files =
         listing.filter(|listing| listing.generator == GENERATOR).map(|listing| listing.files);
-    files.into_iter().flatten().map(|file| file.path).collect()
+    files
+        .map(|files| files.into_iter().map(|file| file.path).chain([manifest.into()]).collect())
+        .unwrap_or_default()
 }

@@ -24,6 +24,8 @@ pub enum Data {
     Bool(bool),
     List(Vec<Entry>),
     Table(Table),
+    /// A spreadsheet cell without a value, which is an error only if something needs it.
+    Unreadable(Box<Diagnostic>),
 }
 
 pub type Key = Arc<str>;
@@ -67,6 +69,11 @@ impl Table {
 
     pub fn take(&mut self, key: &'static str) -> Option<Entry> {
         self.asked.push(key);
+        self.remove(key)
+    }
+
+    /// Like `take`, for a key that is not to be suggested.
+    pub fn remove(&mut self, key: &str) -> Option<Entry> {
         let index = self.entries.iter().position(|(name, _)| &**name == key)?;
         Some(self.entries.remove(index).1)
     }
@@ -95,6 +102,17 @@ impl Table {
         entries.into_iter().filter_map(|entry| diagnostics.keep(entry.into_table())).collect()
     }
 
+    /// Spells out the contents, with nothing of their comments, order or layout.
+    pub fn canonical(&self) -> String {
+        let mut entries: Vec<String> = self
+            .entries
+            .iter()
+            .map(|(key, entry)| format!("{key}={}", entry.canonical()))
+            .collect();
+        entries.sort();
+        format!("{{{}}}", entries.join(","))
+    }
+
     /// Reports every key that was not taken.
     pub fn finish(self, diagnostics: &mut Diagnostics) {
         self.finish_or("", diagnostics);
@@ -118,6 +136,10 @@ impl Entry {
     pub fn parse(name: &str, text: &str) -> Option<Self> {
         let source = Source::detached(name, text.trim());
         convert(DeValue::parse(&source.text).ok()?, &source).ok()
+    }
+
+    pub fn is_blank(&self) -> bool {
+        matches!(&self.data, Data::Text(text) if text.is_empty())
     }
 
     pub fn into_table(self) -> Result<Table, Diagnostic> {
@@ -159,6 +181,20 @@ impl Entry {
         }
     }
 
+    fn canonical(&self) -> String {
+        match &self.data {
+            Data::Text(text) => format!("{}:{text}", text.len()),
+            Data::Integer(number) => number.to_string(),
+            Data::Float(number) => number.to_string(),
+            Data::Bool(flag) => flag.to_string(),
+            Data::List(items) => {
+                format!("[{}]", items.iter().map(Self::canonical).collect::<Vec<_>>().join(","))
+            }
+            Data::Table(table) => table.canonical(),
+            Data::Unreadable(_) => String::new(),
+        }
+    }
+
     fn expected(&self, wanted: &str, remedy: &str) -> Diagnostic {
         Diagnostic::error(format!("expected {wanted}"), remedy).at(&self.span)
     }
@@ -193,6 +229,13 @@ fn syntax_error(message: &str, span: &Span) -> Diagnostic {
     Diagnostic::error(format!("not valid TOML: {message}"), remedy).at(span)
 }
 
+/// Text in triple quotes is indented to suit the file, not the piece.
+fn dedented(text: &str) -> String {
+    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let common = text.lines().filter(|line| !line.trim().is_empty()).map(indent).min().unwrap_or(0);
+    text.split_inclusive('\n').map(|line| &line[common.min(indent(line))..]).collect()
+}
+
 fn convert_table(table: DeTable, span: Span, source: &Arc<Source>) -> Result<Table, Diagnostic> {
     let entries = (table.into_iter())
         .map(|(key, value)| Ok((Key::from(key.into_inner()), convert(value, source)?)))
@@ -208,7 +251,13 @@ fn convert(value: Spanned<DeValue>, source: &Arc<Source>) -> Result<Entry, Diagn
         Diagnostic::error("this number is out of range", remedy).at(&span)
     };
     let data = match value.into_inner() {
-        DeValue::String(text) => Data::Text(text.replace("\r\n", "\n")),
+        DeValue::String(text) => {
+            let text = text.replace("\r\n", "\n");
+            let is_block = ["\"\"\"", "'''"]
+                .iter()
+                .any(|quotes| source.text[range.clone()].starts_with(quotes));
+            Data::Text(if is_block { dedented(&text) } else { text })
+        }
         DeValue::Integer(number) => Data::Integer(
             i64::from_str_radix(number.as_str(), number.radix()).map_err(|_| unusable())?,
         ),

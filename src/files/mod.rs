@@ -2,16 +2,23 @@
 
 mod builtin;
 mod document;
+mod git;
+mod inputs;
+pub mod spreadsheet;
 
 use std::fs;
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use sha2::{Digest, Sha256};
 
 pub use builtin::{BUNDLED_FONTS, builtin_template, builtin_template_names};
 pub use document::{Data, Entry, Key, Table, overlay};
+pub use inputs::Inputs;
 
 use crate::base::{Diagnostic, Diagnostics, Source, Span, closest};
+use git::Revision;
 
 const GAME_FILE: &str = "cards.toml";
 
@@ -19,21 +26,48 @@ const GAME_FILE: &str = "cards.toml";
 pub struct Project {
     folder: PathBuf,
     game_file: PathBuf,
+    /// Where to read from, if not the disk.
+    revision: Option<Revision>,
+    inputs: Mutex<Inputs>,
 }
 
 impl Project {
     /// `path` is a game file, or a folder that holds a `cards.toml`.
     pub fn new(path: &Path) -> Self {
-        match (path.parent(), path.file_name()) {
-            (Some(folder), Some(name)) if !path.is_dir() => {
-                Self { folder: folder.into(), game_file: name.into() }
-            }
-            _ => Self { folder: path.into(), game_file: GAME_FILE.into() },
-        }
+        let (folder, game_file) = match (path.parent(), path.file_name()) {
+            (Some(folder), Some(name)) if !path.is_dir() => (folder.into(), name.into()),
+            _ => (path.into(), GAME_FILE.into()),
+        };
+        Self { folder, game_file, revision: None, inputs: Mutex::default() }
+    }
+
+    /// The same project, as it was at a git revision.
+    pub fn at(&self, revision: &str) -> Result<Self, Diagnostic> {
+        let revision = Some(Revision::find(&self.folder, revision)?);
+        Ok(Self {
+            folder: self.folder.clone(),
+            game_file: self.game_file.clone(),
+            revision,
+            inputs: Mutex::default(),
+        })
     }
 
     pub fn folder(&self) -> &Path {
         &self.folder
+    }
+
+    /// The game file's name, unless it is the usual one.
+    pub fn unusual_game_file(&self) -> Option<String> {
+        Some(self.game_file.to_string_lossy().into_owned()).filter(|name| name != GAME_FILE)
+    }
+
+    /// All that has been read or looked for so far.
+    pub fn inputs(&self) -> MutexGuard<'_, Inputs> {
+        self.inputs.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn game_bytes(&self) -> Result<Vec<u8>, Diagnostic> {
+        self.bytes(&self.game_file)
     }
 
     pub fn game_document(&self) -> Result<Table, Diagnostics> {
@@ -44,20 +78,49 @@ impl Project {
         Table::parse(&self.text(path)?)
     }
 
-    fn text(&self, path: &Path) -> Result<Arc<Source>, Diagnostic> {
+    pub fn text(&self, path: &Path) -> Result<Arc<Source>, Diagnostic> {
+        self.decoded(path, encoding_rs::UTF_8, "save it again as UTF-8")
+    }
+
+    /// A byte-order mark overrules `encoding`.
+    fn decoded(
+        &self,
+        path: &Path,
+        encoding: &'static encoding_rs::Encoding,
+        remedy: &str,
+    ) -> Result<Arc<Source>, Diagnostic> {
         let bytes = self.bytes(path)?;
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-        let folder = path.parent().unwrap_or(path).to_owned();
-        let source = Arc::new(Source { name: self.name(path), text: text.into_owned(), folder });
+        let (text, encoding, malformed) = encoding.decode(&bytes);
+        let source = Arc::new(Source { text: text.into_owned(), ..self.source(path) });
         if malformed {
             let offset = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-            let error = Diagnostic::error("this file is not UTF-8 text", "save it again as UTF-8");
-            return Err(error.at(&Span::new(&source, offset)));
+            let message = format!(
+                "this file is not {} text: some bytes cannot be decoded in that encoding",
+                encoding.name()
+            );
+            return Err(Diagnostic::error(message, remedy).at(&Span::new(&source, offset)));
         }
         Ok(source)
     }
 
+    fn source(&self, path: &Path) -> Source {
+        Source {
+            name: self.name(path),
+            folder: path.parent().unwrap_or(path).to_owned(),
+            ..Source::default()
+        }
+    }
+
+    pub fn exists(&self, path: &Path) -> bool {
+        self.inputs().note(&self.folder.join(path));
+        self.folder.join(path).exists()
+    }
+
     pub fn bytes(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
+        if let Some(revision) = &self.revision {
+            return revision.read(path);
+        }
+        self.inputs().note(&self.folder.join(path));
         fs::read(self.folder.join(path)).map_err(|error| {
             let name = self.name(path);
             if error.kind() == ErrorKind::NotFound {
@@ -74,18 +137,20 @@ impl Project {
 
     /// The files in and below `folder`, sorted. A folder that does not exist has none.
     pub fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        walkdir::WalkDir::new(self.folder.join(folder))
-            .sort_by_file_name()
-            .into_iter()
-            .flatten()
-            .filter(|entry| entry.path().is_file())
-            .filter_map(|entry| Some(entry.path().strip_prefix(&self.folder).ok()?.to_owned()))
+        if let Some(revision) = &self.revision {
+            return revision.list(folder);
+        }
+        let folder = self.folder.join(folder);
+        self.inputs().note(&folder);
+        inputs::files_below(&folder)
+            .filter_map(|path| Some(path.strip_prefix(&self.folder).ok()?.to_owned()))
             .collect()
     }
 
     /// What messages call a file: its path from where the user stands.
     pub fn name(&self, path: &Path) -> String {
-        self.folder.join(path).display().to_string()
+        let revision = self.revision.as_ref().map(|revision| format!("{}:", revision.name));
+        format!("{}{}", revision.unwrap_or_default(), self.folder.join(path).display())
     }
 
     fn remedy_for_missing(&self, path: &Path) -> String {
@@ -105,4 +170,34 @@ impl Project {
             None => "put the file there, or correct the path".into(),
         }
     }
+}
+
+/// One spelling for a path written in a file in `folder`. Backslashes work on every system.
+pub fn resolve(folder: &Path, path: &str) -> PathBuf {
+    let mut resolved = PathBuf::new();
+    for part in folder.join(path.replace('\\', "/")).components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if resolved.file_name().is_some() => drop(resolved.pop()),
+            part => resolved.push(part),
+        }
+    }
+    resolved
+}
+
+/// A project's file that a piece is drawn from, in a form that is the same on every machine.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Asset {
+    pub path: String,
+    pub digest: String,
+}
+
+impl Asset {
+    pub fn new(path: &Path, contents: &[u8]) -> Self {
+        Self { path: path.to_string_lossy().replace('\\', "/"), digest: digest(contents) }
+    }
+}
+
+pub fn digest(contents: &[u8]) -> String {
+    Sha256::digest(contents)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -8,9 +8,10 @@ use std::sync::Arc;
 
 use super::expr::{Bindings, Formula, Scope, Value, to_text, to_whole};
 use super::settings::length_within;
+use super::variant::PieceChanges;
 use super::{Component, Kind, Located, Outline, Piece, Stock, Trim};
 use crate::base::{Diagnostic, Diagnostics, Length, Span, choose};
-use crate::files::{Entry, Table, overlay};
+use crate::files::{Entry, Key, Table, overlay};
 
 /// Keys that a component passes on to its pieces, and that a piece may set for itself.
 const INHERITED: [&str; 3] = ["count", "size", "template"];
@@ -40,11 +41,18 @@ pub struct DeclaredPiece<Fields = Arc<Scope>> {
     label: Arc<str>,
     span: Span,
     outline: Outline,
+    own: Vec<Key>,
     pub fields: Fields,
 }
 
 impl Declared<Bindings> {
-    pub fn read(kind: Kind, mut table: Table, all: &mut Diagnostics) -> Self {
+    /// `rows` reads the spreadsheet that a component names.
+    pub fn read(
+        kind: Kind,
+        (mut table, changes): (Table, PieceChanges),
+        rows: impl FnOnce(&mut Table, &mut Diagnostics) -> Vec<Table>,
+        all: &mut Diagnostics,
+    ) -> Self {
         let (component_key, piece_key) = kind.keys();
         let mut errors = Diagnostics::default();
         let head = Head::read(kind, &mut table, &mut errors);
@@ -53,7 +61,10 @@ impl Declared<Bindings> {
             Kind::Token => Outline::Round,
             _ => Outline::Square,
         });
-        let mut tables = table.sections(piece_key, &mut errors);
+        let is_one_piece = matches!(kind, Kind::Board | Kind::Sheet);
+        let mut tables = if is_one_piece { Vec::new() } else { rows(&mut table, &mut errors) };
+        tables.extend(table.sections(piece_key, &mut errors));
+        changes.apply(piece_key, &mut tables, &mut errors);
         let mut defaults = vec![
             ("count".into(), Formula::fixed(1, &head.span)),
             ("size".into(), Formula::fixed(default_size(kind), &head.span)),
@@ -69,7 +80,7 @@ impl Declared<Bindings> {
         overlay(&mut defaults, Formula::compile_all(written));
         let outline = take_reserved(&mut table, &mut errors).unwrap_or(outline);
 
-        if matches!(kind, Kind::Board | Kind::Sheet) {
+        if is_one_piece {
             // Most boards and sheets are one piece, so their fields stand on the component.
             overlay(&mut defaults, Formula::compile_all(table));
             if tables.is_empty() {
@@ -99,6 +110,18 @@ impl Declared<Bindings> {
                 let outline = take_reserved(&mut table, &mut errors).unwrap_or(outline);
                 let span = table.span.clone();
                 let mut fields = defaults.clone();
+                // An empty cell leaves the component's default in place.
+                table.entries.retain(|(key, entry)| {
+                    !(entry.span.is_cell()
+                        && entry.is_blank()
+                        && fields.iter().any(|(name, _)| name == key))
+                });
+                let own = table
+                    .entries
+                    .iter()
+                    .filter(|(_, entry)| !entry.is_blank())
+                    .map(|(key, _)| key.clone())
+                    .collect();
                 overlay(&mut fields, Formula::compile_all(table));
                 let label = match written_name(&fields) {
                     _ if is_single => label.clone(),
@@ -106,7 +129,7 @@ impl Declared<Bindings> {
                     None => format!("{} {} of \"{}\"", kind.name(), index + 1, head.id).into(),
                 };
                 all.push(errors.about(&label));
-                DeclaredPiece { label, span, outline, fields }
+                DeclaredPiece { label, span, outline, own, fields }
             })
             .collect();
         Self { head, pieces }
@@ -114,11 +137,12 @@ impl Declared<Bindings> {
 
     pub fn within(self, scope: &Arc<Scope>) -> Declared {
         let pieces = (self.pieces.into_iter())
-            .map(|DeclaredPiece { label, span, outline, fields }| DeclaredPiece {
+            .map(|DeclaredPiece { label, span, outline, own, fields }| DeclaredPiece {
                 fields: scope.with_data(label.clone(), fields),
                 label,
                 span,
                 outline,
+                own,
             })
             .collect();
         Declared { head: self.head, pieces }
@@ -144,7 +168,6 @@ impl Head {
         });
         let stock = stock.unwrap_or(if kind == Kind::Sheet { Stock::Plain } else { Stock::Card });
         let data_only = table.read("data_only", errors, Entry::into_texts).unwrap_or_default();
-        table.read("source", errors, |_| -> Result<(), _> { Err(not_yet("source")) });
 
         let mut head = Self {
             id,
@@ -245,11 +268,13 @@ impl DeclaredPiece {
                 "a standee cannot have another shape, since it folds along a straight top";
             errors.push(Diagnostic::error(message, "remove `shape`").at(&self.span));
         }
-        let id = errors.keep(self.identity()).flatten().unwrap_or_else(fallback_id);
+        let identity = errors.keep(self.identity()).flatten();
         let count = errors.keep(self.count()).unwrap_or(1);
         let template = errors.keep(self.read("template", to_text));
         Some(Piece {
-            id,
+            id: identity.clone().unwrap_or_else(fallback_id),
+            identity,
+            own_fields: self.own.clone(),
             label: self.label.clone(),
             span: self.span.clone(),
             count,
@@ -280,17 +305,16 @@ fn read_outline(entry: Entry) -> Result<Outline, Diagnostic> {
     Outline::parse(&entry.into_text()?)
 }
 
-fn not_yet(key: &str) -> Diagnostic {
-    Diagnostic::error(
-        format!("this version of cropmark cannot print `{key}`"),
-        "remove it, or upgrade cropmark",
-    )
-}
-
 /// Takes the keys of ours that are not fields, and gives the shape set among them.
 fn take_reserved(table: &mut Table, errors: &mut Diagnostics) -> Option<Outline> {
     table.take("notes");
-    table.read("back", errors, |_| -> Result<(), _> { Err(not_yet("back")) });
+    if let Some(back) = table.remove("back") {
+        let error = Diagnostic::error(
+            "this version of cropmark cannot print backs",
+            "remove `back`, or upgrade cropmark",
+        );
+        errors.push(error.at(&back.span));
+    }
     let mut options = table.section("options", errors);
     let outline = options.read("shape", errors, read_outline);
     options.finish(errors);

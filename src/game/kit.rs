@@ -6,7 +6,8 @@ use minijinja::value::{Enumerator, Object, ObjectRepr, from_args};
 use minijinja::{Error, ErrorKind, State, Value};
 
 use super::component::{Declared, DeclaredPiece};
-use super::expr::{Scope, failure, from_length, to_number, to_text};
+use super::expr::trace::{self, Read};
+use super::expr::{Scope, failure, from_length, is_present, to_list, to_number, to_text};
 use crate::base::{Diagnostic, Diagnostics, Length, Size, suggest};
 
 const COMPONENT_KEYS: [&str; 9] =
@@ -26,6 +27,8 @@ pub struct Kit {
 pub struct View {
     kit: Weak<Kit>,
     focus: Focus,
+    /// How an expression would reach it, which is how `diff` names a cause.
+    path: Arc<str>,
 }
 
 #[derive(Clone, Debug)]
@@ -40,24 +43,57 @@ enum Focus {
 }
 
 impl View {
-    pub fn kit(kit: &Weak<Kit>) -> Value {
-        Self::value(kit, Focus::Kit)
+    /// The names that every expression can see.
+    pub fn globals(kit: &Weak<Kit>) -> [(&'static str, Value); 3] {
+        [("kit", Focus::Kit), ("vars", Focus::Vars), ("game", Focus::Game)].map(|(name, focus)| {
+            (name, Value::from_object(Self { kit: kit.clone(), focus, path: name.into() }))
+        })
     }
 
-    pub fn vars(kit: &Weak<Kit>) -> Value {
-        Self::value(kit, Focus::Vars)
+    pub fn component(kit: &Weak<Kit>, index: usize, id: &str) -> Value {
+        Value::from_object(Self {
+            kit: kit.clone(),
+            focus: Focus::Component(index, None),
+            path: format!("kit.{id}").into(),
+        })
     }
 
-    pub fn game(kit: &Weak<Kit>) -> Value {
-        Self::value(kit, Focus::Game)
+    pub fn path_of(value: &Value) -> Option<&str> {
+        value.downcast_object_ref::<Self>().map(|view| &*view.path)
     }
 
-    pub fn component(kit: &Weak<Kit>, index: usize) -> Value {
-        Self::value(kit, Focus::Component(index, None))
+    fn within(&self, step: &str, focus: Focus) -> Value {
+        Value::from_object(Self {
+            kit: self.kit.clone(),
+            focus,
+            path: format!("{}.{step}", self.path).into(),
+        })
     }
 
-    fn value(kit: &Weak<Kit>, focus: Focus) -> Value {
-        Value::from_object(Self { kit: kit.clone(), focus })
+    /// Records a value that comes out of this view as one read, whatever was read to get it.
+    fn traced(
+        &self,
+        step: &str,
+        get: impl FnOnce() -> Result<Option<Value>, Diagnostics>,
+    ) -> Result<Option<Value>, Diagnostics> {
+        let (value, behind) = trace::record(get);
+        if let Ok(Some(value)) = &value
+            && Self::path_of(value).is_none()
+        {
+            let paths = || {
+                Some(
+                    to_list(value)?
+                        .map(|item| Self::path_of(&item).map(Value::from))
+                        .collect::<Option<Value>>()?,
+                )
+            };
+            trace::note(
+                Read::Shared(format!("{}.{step}", self.path)),
+                paths().as_ref().unwrap_or(value),
+                Some(&behind),
+            );
+        }
+        value
     }
 
     /// The pieces in view, each with its index in its component.
@@ -78,7 +114,9 @@ impl View {
         let focus = match self.focus {
             Focus::Kit if key.is_integer() => {
                 let index = key.as_usize().filter(|&index| index < kit.components.len());
-                return Ok(index.map(|index| Self::component(&self.kit, index)));
+                return Ok(index.map(|index| {
+                    Self::component(&self.kit, index, &kit.components[index].head.id)
+                }));
             }
             Focus::Kit => {
                 let ids: Vec<&str> =
@@ -113,7 +151,7 @@ impl View {
                 };
             }
         };
-        Ok(Some(Self::value(&self.kit, focus)))
+        Ok(Some(self.within(&name, focus)))
     }
 
     fn component_key(&self, kit: &Kit, index: usize, key: &str) -> Result<Value, Diagnostics> {
@@ -125,9 +163,12 @@ impl View {
             "stock" => head.stock.name().into(),
             "total" => self.weighted_sum(kit, |_| Ok(1.0))?,
             "pieces" => (self.pieces(kit).iter())
-                .map(|&(piece, _)| Self::value(&self.kit, Focus::Piece(index, piece)))
+                .map(|(place, piece)| {
+                    let id = piece.identity().ok().flatten().unwrap_or_default();
+                    self.within(&format!("piece.{id}"), Focus::Piece(index, *place))
+                })
                 .collect(),
-            "piece" => Self::value(&self.kit, Focus::PiecesById(index)),
+            "piece" => self.within("piece", Focus::PiecesById(index)),
             side => {
                 let mut longest = Length::ZERO;
                 for (_, piece) in self.pieces(kit) {
@@ -170,7 +211,7 @@ impl View {
         let read = |piece: &DeclaredPiece| piece.fields.get_own(field).transpose();
         let Some(wanted) = equal_to else {
             return self.weighted_sum(kit, |piece| {
-                Ok(read(piece)?.as_ref().map_or(Ok(0.0), to_number)?)
+                Ok(read(piece)?.filter(is_present).as_ref().map_or(Ok(0.0), to_number)?)
             });
         };
         let mut chosen = Vec::new();
@@ -179,7 +220,24 @@ impl View {
                 chosen.push(position);
             }
         }
-        Ok(Self::value(&self.kit, Focus::Component(index, Some(chosen.into()))))
+        if chosen.is_empty() {
+            // None may be right, but not when the value is there in another spelling.
+            let values: Vec<String> = self
+                .pieces(kit)
+                .iter()
+                .filter_map(|(_, piece)| to_text(&read(piece).ok()??).ok())
+                .collect();
+            if let Some(near) = values.iter().find(|value| {
+                value.trim().to_lowercase() == wanted.to_string().trim().to_lowercase()
+            }) {
+                let message = format!("no piece has `{wanted}` as its `{field}`");
+                return Err(Diagnostic::error(message, format!("did you mean `{near}`?")).into());
+            }
+        }
+        Ok(self.within(
+            &format!("where({field}, {wanted})"),
+            Focus::Component(index, Some(chosen.into())),
+        ))
     }
 }
 
@@ -198,12 +256,22 @@ impl Object for View {
     }
 
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
-        self.get(&*self.kit.upgrade()?, key).unwrap_or_else(|errors| Some(failure(errors).into()))
+        let kit = self.kit.upgrade()?;
+        let value = match (&self.focus, key.as_str()) {
+            // Variables record themselves, and an id is part of every path.
+            (Focus::Vars, _) | (Focus::Component(..), Some("id")) => self.get(&kit, key),
+            _ => self.traced(&key.to_string(), || self.get(&kit, key)),
+        };
+        value.unwrap_or_else(|errors| Some(failure(errors).into()))
     }
 
     fn enumerate(self: &Arc<Self>) -> Enumerator {
         match (&self.focus, self.kit.upgrade()) {
-            (Focus::Kit, Some(kit)) => Enumerator::Seq(kit.components.len()),
+            (Focus::Kit, Some(kit)) => {
+                let ids = kit.components.iter().map(|component| component.head.id.as_str());
+                trace::note(Read::Shared("kit".into()), &ids.collect(), None);
+                Enumerator::Seq(kit.components.len())
+            }
             _ => Enumerator::NonEnumerable,
         }
     }
@@ -222,6 +290,9 @@ impl Object for View {
             "where" => from_args(args).map(|(field, value): (&str, Value)| (field, Some(value)))?,
             _ => return Err(ErrorKind::UnknownMethod.into()),
         };
-        self.sum_or_narrow(&kit, *index, field, equal_to).map_err(failure)
+        let value = self.traced(&format!("sum({field})"), || {
+            self.sum_or_narrow(&kit, *index, field, equal_to).map(Some)
+        });
+        value.map(Option::unwrap_or_default).map_err(failure)
     }
 }

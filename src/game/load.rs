@@ -1,16 +1,17 @@
 //! Turns a game file into a `Game`.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
+use super::assertion::Assertion;
 use super::component::{Declared, repeated_id};
 use super::expr::{Bindings, Formula, Scope, Value, to_text};
 use super::kit::{Kit, View};
-use super::palette::Palette;
+use super::palette::{ColorSlots, Palette};
 use super::settings::{self, Sections, check_format};
-use super::{Component, Game, Kind, Located};
-use crate::base::{Color, Diagnostic, Diagnostics, Size, Span, suggest};
-use crate::files::{Data, Entry, Table};
+use super::{Component, Game, Kind, Located, rows, variant};
+use crate::base::{Color, Diagnostic, Diagnostics, Length, Size, Source, Span, suggest};
+use crate::files::{Data, Entry, Project, Table, overlay};
 
 /// Copies of all pieces together.
 const MOST_PIECES: usize = 100_000;
@@ -20,28 +21,51 @@ const MOST_PIECES: usize = 100_000;
 pub struct Overrides {
     pub vars: Vec<(String, String)>,
     pub paper: Option<Size>,
+    pub variant: Option<String>,
+    pub revision: Option<String>,
+    /// The colours that types have on the table.
+    pub color_slots: ColorSlots,
 }
 
 /// Loads as much as can be loaded, so that later stages can add their errors to the same run.
 /// Fails only when nothing more can be learnt.
 pub fn load(
-    mut document: Table,
+    project: &Project,
     overrides: &Overrides,
     diagnostics: &mut Diagnostics,
-) -> Result<Game, Diagnostic> {
+) -> Result<Game, Diagnostics> {
+    let mut document = project.game_document()?;
     check_format(&mut document)?;
     let start = document.span.clone();
-    let mut game = document.section("game", diagnostics);
-    let mut print = document.section("print", diagnostics);
+    let mut variant = variant::take(&mut document, overrides.variant.as_deref(), diagnostics)?;
+    let [mut game, mut print, colors, icons] = ["game", "print", "colors", "icons"].map(|key| {
+        let mut section = document.section(key, diagnostics);
+        section.overlay(variant.section(key, diagnostics));
+        section
+    });
     let mut vars = document.section("vars", diagnostics);
-    let colors = document.section("colors", diagnostics);
-    let icons = document.section("icons", diagnostics);
+    variant::apply_to_vars(&mut vars, variant.section("vars", diagnostics), diagnostics);
     for (name, value) in &overrides.vars {
         set_var(&mut vars, name, value)?;
     }
+    if let Some(revision) = &overrides.revision {
+        let entry = Entry {
+            span: Span::new(&Source::detached("--revision", revision), 0),
+            data: Data::Text(revision.clone()),
+        };
+        overlay(&mut print.entries, [("revision".into(), entry)]);
+    }
+    let vars = Formula::compile_all(vars);
     let page = settings::page(&mut print, overrides, diagnostics);
-    let declared = declare_components(&mut document, diagnostics);
+    let declared = declare_components(&mut document, &mut variant, project, &vars, diagnostics);
+    let assertions: Vec<Table> = [&mut document, &mut variant]
+        .into_iter()
+        .flat_map(|table| table.sections("assert", diagnostics))
+        .collect();
+    let assertions =
+        assertions.into_iter().filter_map(|table| Assertion::read(table, diagnostics)).collect();
     document.finish(diagnostics);
+    variant.finish(diagnostics);
     if declared.is_empty() && !diagnostics.has_errors() {
         let remedy = "add a [[deck]] with an id, and a [[deck.card]] below it";
         diagnostics.push(Diagnostic::error("this game has nothing to print", remedy).at(&start));
@@ -49,8 +73,13 @@ pub fn load(
 
     let title = game.take("title").map_or_else(|| Formula::fixed("", &start), Formula::compile);
     let palette = Arc::new(Palette::default());
-    let kit = link(declared, Formula::compile_all(vars), &title, &palette, page);
-    palette.assign(types(&kit), chosen_colors(colors, &kit.vars, diagnostics));
+    let kit = link(declared, vars, &title, &palette, page);
+    let types = types(&kit);
+    palette.assign(
+        &types,
+        chosen_colors(colors, &types, &kit.vars, diagnostics),
+        &overrides.color_slots,
+    );
     kit.vars.resolve_all(diagnostics);
     let components: Vec<Component> =
         kit.components.iter().map(|declared| declared.resolve(&kit.vars, diagnostics)).collect();
@@ -62,7 +91,7 @@ pub fn load(
     };
     let settings =
         settings::read(Sections { game, print, icons }, title, page, &kit.vars, diagnostics);
-    Ok(Game { settings, components, _kit: kit })
+    Ok(Game { settings, components, color_slots: palette.slots(), assertions, kit })
 }
 
 /// A new value must be of the old one's kind, so that a slip cannot turn a number into text.
@@ -95,12 +124,24 @@ fn set_var(vars: &mut Table, name: &str, value: &str) -> Result<(), Diagnostic> 
 
 fn declare_components(
     document: &mut Table,
+    variant: &mut Table,
+    project: &Project,
+    vars: &Bindings,
     diagnostics: &mut Diagnostics,
 ) -> Vec<Declared<Bindings>> {
+    // Which rows a deck has must be known before any deck's totals, so here there is no `kit`.
+    let vars = Scope::root(BTreeSet::new()).with_vars(vars.clone());
     let mut declared = Vec::new();
     for kind in Kind::ALL {
-        for table in document.sections(kind.keys().0, diagnostics) {
-            declared.push(Declared::read(kind, table, diagnostics));
+        let (tables, changes) = (
+            document.sections(kind.keys().0, diagnostics),
+            variant.section(kind.keys().0, diagnostics),
+        );
+        for component in variant::apply_to_components(kind, tables, changes, diagnostics) {
+            let rows = |table: &mut Table, errors: &mut Diagnostics| {
+                rows::read(table, project, &vars, errors)
+            };
+            declared.push(Declared::read(kind, component, rows, diagnostics));
         }
     }
     declared.sort_by(|a, b| a.head.span.position().cmp(&b.head.span.position()));
@@ -119,22 +160,19 @@ fn link(
     vars: Bindings,
     title: &Arc<Formula>,
     palette: &Arc<Palette>,
-    page: (Size, crate::base::Length),
+    page: (Size, Length),
 ) -> Arc<Kit> {
     let pieces = declared.iter().flat_map(|component| &component.pieces);
     let root =
         Scope::root(pieces.flat_map(|piece| &piece.fields).map(|(name, _)| name.clone()).collect());
     Arc::new_cyclic(|kit| {
-        let ours = root.with_values([
-            ("kit", View::kit(kit)),
-            ("vars", View::vars(kit)),
-            ("game", View::game(kit)),
-            ("color_of", Value::from_dyn_object(palette.clone())),
-        ]);
-        let vars = ours.with_data("[vars]".into(), vars);
+        let color_of = ("color_of", Value::from_dyn_object(palette.clone()));
+        let vars =
+            root.with_values(View::globals(kit).into_iter().chain([color_of])).with_vars(vars);
         let components = (declared.into_iter().enumerate())
             .map(|(index, declared)| {
-                declared.within(&vars.with_values([("component", View::component(kit, index))]))
+                let component = View::component(kit, index, &declared.head.id);
+                declared.within(&vars.with_values([("component", component)]))
             })
             .collect();
         Kit {
@@ -146,18 +184,27 @@ fn link(
     })
 }
 
-fn types(kit: &Kit) -> std::collections::BTreeSet<String> {
+fn types(kit: &Kit) -> BTreeSet<String> {
     let pieces = kit.components.iter().flat_map(|component| &component.pieces);
     pieces.filter_map(|piece| Some(piece.read("type", to_text).ok()??.value)).collect()
 }
 
 fn chosen_colors(
     colors: Table,
+    types: &BTreeSet<String>,
     scope: &Arc<Scope>,
     diagnostics: &mut Diagnostics,
 ) -> BTreeMap<String, Color> {
     (Formula::compile_all(colors).into_iter())
         .filter_map(|(name, formula)| {
+            let near = types.iter().find(|other| other.to_lowercase() == name.to_lowercase());
+            if let Some(near) = near.filter(|_| !types.contains(&*name)) {
+                let warning = Diagnostic::warning(
+                    format!("no piece has the type `{name}`"),
+                    format!("did you mean `{near}`?"),
+                );
+                diagnostics.push(warning.at(&formula.span));
+            }
             let color = formula.read(scope, |value| Color::parse(&to_text(value)?));
             Some((name.to_string(), diagnostics.keep(color)?))
         })

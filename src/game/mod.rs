@@ -1,29 +1,56 @@
 //! The game as data: components, their pieces, and every value resolved.
 
+mod assertion;
 mod component;
 pub mod expr;
+mod header;
 mod kit;
 mod load;
 mod palette;
+mod rows;
 mod settings;
 mod size;
 mod unused;
+mod variant;
 
 use std::sync::Arc;
 
 pub use load::{Overrides, load};
-pub use settings::{check_format, font_size};
+pub use palette::ColorSlots;
+pub use settings::{FORMAT, check_format, font_size};
 pub use size::{Outline, Trim, parse_paper};
 pub use unused::unused_fields;
+pub use variant::variant_names;
 
-use crate::base::{Length, Size, Span};
+use crate::base::{Diagnostic, Length, Size, Span, suggest};
+use crate::files::Key;
 use expr::Scope;
 
 pub struct Game {
     pub settings: Settings,
     pub components: Vec<Component>,
+    pub color_slots: ColorSlots,
+    assertions: Vec<assertion::Assertion>,
     /// Expressions reach this through weak references.
-    _kit: Arc<kit::Kit>,
+    kit: Arc<kit::Kit>,
+}
+
+impl Game {
+    pub fn component(&self, id: &str) -> Result<&Component, Diagnostic> {
+        self.components.iter().find(|component| component.id == id).ok_or_else(|| {
+            let remedy = suggest(id, self.components.iter().map(|component| component.id.as_str()));
+            Diagnostic::error(format!("there is no component `{id}`"), remedy)
+        })
+    }
+
+    pub fn vars(&self) -> &Arc<Scope> {
+        &self.kit.vars
+    }
+}
+
+/// How an expression would write a value that is a view of the kit, such as `kit.spells`.
+pub fn path_in_kit(value: &expr::Value) -> Option<&str> {
+    kit::View::path_of(value)
 }
 
 pub struct Settings {
@@ -38,6 +65,8 @@ pub struct Settings {
     pub margin: Length,
     /// The footer's reminder to print at full size.
     pub scale_note: Located<String>,
+    /// A small mark on every piece, which tells one printing from another.
+    pub revision: Option<Located<String>>,
     /// What `<icon=name>` stands for: an emoji or a picture's path.
     pub icons: Vec<(String, Located<String>)>,
 }
@@ -66,6 +95,9 @@ pub struct Component {
 
 /// One design, printed `count` times.
 pub struct Piece {
+    /// Its `id`, else its `name`.
+    pub identity: Option<String>,
+    /// Its identity, else a name made from its place.
     pub id: String,
     /// What messages call it.
     pub label: Arc<str>,
@@ -76,6 +108,8 @@ pub struct Piece {
     /// `None` for its kind's own template.
     pub template: Option<Located<String>>,
     pub fields: Arc<Scope>,
+    /// The fields that are written on the piece itself, not inherited.
+    pub own_fields: Vec<Key>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

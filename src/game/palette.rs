@@ -9,6 +9,7 @@ use std::sync::{Arc, OnceLock};
 use minijinja::value::{Object, ObjectRepr, from_args};
 use minijinja::{Error, State, Value};
 
+use super::expr::trace::{self, Read};
 use super::expr::{failure, to_text};
 use crate::base::Color;
 
@@ -26,31 +27,52 @@ const COLORS: [(u32, &[&str]); 10] = [
     (0x75503a, &["brown", "earth"]),
 ];
 
+/// Each type's place in the palette. `printed.lock` keeps them, so that a new type never takes
+/// the colour of one that is on the table.
+pub type ColorSlots = BTreeMap<String, u16>;
+
 /// Expressions call it as `color_of(type)`.
 #[derive(Debug, Default)]
-pub struct Palette(OnceLock<BTreeMap<String, Color>>);
+pub struct Palette(OnceLock<(BTreeMap<String, Color>, ColorSlots)>);
 
 impl Palette {
     /// Gives each of `types` that has no `chosen` colour one that no other type has.
-    pub fn assign(&self, types: BTreeSet<String>, mut chosen: BTreeMap<String, Color>) {
-        let mut types: Vec<String> =
-            types.into_iter().filter(|name| !chosen.contains_key(name)).collect();
-        types.sort_by_key(|name| asked_for(name).is_none());
-        let mut taken = BTreeSet::new();
+    pub fn assign(
+        &self,
+        types: &BTreeSet<String>,
+        chosen: BTreeMap<String, Color>,
+        kept: &ColorSlots,
+    ) {
+        let mut types: Vec<&String> =
+            types.iter().filter(|name| !chosen.contains_key(*name) && !name.is_empty()).collect();
+        types.sort_by_key(|name| (!kept.contains_key(*name), asked_for(name).is_none()));
+        let (mut slots, mut taken) = (ColorSlots::new(), BTreeSet::new());
         for name in types {
-            let first = preferred(&name);
-            let round = taken.len() / COLORS.len();
-            let free = (0..COLORS.len())
-                .map(|step| (first + step) % COLORS.len())
-                .find(|&index| taken.insert((round, index)));
-            chosen.insert(name, variation(free.unwrap_or(first), round));
+            let first = preferred(name);
+            let rounds = (taken.len() / COLORS.len()..).take(2);
+            let in_turn = rounds.flat_map(|round| {
+                (0..COLORS.len())
+                    .map(move |step| round * COLORS.len() + (first + step) % COLORS.len())
+            });
+            let slot = kept
+                .get(name)
+                .map(|&slot| slot.into())
+                .into_iter()
+                .chain(in_turn)
+                .find(|&slot| taken.insert(slot));
+            slots.insert(name.clone(), slot.unwrap_or(first) as u16);
         }
-        self.0.get_or_init(|| chosen);
+        self.0.get_or_init(|| (chosen, slots));
+    }
+
+    pub fn slots(&self) -> ColorSlots {
+        self.0.get().map(|(_, slots)| slots.clone()).unwrap_or_default()
     }
 }
 
 /// Once the colours run out they come round again, lighter and darker by turns.
-fn variation(index: usize, round: usize) -> Color {
+fn color_in(slot: usize) -> Color {
+    let (round, index) = (slot / COLORS.len(), slot % COLORS.len());
     let towards = if round % 2 == 1 { Color::WHITE } else { Color::BLACK };
     Color::hex(COLORS[index].0).mix(towards, 1.0 - 0.55_f32.powi(round.div_ceil(2) as i32))
 }
@@ -73,10 +95,16 @@ impl Object for Palette {
     fn call(self: &Arc<Self>, _: &mut State<'_, '_>, args: &[Value]) -> Result<Value, Error> {
         let (name,): (Value,) = from_args(args)?;
         let name = to_text(&name).map_err(failure)?;
-        let colors = self.0.get().ok_or_else(|| {
+        let (chosen, slots) = self.0.get().ok_or_else(|| {
             Error::new(minijinja::ErrorKind::InvalidOperation, "a type cannot depend on its colour")
         })?;
-        let color = colors.get(&name).copied().unwrap_or_else(|| variation(preferred(&name), 0));
+        let slot = slots.get(&name).map_or_else(|| preferred(&name), |&slot| slot.into());
+        // Our own colours count by their place, so that retouching them forces no reprint.
+        let (color, recorded) = match chosen.get(&name) {
+            Some(color) => (*color, color.to_string().into()),
+            None => (color_in(slot), Value::from(slot)),
+        };
+        trace::note(Read::Shared(format!("colors.{name}")), &recorded, None);
         Ok(color.to_string().into())
     }
 }

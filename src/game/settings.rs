@@ -11,7 +11,7 @@ use crate::base::{Diagnostic, Diagnostics, Length, Size};
 use crate::files::{Data, Entry, Table};
 
 /// The newest format that this version reads.
-const FORMAT: i64 = 1;
+pub const FORMAT: i64 = 1;
 
 /// The first tag that starts the game's language wins.
 const SCALE_NOTES: [(&str, &str); 14] = [
@@ -109,13 +109,15 @@ pub fn read(
         });
         Located { value: note.into(), span: language_span }
     });
+    let revision = print.take("revision").and_then(|entry| text(entry, scope, diagnostics));
+    let revision = revision.filter(|revision| !revision.value.trim().is_empty());
     let icons = (icons.entries.into_iter())
         .filter_map(|(name, entry)| Some((name.to_string(), text(entry, scope, diagnostics)?)))
         .collect();
     game.finish(diagnostics);
     print.finish(diagnostics);
     let min_font_size = min_font_size.unwrap_or(Length::pt(6.0));
-    Settings { title, language, font, min_font_size, paper, margin, scale_note, icons }
+    Settings { title, language, font, min_font_size, paper, margin, scale_note, revision, icons }
 }
 
 /// Evaluates a setting that is text.

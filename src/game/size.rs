@@ -72,6 +72,16 @@ impl Trim {
         Ok(Self::Fixed(size))
     }
 
+    /// A spelling that `parse` reads back, and that does not depend on the paper.
+    pub fn name(self) -> String {
+        let mm = |length: Length| (length.to_mm() * 100.0).round() / 100.0;
+        match self {
+            Self::Fixed(size) => format!("{}x{}mm", mm(size.width), mm(size.height)),
+            Self::Page { landscape: false } => "page".into(),
+            Self::Page { landscape: true } => "page-landscape".into(),
+        }
+    }
+
     pub fn on(self, paper: Size, margin: Length) -> Size {
         match self {
             Self::Fixed(size) => size,

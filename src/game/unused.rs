@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::expr::{Record, Value, to_list};
+use super::header::COUNT_NAMES;
 use super::{Component, Piece};
 use crate::base::{Diagnostic, Diagnostics, closest};
 
 /// Ours, or a piece's identity.
 const ALWAYS_USED: [&str; 5] = ["id", "name", "count", "size", "template"];
-const OUR_OTHER_KEYS: [&str; 9] =
-    ["notes", "options", "back", "title", "stock", "shape", "one_page", "data_only", "cut"];
+const OUR_OTHER_KEYS: [&str; 8] =
+    ["notes", "options", "title", "stock", "shape", "one_page", "data_only", "cut"];
 
 /// Checks a piece whose template mentions the names `shown`, and the keys `shown_within` of
 /// nested tables. Those are checked only if the piece was `drawn`, since drawing reads them.
@@ -24,7 +25,10 @@ pub fn unused_fields(
     let slots = piece.fields.slots();
     for slot in slots.iter().filter(|slot| !is_data(&slot.name)) {
         let name = &*slot.name;
-        let Some(formula) = slot.formula() else { continue };
+        // A spreadsheet may have any number of columns that are not meant for us.
+        let Some(formula) = slot.formula().filter(|formula| !formula.span.is_cell()) else {
+            continue;
+        };
         let mentioned = || {
             let others = slots.iter().filter(|other| other.name != slot.name);
             others
@@ -35,6 +39,21 @@ pub fn unused_fields(
         {
             let known = shown.iter().map(String::as_str).chain(ALWAYS_USED).chain(OUR_OTHER_KEYS);
             errors.push(unused(name, known).at(&formula.span));
+        } else if shown_within.is_some()
+            && !slot.was_read()
+            && !ALWAYS_USED.contains(&name)
+            && piece.own_fields.contains(&slot.name)
+        {
+            let message = format!(
+                "its `{name}` is not printed, since its template does not show it on this piece"
+            );
+            errors.push(
+                Diagnostic::warning(
+                    message,
+                    "check the template's conditions, or list it in `data_only`",
+                )
+                .at(&formula.span),
+            );
         } else if let (Some(known), Ok(value)) = (shown_within, piece.fields.resolve(slot)) {
             unread_keys(&value, known, &is_data, &mut errors);
         }
@@ -60,15 +79,18 @@ fn unread_keys(
         if member.was_read() {
             unread_keys(&member.value, known, is_data, errors);
         } else if &*member.key != "notes" {
-            errors.push(
-                unused(&member.key, known.iter().map(String::as_str)).at(&member.formula.span),
-            );
+            errors.push(unread_key(&member.key, record, known).at(&member.formula.span));
         }
     }
 }
 
 fn unused<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Diagnostic {
-    let remedy = match closest(name, known.filter(|known| *known != name)) {
+    let likely = match name.to_lowercase().as_str() {
+        "shape" => Some("options.shape"),
+        other if COUNT_NAMES.contains(&other) => Some("count"),
+        _ => closest(name, known.filter(|known| *known != name)),
+    };
+    let remedy = match likely {
         Some(likely) => format!(
             "did you mean `{likely}`? If `{name}` is not for printing, list it in `data_only`"
         ),
@@ -80,4 +102,25 @@ fn unused<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Diagnostic {
         format!("nothing uses the field `{name}`, so it would not be printed"),
         remedy,
     )
+}
+
+fn unread_key(key: &str, record: &Record, known: &BTreeSet<String>) -> Diagnostic {
+    let beside: Vec<&str> = record
+        .members()
+        .iter()
+        .filter(|member| member.was_read())
+        .map(|member| &*member.key)
+        .collect();
+    let remedy = match closest(key, known.iter().map(String::as_str)) {
+        _ if key.parse::<i64>().is_ok() => {
+            "nothing has that number; correct it or remove it".into()
+        }
+        Some(likely) if likely != key => format!("did you mean `{likely}`?"),
+        _ if beside.is_empty() => "see the manual for the keys that go here".into(),
+        _ => format!(
+            "it does not go with `{}` here; see the manual for the keys that do",
+            beside.join("`, `")
+        ),
+    };
+    Diagnostic::error(format!("nothing uses the key `{key}`, so it would have no effect"), remedy)
 }

@@ -1,7 +1,7 @@
 //! The line at the foot of each page, and the ruler that shows whether the printer scaled it.
 
 use super::pack::{FOOTER, Format};
-use crate::base::{Color, Diagnostics, Length, Span};
+use crate::base::{Color, Diagnostics, Length, Span, shortened};
 use crate::game::{Component, Located, Settings};
 use crate::layout::frame::{Frame, Group, Item, Stroke, Transform};
 use crate::layout::{Line, Studio};
@@ -60,8 +60,9 @@ impl<'s, 'g> Footers<'s, 'g> {
         let text = loop {
             let listed = titles[..shown.saturating_sub(1)].join(" / ")
                 + if shown <= titles.len() { " …" } else { "" };
-            let game = if shown > 0 { self.settings.title.value.as_str() } else { "" };
-            let parts: Vec<&str> = [game, listed.trim(), &ending]
+            let game =
+                shortened(&self.settings.title.value, if shown > 0 { usize::MAX } else { 20 });
+            let parts: Vec<&str> = [&game, listed.trim(), &ending]
                 .into_iter()
                 .filter(|part| !part.is_empty())
                 .collect();

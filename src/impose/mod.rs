@@ -109,8 +109,8 @@ fn plan<'d>(
     let mut lots: Vec<Lot> = Vec::new();
     let mut queues: Vec<VecDeque<(&Drawing, usize)>> = Vec::new();
     for drawing in drawings {
-        let copies = (0..drawing.piece.count)
-            .flat_map(|_| (0..drawing.pages.len()).map(|page| (drawing, page)));
+        let copies =
+            (0..drawing.copies).flat_map(|_| (0..drawing.pages.len()).map(|page| (drawing, page)));
         match diagnostics.keep(own_page(drawing, settings)) {
             None => {}
             Some(Some(format)) => {

@@ -1,5 +1,5 @@
-//! Checks that placed boxes cannot make for themselves: that text is clear of edges and of
-//! other text, that art has room, and that slots hold their pieces.
+//! Checks that placed boxes cannot make for themselves: that text is clear of edges, of other
+//! text and of later boxes, that art has room, and that slots hold their pieces.
 
 use super::frame::{Point, Rect};
 use super::region::Region;
@@ -16,39 +16,109 @@ const VISIBLE: f32 = 0.5;
 pub enum Collision {
     Edge,
     Text,
+    /// By this box, which is painted later.
+    Covered(usize),
+}
+
+/// A line of text, or a box that hides what is under it, where it lies on the piece.
+struct Mark {
+    node: usize,
+    area: Rect,
+    is_text: bool,
+    /// Boxes in rows and columns cannot overlap, so only loose ones need comparing with the rest.
+    is_loose: bool,
+}
+
+/// Each line's ink on the piece, or `None` for a line that is cut off.
+fn inks(nodes: &[Node], index: usize, flows: bool) -> impl Iterator<Item = Option<Rect>> {
+    let lines = nodes[index]
+        .text()
+        .into_iter()
+        .flat_map(|text| text.lines.iter().map(|(_, line)| (*line, text.size)));
+    lines.filter(|(line, _)| line.width > 0.0).map(move |(line, size)| {
+        let lead = (line.height - INK * size) / 2.0;
+        Rect::from_points(&on_piece(nodes, index, line.inset([lead, 0.0, lead, 0.0]), flows)?)
+    })
+}
+
+/// The area that a box's art or solid fill hides.
+fn cover(nodes: &[Node], index: usize) -> Option<Rect> {
+    let node = &nodes[index];
+    let opacity = node.inherited.opacity;
+    let is_filled =
+        node.style.fill.as_ref().is_some_and(|fill| fill.middle().opacity() * opacity > 0.6);
+    let region = if is_filled {
+        node.outer
+    } else {
+        (node.is_art() && opacity > 0.6).then_some(node.inner)?
+    };
+    let mut corners = region.corners();
+    outwards(nodes, index).for_each(|node| node.turn().map_points(&mut corners));
+    Rect::from_points(&corners)
+}
+
+fn overlap(a: Rect, b: Rect) -> bool {
+    a.intersect(&b).is_some_and(|both| both.width().min(both.height()) > 0.1)
 }
 
 pub fn collisions(nodes: &[Node], flows: bool) -> Vec<(usize, Collision)> {
     let mut collisions = Vec::new();
-    // Boxes in rows and columns cannot overlap, so only loose ones need comparing with the rest.
-    let (mut inks, mut loose): (Vec<(usize, Rect)>, Vec<usize>) = (Vec::new(), Vec::new());
-    for (index, node) in nodes.iter().enumerate() {
-        let Some(text) = node.text() else { continue };
-        let is_loose =
-            outwards(nodes, index).any(|node| node.style.is_absolute() || node.style.rotate != 0.0);
-        let may_overlap = outwards(nodes, index).any(|node| node.style.overlap);
-        for (_, line) in text.lines.iter().filter(|(_, line)| line.width > 0.0) {
-            let lead = (line.height - INK * text.size) / 2.0;
-            let Some(corners) = on_piece(nodes, index, line.inset([lead, 0.0, lead, 0.0]), flows)
-            else {
-                collisions.push((index, Collision::Edge));
-                break;
-            };
-            if let Some(ink) = Rect::from_points(&corners).filter(|_| !may_overlap) {
-                loose.extend(is_loose.then_some(inks.len()));
-                inks.push((index, ink));
+    let mut marks: Vec<Mark> = Vec::new();
+    for node in 0..nodes.len() {
+        let is_loose = outwards(nodes, node).any(|Node { style, .. }| {
+            style.is_absolute() || style.rotate != 0.0 || style.cell != [None; 2]
+        });
+        let inks: Vec<Option<Rect>> = inks(nodes, node, flows).collect();
+        collisions.extend(inks.contains(&None).then_some((node, Collision::Edge)));
+        if !outwards(nodes, node).any(|node| node.style.overlap) {
+            marks.extend(cover(nodes, node).map(|area| Mark {
+                node,
+                area,
+                is_text: false,
+                is_loose,
+            }));
+            marks.extend(inks.into_iter().flatten().map(|area| Mark {
+                node,
+                area,
+                is_text: true,
+                is_loose,
+            }));
+        }
+    }
+    // On a sheet that runs on, the face's own loose boxes are painted first, on every page.
+    let is_furniture = |mark: &Mark| {
+        flows
+            && outwards(nodes, mark.node)
+                .any(|node| node.parent == Some(0) && node.style.is_absolute())
+    };
+    for loose in marks.iter().filter(|mark| mark.is_loose) {
+        for other in marks.iter().filter(|other| {
+            (loose.is_text || other.is_text)
+                && other.node != loose.node
+                && overlap(loose.area, other.area)
+        }) {
+            let (under, over) =
+                if other.node < loose.node { (other, loose) } else { (loose, other) };
+            match (under.is_text, over.is_text) {
+                (true, true) => {
+                    collisions.extend([(under.node, Collision::Text), (over.node, Collision::Text)])
+                }
+                (true, false) if !is_furniture(over) => {
+                    collisions.push((under.node, Collision::Covered(over.node)))
+                }
+                _ => {}
             }
         }
     }
-    for (index, ink) in loose.into_iter().map(|position| inks[position]) {
-        let overlaps = |other: &Rect| {
-            ink.intersect(other).is_some_and(|both| both.width().min(both.height()) > 0.1)
-        };
-        for (other, _) in inks.iter().filter(|(other, rect)| *other != index && overlaps(rect)) {
-            collisions.extend([(index, Collision::Text), (*other, Collision::Text)]);
-        }
-    }
     collisions
+}
+
+/// Whether a region lies on the piece, clear of all text.
+pub fn is_clear(nodes: &[Node], region: Region, flows: bool) -> bool {
+    let area = Rect::from_points(&region.corners());
+    let mut inks = (0..nodes.len()).flat_map(|node| inks(nodes, node, flows)).flatten();
+    region.corners().into_iter().all(|corner| nodes[0].contains(corner))
+        && area.is_some_and(|area| !inks.any(|ink| overlap(ink, area)))
 }
 
 /// Where a region's corners end up on the piece, unless one is cut off on the way.

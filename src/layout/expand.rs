@@ -1,5 +1,6 @@
 //! Fills a template in for one piece: repeats, conditions, parts and values.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -9,8 +10,9 @@ use minijinja::value::ValueKind;
 use super::region::Region;
 use super::template::{Arrangement, Rule, Style, Template};
 use super::text::{Paragraph, Typesetter};
-use super::tree::{Content, Inherited, Node, Text};
-use crate::base::{Diagnostic, Diagnostics, Size, suggest};
+use super::tree::{Content, Held, Inherited, Node, Text};
+use crate::base::{Diagnostic, Diagnostics, Size};
+use crate::files::Asset;
 use crate::game::expr::{
     Expression, Formula, Scope, Value, from_length, to_list, to_text, to_whole,
 };
@@ -26,6 +28,7 @@ pub struct Expander<'e, 'a> {
     typesetter: &'e mut Typesetter<'a>,
     errors: &'e mut Diagnostics,
     nodes: Vec<Node>,
+    assets: BTreeSet<Asset>,
     steps: usize,
 }
 
@@ -39,7 +42,7 @@ impl<'e, 'a> Expander<'e, 'a> {
         typesetter: &'e mut Typesetter<'a>,
         errors: &'e mut Diagnostics,
     ) -> Self {
-        Self { game, typesetter, errors, nodes: Vec::new(), steps: 0 }
+        Self { game, typesetter, errors, nodes: Vec::new(), assets: BTreeSet::new(), steps: 0 }
     }
 
     /// Boxes with errors are left out or left empty, so that the rest can still be checked.
@@ -49,7 +52,8 @@ impl<'e, 'a> Expander<'e, 'a> {
         piece: &Piece,
         size: Size,
         inherited: &Inherited,
-    ) -> Vec<Node> {
+    ) -> (Vec<Node>, BTreeSet<Asset>) {
+        self.assets.extend(template.assets.iter().cloned());
         let scope = piece.fields.with_values([
             ("trim_width", from_length(size.width)),
             ("trim_height", from_length(size.height)),
@@ -65,7 +69,16 @@ impl<'e, 'a> Expander<'e, 'a> {
             self.errors.push(too_many_boxes());
             self.nodes.clear();
         }
-        self.nodes
+        for node in &self.nodes {
+            match &node.content {
+                Content::Boxes => {}
+                Content::Art(art) => self.assets.extend(art.assets.iter().cloned()),
+                Content::Text(Text { paragraph, .. }) | Content::Symbol(paragraph) => {
+                    self.assets.extend(paragraph.assets().cloned())
+                }
+            }
+        }
+        (self.nodes, self.assets)
     }
 
     fn is_exhausted(&self) -> bool {
@@ -107,6 +120,11 @@ impl<'e, 'a> Expander<'e, 'a> {
             return;
         }
         let Some(layers) = self.errors.keep(layers(rule, scope)) else { return };
+        // How one built-in is put together from others is not the game's business.
+        let parts = layers.iter().filter_map(|(rule, _)| rule.part.as_ref());
+        self.assets.extend(
+            parts.flat_map(|part| &part.assets).filter(|asset| !asset.digest.is_empty()).cloned(),
+        );
         let style = self.style(&layers);
         let mut inherited = inherited.under(&style);
         if let Some((font, scope)) = outermost(&layers, |rule| &rule.font) {
@@ -220,19 +238,14 @@ impl<'e, 'a> Expander<'e, 'a> {
         })
     }
 
-    fn held(&self, id: &Value) -> Result<Option<(String, Vec<(Size, Outline)>)>, Diagnostic> {
+    fn held(&self, id: &Value) -> Result<Option<Held>, Diagnostic> {
         let id = to_text(id)?;
         if id.is_empty() {
             return Ok(None);
         }
-        let Game { components, settings, .. } = self.game;
-        let component =
-            components.iter().find(|component| component.id == id).ok_or_else(|| {
-                let remedy = suggest(&id, components.iter().map(|component| component.id.as_str()));
-                Diagnostic::error(format!("there is no component `{id}`"), remedy)
-            })?;
+        let settings = &self.game.settings;
         let mut shapes: Vec<(Size, Outline)> =
-            (component.pieces.iter().filter(|piece| piece.count > 0))
+            (self.game.component(&id)?.pieces.iter().filter(|piece| piece.count > 0))
                 .map(|piece| (piece.trim.value.on(settings.paper, settings.margin), piece.outline))
                 .collect();
         shapes.dedup();
@@ -247,7 +260,7 @@ fn with_defaults(
     given: Option<&Arc<Scope>>,
 ) -> Arc<Scope> {
     let missing =
-        template.defaults.iter().filter(|(name, _)| given.is_none_or(|given| !given.has(name)));
+        template.defaults.iter().filter(|(name, _)| given.is_none_or(|given| !given.gives(name)));
     scope.with_formulas(missing.cloned())
 }
 

@@ -7,7 +7,7 @@ use super::clearance::{self, Collision};
 use super::region::Region;
 use super::template::Arrangement;
 use super::tree::{Content, Node};
-use crate::base::{Diagnostic, Diagnostics, Length, Size};
+use crate::base::{Diagnostic, Diagnostics, Length, Size, shortened};
 
 /// Each round keeps this much of the size: steps too small to see between neighbouring cards.
 const STEP: f32 = 0.97;
@@ -46,11 +46,7 @@ pub fn fit(nodes: &mut [Node], size: Size, flows: bool) -> Result<(), Diagnostic
         let culprit = behind.max_by_key(weight).unwrap_or(misfit.node);
         if !reported.contains(&culprit) {
             reported.push(culprit);
-            errors.push(nodes[culprit].blame(describe(
-                &nodes[misfit.node],
-                &nodes[culprit],
-                misfit.problem,
-            )));
+            errors.push(nodes[culprit].blame(describe(nodes, misfit, &nodes[culprit])));
         }
     }
     errors.push(clearance::check_room(nodes, flows));
@@ -163,8 +159,9 @@ fn set_lines(node: &mut Node) {
     }
 }
 
-fn describe(container: &Node, culprit: &Node, problem: Problem) -> Diagnostic {
-    let how = match problem {
+fn describe(nodes: &[Node], misfit: &Misfit, culprit: &Node) -> Diagnostic {
+    let container = &nodes[misfit.node];
+    let how = match misfit.problem {
         Problem::Overflow(axis, excess) => {
             let excess = Length::mm(excess.max(0.1));
             format!(
@@ -177,6 +174,9 @@ fn describe(container: &Node, culprit: &Node, problem: Problem) -> Diagnostic {
             "it crosses the edge of the piece, or of a box that would clip it".into()
         }
         Problem::Collision(Collision::Text) => "it runs into other text".into(),
+        Problem::Collision(Collision::Covered(cover)) => {
+            format!("the box `{}` is painted over it", nodes[cover].rule.name)
+        }
     };
     if let Some((id, _)) = &culprit.holds {
         let message = format!("the places that are to hold `{id}` do not fit: {how}");
@@ -189,12 +189,16 @@ fn describe(container: &Node, culprit: &Node, problem: Problem) -> Diagnostic {
             "make the piece larger, or its boxes smaller or fewer",
         );
     };
-    let start: String =
-        text.paragraph.text().chars().filter(|&c| c != '\u{fffc}').take(16).collect();
-    let more = if text.paragraph.text().chars().count() > 16 { "…" } else { "" };
+    let start = shortened(&text.paragraph.text().replace('\u{fffc}', ""), 16);
+    let remedy = match misfit.problem {
+        Problem::Collision(Collision::Text | Collision::Covered(_)) => {
+            "shorten the text or move the boxes apart; if they are meant to overlap, give one overlap = true"
+        }
+        _ => "shorten the text, make the piece or its box larger, or lower `min_font_size`",
+    };
     let points = (Length::mm(text.size).to_pt() * 10.0).round() / 10.0;
     Diagnostic::error(
-        format!("the text \"{start}{more}\" does not fit even at {points} pt: {how}"),
-        "shorten the text, make the piece or its box larger, or lower `min_font_size`",
+        format!("the text \"{start}\" does not fit even at {points} pt: {how}"),
+        remedy,
     )
 }

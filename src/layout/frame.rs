@@ -11,6 +11,7 @@ pub use resvg::tiny_skia::{
 
 use super::art::Art;
 use crate::base::Color;
+use crate::files::Asset;
 
 #[derive(Clone, Default)]
 pub struct Frame {
@@ -101,6 +102,8 @@ pub struct Glyph {
 pub struct Font {
     pub name: String,
     pub data: parley::FontData,
+    /// `None` for a bundled font.
+    pub asset: Option<Asset>,
     /// The instance of a variable font.
     pub variations: Vec<([u8; 4], f32)>,
 }

@@ -12,36 +12,51 @@ mod flow;
 pub mod frame;
 mod paint;
 mod region;
+mod revision;
 mod standee;
 mod template;
 mod text;
 mod tree;
 
+use std::collections::BTreeSet;
+use std::rc::Rc;
 use std::sync::Arc;
 
 pub use region::Region;
 pub use text::Line;
 
 use crate::base::{Diagnostics, Length, Size, Span};
-use crate::files::Project;
+use crate::files::{Asset, Project};
+use crate::game::expr::trace::{self, Trace};
 use crate::game::{Component, Game, Kind, Piece, Trim, unused_fields};
 use art::Gallery;
 use expand::Expander;
 use frame::Frame;
-use template::Catalog;
+use template::{Catalog, Template};
 use text::{FontLibrary, Typeface, Typesetter};
 use tree::{Inherited, Node};
 
-/// One piece, drawn. Its copies are still only `piece.count`.
+/// One piece, drawn. Its copies are still only a count.
+#[derive(Clone)]
 pub struct Drawing<'g> {
     pub component: &'g Component,
     pub piece: &'g Piece,
+    /// How many to print: the piece's count, or fewer in a reprint.
+    pub copies: usize,
+    pub ingredients: Ingredients,
     /// As it lies flat on the paper.
     pub size: Size,
     /// How far down each fold line is.
     pub folds: Vec<Length>,
     /// One frame, or several for a sheet that runs on.
     pub pages: Vec<Arc<Frame>>,
+}
+
+/// All that a drawing was made from, and so all that can change it.
+#[derive(Clone, Default)]
+pub struct Ingredients {
+    pub reads: Trace,
+    pub assets: BTreeSet<Asset>,
 }
 
 impl Drawing<'_> {
@@ -87,21 +102,12 @@ impl<'g> Studio<'g> {
         for component in &self.game.components {
             for piece in &component.pieces {
                 let mut errors = Diagnostics::default();
-                let template = match &piece.template {
-                    Some(name) => self.catalog.get(&name.value, &name.span),
-                    None => self.catalog.get(component.kind.name(), &piece.span),
-                };
-                let template = errors.keep(template);
-                let size = piece.trim.value.on(self.game.settings.paper, self.game.settings.margin);
+                let template = errors.keep(self.template(component, piece));
                 // Even a component that is not wanted may be what uses another one's fields.
-                let nodes = template.as_ref().filter(|_| piece.count > 0).map(|template| {
-                    Expander::new(self.game, &mut self.typesetter, &mut errors).expand(
-                        template,
-                        piece,
-                        size,
-                        &self.inherited,
-                    )
-                });
+                let expanded = template
+                    .as_deref()
+                    .filter(|_| piece.count > 0)
+                    .map(|template| self.expand(template, piece, &mut errors));
                 if !wanted(component) {
                     continue;
                 }
@@ -109,11 +115,10 @@ impl<'g> Studio<'g> {
                     (component, piece, template, piece.count > 0 && !errors.has_errors())
                 }));
                 if piece.count > 0 {
-                    drawings.push(finish(
+                    drawings.push(self.finish(
                         component,
                         piece,
-                        size,
-                        nodes.unwrap_or_default(),
+                        expanded.unwrap_or_default(),
                         &mut errors,
                     ));
                 }
@@ -131,6 +136,84 @@ impl<'g> Studio<'g> {
         drawings
     }
 
+    /// Draws a piece that is not in the game, such as an earlier version of one.
+    pub fn draw_other<'p>(
+        &mut self,
+        component: &'p Component,
+        piece: &'p Piece,
+    ) -> Result<Drawing<'p>, Diagnostics> {
+        let mut errors = Diagnostics::default();
+        let template = self.template(component, piece)?;
+        let expanded = self.expand(&template, piece, &mut errors);
+        let drawing = self.finish(component, piece, expanded, &mut errors);
+        errors.or(drawing)
+    }
+
+    fn template(
+        &mut self,
+        component: &Component,
+        piece: &Piece,
+    ) -> Result<Rc<Template>, Diagnostics> {
+        match &piece.template {
+            Some(name) => self.catalog.get(&name.value, &name.span),
+            None => self.catalog.get(component.kind.name(), &piece.span),
+        }
+    }
+
+    fn size(&self, piece: &Piece) -> Size {
+        piece.trim.value.on(self.game.settings.paper, self.game.settings.margin)
+    }
+
+    fn expand(
+        &mut self,
+        template: &Template,
+        piece: &Piece,
+        errors: &mut Diagnostics,
+    ) -> (Vec<Node>, Ingredients) {
+        let size = self.size(piece);
+        let expander = Expander::new(self.game, &mut self.typesetter, errors);
+        let ((nodes, assets), reads) =
+            trace::record(|| expander.expand(template, piece, size, &self.inherited));
+        (nodes, Ingredients { reads, assets })
+    }
+
+    fn finish<'p>(
+        &mut self,
+        component: &'p Component,
+        piece: &'p Piece,
+        (mut nodes, ingredients): (Vec<Node>, Ingredients),
+        errors: &mut Diagnostics,
+    ) -> Drawing<'p> {
+        let size = self.size(piece);
+        let mut pages = Vec::new();
+        if let Some(face) = nodes.first_mut() {
+            face.style.outline = piece.outline;
+            pages = errors.keep(paginate(&mut nodes, size, component.flows)).unwrap_or_default();
+        }
+        if let Some(text) = self.game.settings.revision.as_ref().filter(|_| !pages.is_empty())
+            && let Some(lines) = errors.keep(self.label(&text.value, &text.span))
+            && let Some(mark) = errors.keep(revision::mark(&lines, &nodes, component.flows))
+        {
+            pages.iter_mut().for_each(|page| page.items.extend(mark.items.iter().cloned()));
+        }
+        let pages = pages.into_iter().map(Arc::new).collect();
+        let drawing = Drawing {
+            component,
+            piece,
+            copies: piece.count,
+            ingredients,
+            size,
+            folds: Vec::new(),
+            pages,
+        };
+        match (component.kind, nodes.first()) {
+            (Kind::Standee, Some(face)) => {
+                standee::unfold(drawing, component.base, face.inherited.backdrop)
+            }
+            _ => drawing,
+        }
+    }
+
     /// Sets a short text, such as the game's title, without wrapping it.
     pub fn label(&mut self, text: &str, span: &Span) -> Result<Vec<Line>, Diagnostics> {
         match self.typesetter.paragraph(text, &self.inherited.typeface) {
@@ -144,34 +227,11 @@ impl<'g> Studio<'g> {
     }
 }
 
-fn finish<'g>(
-    component: &'g Component,
-    piece: &'g Piece,
-    size: Size,
-    mut nodes: Vec<Node>,
-    errors: &mut Diagnostics,
-) -> Drawing<'g> {
-    let pages = match nodes.first_mut() {
-        Some(face) => {
-            face.style.outline = piece.outline;
-            errors.keep(pages(&mut nodes, size, component.flows)).unwrap_or_default()
-        }
-        None => Vec::new(),
-    };
-    let drawing = Drawing { component, piece, size, folds: Vec::new(), pages };
-    match (component.kind, nodes.first()) {
-        (Kind::Standee, Some(face)) => {
-            standee::unfold(drawing, component.base, face.inherited.backdrop)
-        }
-        _ => drawing,
-    }
-}
-
-fn pages(nodes: &mut [Node], size: Size, flows: bool) -> Result<Vec<Arc<Frame>>, Diagnostics> {
+fn paginate(nodes: &mut [Node], size: Size, flows: bool) -> Result<Vec<Frame>, Diagnostics> {
     fit::fit(nodes, size, flows)?;
     let slices = if flows { flow::paginate(nodes)? } else { Vec::new() };
     if slices.len() < 2 {
-        return Ok(vec![Arc::new(paint::paint(nodes, None))]);
+        return Ok(vec![paint::paint(nodes, None)]);
     }
-    Ok(slices.iter().map(|slice| Arc::new(paint::paint(nodes, Some(slice)))).collect())
+    Ok(slices.iter().map(|slice| paint::paint(nodes, Some(slice))).collect())
 }

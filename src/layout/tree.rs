@@ -21,13 +21,15 @@ pub struct Node {
     pub style: Style,
     pub inherited: Inherited,
     pub content: Content,
-    /// The component whose pieces are laid here in play, and their sizes and shapes.
-    pub holds: Option<(String, Vec<(Size, Outline)>)>,
+    pub holds: Option<Held>,
     /// Where layout put it, from the piece's top left and before any turning.
     pub outer: Region,
     /// Within its border and padding.
     pub inner: Region,
 }
+
+/// The component whose pieces are laid on a box in play, and their sizes and shapes.
+pub type Held = (String, Vec<(Size, Outline)>);
 
 /// What a box passes on to the boxes in it.
 #[derive(Clone)]

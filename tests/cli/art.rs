@@ -149,6 +149,8 @@ fn broken_art_is_an_error() {
         ("a.jpg", &jpeg[..jpeg.len() / 2], "cannot read the picture"),
         ("a.webp", b"RIFF", "save it again as PNG"),
         ("a.svg", b"", "cannot read the SVG"),
+        ("a.svg", &svg("<flowRoot><flowPara>a</flowPara></flowRoot>"), "<flowRoot>"),
+        ("a.svg", &svg("<use href='b.svg#c'/>"), "another file"),
         (
             "a.svg",
             &svg("<image href='gone.png' width='9' height='9'/>"),

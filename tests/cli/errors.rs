@@ -25,6 +25,9 @@ fn mistakes_on_a_card() {
         ("text = [1, 2]", "cannot be printed as text"),
         ("text = \"a<b>c\"", "&lt;b>"),
         ("text = \"<icon=coin>\"", "[icons]"),
+        ("icon = \"art/dragon\"", "names no art"),
+        ("icon = \":fire:\"", "names no art"),
+        ("quantity = 3", "did you mean `count`?"),
         ("icon = \"art/none.png\"", "there is no file"),
         ("color = \"rde\"", "not a colour"),
         ("count = -1", "negative"),
@@ -86,6 +89,9 @@ fn mistakes_in_a_block() {
     for (block, expected) in [
         ("headng = \"A\"", "did you mean `heading`?"),
         ("slots = -2", "negative"),
+        ("reverse = \"no\"\ntrack = 3", "neither true nor false"),
+        ("marks = { 15 = \"X\" }\ntrack = 9", "nothing has that number"),
+        ("track = 5000", "limit of 1000"),
         ("slots = 2.5", "not a whole number"),
         ("track = 1000000000", "limit"),
         ("start = 12\ntrack = 9", "the start, 12, is not on the track from 1 to 9"),
@@ -182,4 +188,28 @@ fn one_run_reports_every_error_and_keeps_the_earlier_pdfs() {
         ],
     );
     assert!(before == (project.list("out"), project.read("out/card-stock.pdf")));
+}
+
+#[test]
+fn a_misspelt_box_in_an_extension_is_an_error() {
+    let project = Project::templated(
+        "extends = \"builtin:card\"\nbox.heder.fill = \"black\"",
+        "name = \"A\"",
+    );
+    project.fails_with(&["did you mean `header`?", "templates/card.toml:2"]);
+}
+
+#[test]
+fn what_has_no_effect_gets_a_warning() {
+    let template = "box.a = { if = \"type == 'unit'\", text = \"{{ power }}\" }";
+    let project = Project::templated(
+        template,
+        "type = \"spell\"\npower = 3\n[vars]\nidle = 1\n[colors]\nSpell = \"red\"",
+    );
+    let run = project.run(&["build", "--set", "idle=2"]);
+    assert_eq!(run.status, 0);
+    assert_has(
+        &run.stderr,
+        &["its `power` is not printed", "--set idle changes nothing", "did you mean `spell`?"],
+    );
 }

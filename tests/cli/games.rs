@@ -124,7 +124,7 @@ fn voyage() {
         &["每人初始血量为5点，四张手牌，3点“战”，20金币。船只耐久度3，与目的地距离为100。"],
     );
     assert_has(&kit.get("ship").text(), &["99100起点101", "108109船只耐久度0123初始4"]);
-    assert_has(&kit.get("crew").text(), &["012345初始678装备1装备2装备3"]);
+    assert_has(&kit.get("crew-1").text(), &["012345初始678装备1装备2装备3"]);
 }
 
 #[test]
@@ -141,5 +141,5 @@ fn voyage_tracks_follow_their_variables() {
     ]);
     assert_has(&kit.get("rules").text(), &["血量为8点，六张手牌", "耐久度5，与目的地距离为150。"]);
     assert_has(&kit.get("ship").text(), &["149150起点151", "159船只耐久度012345初始6"]);
-    assert_has(&kit.get("crew").text(), &["78初始91011装备"]);
+    assert_has(&kit.get("crew-1").text(), &["78初始91011装备"]);
 }

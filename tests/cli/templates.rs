@@ -75,9 +75,12 @@ fn a_fade_lets_what_is_beneath_show() {
 }
 
 #[test]
-fn a_later_box_covers_earlier_text() {
+fn a_later_box_covers_earlier_text_only_if_told() {
     let template = "box.a = { text = \"■\", font_size = 60, color = \"black\" }\nbox.b = { left = 0, top = 0, width = 40, height = 40, fill = \"red\" }";
-    assert_eq!(Project::templated(template, "").build().first().colors([(10.0, 14.0)]), [RED]);
+    Project::templated(template, "")
+        .fails_with(&["the box `b` is painted over it", "overlap = true"]);
+    let allowed = template.replace("top = 0", "top = 0, overlap = true");
+    assert_eq!(Project::templated(&allowed, "").build().first().colors([(10.0, 14.0)]), [RED]);
 }
 
 #[test]

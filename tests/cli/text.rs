@@ -149,3 +149,21 @@ fn a_font_in_the_project_is_found_by_family() {
     assert!(String::from_utf8_lossy(&kit.files[0].bytes).contains("+MineSans-Italic"));
     plain("a").with("fonts/cut.ttf", &font[..font.len() / 2]).fails_with(&["cut.ttf", "damaged"]);
 }
+
+#[test]
+fn a_word_breaks_at_its_hyphen_and_a_formula_does_not() {
+    let lines = |text: &str| {
+        Project::templated(PLAIN, &format!("size = \"27x60\"\ntext = \"{text}\""))
+            .build()
+            .first()
+            .lines()
+    };
+    assert_eq!(lines("Roll then a-b+3"), ["Roll then", "a-b+3"]);
+    assert_eq!(lines("Your two-handed"), ["Your two-", "handed"]);
+}
+
+#[test]
+fn the_indent_of_a_triple_quoted_text_is_not_printed() {
+    let left = |text| plain(text).build().first().glyph("b").at.x;
+    assert_eq!(left("\n    a\n    b\n    "), left("a\nb"));
+}

@@ -7,7 +7,7 @@ use minijinja::value::Object;
 use minijinja::{Error, ErrorKind, Value};
 
 use super::filters::LANGUAGE;
-use super::{Scope, is_present};
+use super::{Formula, Scope, is_present, to_number};
 use crate::base::{Diagnostic, Diagnostics, Span, closest};
 
 #[derive(Debug)]
@@ -19,6 +19,8 @@ pub struct Expression {
     paths: Vec<Vec<String>>,
     /// Whether it allows for a missing name, with `is defined` or `| default`.
     guarded: bool,
+    /// The names that stand right beside a `<` or `>`.
+    ranked: Vec<String>,
 }
 
 /// Carries our diagnostics through minijinja, out of a filter or an object.
@@ -41,7 +43,23 @@ impl Expression {
         paths.sort_by_key(|path| (source.find(&path.join(".")), path.clone()));
         let guarded = (source.split(|c: char| !c.is_alphanumeric() && c != '_'))
             .any(|word| matches!(word, "defined" | "undefined" | "default"));
-        Ok(Self { span: span.clone(), source: source.to_owned(), compiled, paths, guarded })
+        Ok(Self {
+            span: span.clone(),
+            source: source.to_owned(),
+            compiled,
+            paths,
+            guarded,
+            ranked: ranked_names(source),
+        })
+    }
+
+    /// A condition or a list is written without braces, but they do no harm.
+    pub fn bare(text: &str, span: &Span) -> Result<Self, Diagnostic> {
+        let text = text.trim();
+        Self::compile(
+            text.strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}")).unwrap_or(text),
+            span,
+        )
     }
 
     pub fn paths(&self) -> &[Vec<String>] {
@@ -64,9 +82,47 @@ impl Expression {
 
     /// As a condition. A bare name asks whether there is a value.
     pub fn holds(&self, scope: &Arc<Scope>) -> Result<bool, Diagnostics> {
-        let value = self.optional(scope)?;
-        let is_bare = self.source.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '.');
-        Ok(if is_bare { is_present(&value) } else { value.is_true() })
+        Ok(self.decide(scope)?.unwrap_or(false))
+    }
+
+    /// `None` if it asks whether something is more or less, and that is no number. minijinja
+    /// would rank a cost of "X", or of "+1", above every number.
+    fn decide(&self, scope: &Arc<Scope>) -> Result<Option<bool>, Diagnostics> {
+        let mut numbers = Vec::new();
+        for name in &self.ranked {
+            match scope.get(name).transpose()? {
+                Some(text) if text.as_str().is_some() => match to_number(&text) {
+                    Ok(number) => {
+                        numbers.push((name.as_str().into(), Formula::fixed(number, &self.span)))
+                    }
+                    Err(_) => return Ok(None),
+                },
+                None if scope.is_known(name) && !self.guarded => return Ok(None),
+                _ => {}
+            }
+        }
+        let value = if numbers.is_empty() {
+            self.optional(scope)
+        } else {
+            self.optional(&scope.with_formulas(numbers))
+        }?;
+        Ok(Some(if self.is_bare() { is_present(&value) } else { value.is_true() }))
+    }
+
+    /// As a condition on a piece. `None` if the piece has no value for a field that it reads.
+    pub fn holds_where_given(&self, scope: &Arc<Scope>) -> Result<Option<bool>, Diagnostics> {
+        let is_missing = |name: &str| match scope.get(name) {
+            Some(value) => value.is_ok_and(|value| value.as_str() == Some("")),
+            None => scope.is_known(name),
+        };
+        if !self.guarded && !self.is_bare() && self.names().any(is_missing) {
+            return Ok(None);
+        }
+        self.decide(scope)
+    }
+
+    fn is_bare(&self) -> bool {
+        self.source.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '.')
     }
 
     /// Places a complaint about this expression's value.
@@ -137,6 +193,22 @@ impl Expression {
         let message = format!("cannot work out `{{{{ {} }}}}`: {}", self.source, describe(error));
         Diagnostic::error(message, remedy)
     }
+}
+
+fn ranked_names(source: &str) -> Vec<String> {
+    let is_in_path = |c: char| c.is_alphanumeric() || matches!(c, '_' | '.' | '|' | '\'' | '"');
+    let source = source.replace("| ", "|");
+    let sides: Vec<&str> =
+        source.split(['<', '>']).map(|side| side.trim_start_matches('=').trim()).collect();
+    let operands = sides.windows(2).map(|pair| {
+        [pair[0].rsplit(|c| !is_in_path(c)).next(), pair[1].split(|c| !is_in_path(c)).next()]
+    });
+    // Text beside quotes is meant to be ranked as text.
+    let numeric =
+        operands.filter(|pair| !pair.iter().flatten().any(|operand| operand.contains(['\'', '"'])));
+    let is_name =
+        |operand: &&str| operand.starts_with(char::is_alphabetic) && !operand.contains(['.', '|']);
+    numeric.flatten().flatten().filter(is_name).map(str::to_owned).collect()
 }
 
 fn describe(error: &Error) -> String {

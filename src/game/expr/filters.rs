@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use minijinja::{Environment, Error, UndefinedBehavior, Value};
 
-use super::{failure, to_number, to_text, to_whole};
+use super::{failure, to_flag, to_number, to_text, to_whole};
 use crate::base::{Color, Diagnostic};
 
 /// Steps that one expression may take.
@@ -28,6 +28,12 @@ pub static LANGUAGE: LazyLock<Environment<'static>> = LazyLock::new(|| {
     language.add_filter("whole", |value: Value, what: Option<&str>| {
         to_whole(what.unwrap_or("the number"), &value).map_err(failure)
     });
+    // An empty spreadsheet cell is a missing value too.
+    language.add_filter("default", |value: Value, fallback: Option<Value>| {
+        let is_missing = value.is_undefined() || value.as_str() == Some("");
+        if is_missing { fallback.unwrap_or_else(|| "".into()) } else { value }
+    });
+    language.add_filter("switch", |value: Value| to_flag(&value).map_err(failure));
     language.add_filter("ceil", |value: Value| rounded(&value, f64::ceil));
     language.add_filter("floor", |value: Value| rounded(&value, f64::floor));
     language.add_filter("signed", |value: Value| -> Result<String, Error> {

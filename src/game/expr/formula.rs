@@ -43,6 +43,7 @@ impl Formula {
             Data::Float(number) => Form::Fixed(number.into()),
             Data::Bool(flag) => Form::Fixed(flag.into()),
             Data::List(items) => Form::List(items.into_iter().map(Self::compile).collect()),
+            Data::Unreadable(error) => Form::Broken((*error).into()),
             Data::Table(table) => Form::Table(Self::compile_all(table)),
         };
         Arc::new(Self { span: entry.span, form })

@@ -5,6 +5,7 @@ mod filters;
 mod formula;
 mod record;
 mod scope;
+pub mod trace;
 mod value;
 
 pub use expression::{Expression, failure};

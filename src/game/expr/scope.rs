@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use minijinja::Value;
 
+use super::trace::{self, Read, Trace};
 use super::{Expression, Formula, Record};
 use crate::base::{Diagnostic, Diagnostics, Span};
 use crate::files::Key;
@@ -24,6 +25,7 @@ pub struct Scope {
     parent: Option<Arc<Scope>>,
     /// What messages call the owner. Only the game's own data has one; a template's names do not.
     label: Option<Arc<str>>,
+    holds_vars: bool,
     /// Every field name in the game.
     vocabulary: Arc<BTreeSet<Key>>,
 }
@@ -33,6 +35,8 @@ pub struct Slot {
     pub name: Key,
     origin: Origin,
     value: OnceLock<Result<Value, Diagnostics>>,
+    /// What was read to work it out, if it is the game's own data.
+    trace: OnceLock<Box<Trace>>,
     read: AtomicBool,
 }
 
@@ -52,7 +56,7 @@ thread_local! {
 impl Slot {
     fn new(name: Key, origin: Origin, value: Option<Value>) -> Self {
         let value = value.map_or_else(OnceLock::new, |value| Ok(value).into());
-        Self { name, origin, value, read: false.into() }
+        Self { name, origin, value, trace: OnceLock::new(), read: false.into() }
     }
 
     pub fn formula(&self) -> Option<&Arc<Formula>> {
@@ -60,6 +64,10 @@ impl Slot {
             Origin::Written(formula) => Some(formula),
             _ => None,
         }
+    }
+
+    pub fn trace(&self) -> Option<&Trace> {
+        self.trace.get().map(|trace| &**trace)
     }
 
     /// Whether an expression has read it.
@@ -71,17 +79,37 @@ impl Slot {
 impl Scope {
     pub fn root(vocabulary: BTreeSet<Key>) -> Arc<Self> {
         let vocabulary = Arc::new(vocabulary);
-        Arc::new(Self { slots: Vec::new(), table: None, parent: None, label: None, vocabulary })
+        Arc::new(Self {
+            slots: Vec::new(),
+            table: None,
+            parent: None,
+            label: None,
+            holds_vars: false,
+            vocabulary,
+        })
     }
 
     fn child(self: &Arc<Self>, slots: Vec<Slot>) -> Self {
         let (parent, vocabulary) = (Some(self.clone()), self.vocabulary.clone());
-        Self { slots, table: None, parent, label: None, vocabulary }
+        Self { slots, table: None, parent, label: None, holds_vars: false, vocabulary }
     }
 
     /// A scope of the game's own data.
     pub fn with_data(self: &Arc<Self>, label: Arc<str>, bindings: Bindings) -> Arc<Self> {
         Arc::new(Self { label: Some(label), ..self.child(written(bindings)) })
+    }
+
+    pub fn with_vars(self: &Arc<Self>, bindings: Bindings) -> Arc<Self> {
+        Arc::new(Self {
+            label: Some("[vars]".into()),
+            holds_vars: true,
+            ..self.child(written(bindings))
+        })
+    }
+
+    /// The same names, among pieces that may have these fields.
+    pub fn knowing(self: &Arc<Self>, fields: impl Iterator<Item = Key>) -> Arc<Self> {
+        Arc::new(Self { vocabulary: Arc::new(fields.collect()), ..self.child(Vec::new()) })
     }
 
     pub fn with_formulas(
@@ -130,6 +158,13 @@ impl Scope {
         self.slot(name).is_some() || self.in_table(name).is_some()
     }
 
+    /// Like `has`, but a field that was left empty does not count.
+    pub fn gives(&self, name: &str) -> bool {
+        let written =
+            self.slot(name).and_then(Slot::formula).and_then(|formula| formula.as_fixed());
+        self.has(name) && written.is_none_or(|value| value.as_str() != Some(""))
+    }
+
     fn in_table(&self, name: &str) -> Option<Value> {
         self.table.as_ref()?.get_attr(name).ok().filter(|value| !value.is_undefined())
     }
@@ -146,7 +181,16 @@ impl Scope {
     pub fn get_own(self: &Arc<Self>, name: &str) -> Option<Result<Value, Diagnostics>> {
         let Some(slot) = self.slot(name) else { return self.in_table(name).map(Ok) };
         slot.read.store(true, Ordering::Relaxed);
-        Some(self.resolve(slot))
+        let result = self.resolve(slot);
+        if let (Ok(value), Some(_)) = (&result, &self.label) {
+            let read = if self.holds_vars {
+                Read::Shared(format!("vars.{name}"))
+            } else {
+                Read::Field(slot.name.clone())
+            };
+            trace::note(read, value, slot.trace());
+        }
+        Some(result)
     }
 
     /// The value of one of this scope's slots. Unlike `get`, this does not count as a use.
@@ -156,7 +200,14 @@ impl Scope {
         };
         let mut result =
             enter(slot).map_err(|error| error.at(&formula.span).into()).and_then(|()| {
-                let result = formula.evaluate(self, Some(&slot.name));
+                let evaluate = || formula.evaluate(self, Some(&slot.name));
+                let result = if self.label.is_some() && formula.as_fixed().is_none() {
+                    let (result, trace) = trace::record(evaluate);
+                    slot.trace.get_or_init(|| trace.into());
+                    result
+                } else {
+                    evaluate()
+                };
                 CHAIN.with_borrow_mut(Vec::pop);
                 result
             });
@@ -168,7 +219,12 @@ impl Scope {
 
     /// Works out every slot, so that mistakes show even in values that nothing needs today.
     pub fn resolve_all(self: &Arc<Self>, diagnostics: &mut Diagnostics) {
-        for slot in &self.slots {
+        // A spreadsheet may have any number of columns that are not meant for us.
+        for slot in self
+            .slots
+            .iter()
+            .filter(|slot| slot.formula().is_none_or(|formula| !formula.span.is_cell()))
+        {
             diagnostics.keep(self.resolve(slot));
         }
     }

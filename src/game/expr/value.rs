@@ -15,7 +15,8 @@ pub fn to_text(value: &Value) -> Result<String, Diagnostic> {
             let rounded = (to_number(value)? * 1e9).round() / 1e9 + 0.0;
             Ok(rounded.to_string())
         }
-        ValueKind::Bool => Ok(value.is_true().to_string()),
+        // As in a spreadsheet, whose TRUE and FALSE must print as they stand.
+        ValueKind::Bool => Ok(if value.is_true() { "TRUE" } else { "FALSE" }.into()),
         ValueKind::None | ValueKind::Undefined => Ok(String::new()),
         _ => Err(Diagnostic::error(
             "a list or table cannot be printed as text",

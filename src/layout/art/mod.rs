@@ -6,7 +6,7 @@ mod svg;
 mod vector;
 
 use std::collections::HashMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use emoji::{Presentation, emoji_svg, presentation};
@@ -15,7 +15,7 @@ pub use picture::Picture;
 use super::frame::Frame;
 use super::text::FontLibrary;
 use crate::base::Diagnostic;
-use crate::files::Project;
+use crate::files::{Asset, Project, resolve};
 
 /// Endings that mark a value as a file name, even those that we then refuse to read.
 const PICTURE_ENDINGS: [&str; 13] = [
@@ -27,6 +27,8 @@ pub struct Art {
     pub width: f32,
     pub height: f32,
     pub content: ArtContent,
+    /// The project's files that it was made from.
+    pub assets: Vec<Asset>,
 }
 
 pub enum ArtContent {
@@ -59,16 +61,29 @@ impl<'a> Gallery<'a> {
         path: &str,
         fonts: &FontLibrary,
     ) -> Result<Arc<Art>, Diagnostic> {
-        let path = resolve(folder, path);
+        let (written, path) = (path, resolve(folder, path));
+        if folder != Path::new("")
+            && !self.files.contains_key(&path)
+            && self.project.bytes(&path).is_err()
+            && self.project.bytes(Path::new(written)).is_ok()
+        {
+            let message = format!("there is no file `{}`", self.project.name(&path));
+            let remedy = format!(
+                "a path starts from the file that it is written in; did you mean `../{written}`?"
+            );
+            return Err(Diagnostic::error(message, remedy));
+        }
         let project = self.project;
         let load = |path: &PathBuf| {
             let bytes = project.bytes(path)?;
             let name = project.name(path);
             let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
             if ending == "svg" || ending == "svgz" {
-                vector::art(svg::parse(&bytes, path, project, fonts)?, &name).map(Arc::new)
+                let (tree, assets) = svg::parse(&bytes, path, project, fonts)?;
+                Ok(Arc::new(Art { assets, ..vector::art(tree, &name)? }))
             } else {
-                Picture::decode(bytes, &name, true).map(Arc::new)
+                let assets = vec![Asset::new(path, &bytes)];
+                Ok(Arc::new(Art { assets, ..Picture::decode(bytes, &name, true)? }))
             }
         };
         self.files.entry(path).or_insert_with_key(load).clone()
@@ -88,17 +103,4 @@ impl<'a> Gallery<'a> {
         self.emoji.insert(svg.as_ptr(), art.clone());
         Ok(art)
     }
-}
-
-/// One spelling for each file, so that it is stored once. Backslashes work on every system.
-fn resolve(folder: &Path, path: &str) -> PathBuf {
-    let mut resolved = PathBuf::new();
-    for part in folder.join(path.replace('\\', "/")).components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if resolved.file_name().is_some() => drop(resolved.pop()),
-            part => resolved.push(part),
-        }
-    }
-    resolved
 }

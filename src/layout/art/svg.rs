@@ -1,25 +1,30 @@
 //! Parses an SVG file. usvg skips what it cannot find, so its look-ups go through us.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use usvg::{
     FontData, FontFamily, FontKey, FontResolver, ImageHrefResolver, ImageKind, Options, Resolvers,
     Tree,
 };
 
-use super::{Picture, resolve};
+use super::Picture;
 use crate::base::Diagnostic;
-use crate::files::Project;
+use crate::files::{Asset, Project, resolve};
 use crate::layout::text::{FontLibrary, missing_character};
 
+/// Gives the files that went into it too.
 pub fn parse(
     bytes: &[u8],
     path: &Path,
     project: &Project,
     fonts: &FontLibrary,
-) -> Result<Tree, Diagnostic> {
+) -> Result<(Tree, Vec<Asset>), Diagnostic> {
     let name = project.name(path);
+    refuse_unsupported(bytes).map_err(|error| error.within(&name))?;
+    // Git may change line ends from one machine to the next.
+    let unix_bytes: Vec<u8> = bytes.iter().copied().filter(|&byte| byte != b'\r').collect();
+    let assets = Mutex::new(vec![Asset::new(path, &unix_bytes)]);
     let problem = OnceLock::new();
     let checked = |bytes: Vec<u8>, name: &str, options: &Options, resolvers: &Resolvers| {
         let kind = match image::guess_format(&bytes) {
@@ -41,11 +46,13 @@ pub fn parse(
         resolve_string: Box::new(|href, options, resolvers| {
             let href = percent_encoding::percent_decode_str(href).decode_utf8_lossy();
             let linked = resolve(path.parent().unwrap_or(path), &href);
-            keep(
-                project
-                    .bytes(&linked)
-                    .and_then(|bytes| checked(bytes, &project.name(&linked), options, resolvers)),
-            )
+            keep(project.bytes(&linked).and_then(|bytes| {
+                assets
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .push(Asset::new(&linked, &bytes));
+                checked(bytes, &project.name(&linked), options, resolvers)
+            }))
         }),
     };
     let font = SvgFonts { library: fonts, faces: Mutex::default(), problem: &problem };
@@ -53,8 +60,48 @@ pub fn parse(
     let tree = Tree::from_data(bytes, &options, &Resolvers { image_href, font: &font });
     match problem.get() {
         Some(error) => Err(error.clone().within(&name)),
-        None => tree.map_err(|error| unreadable(&name, &error)),
+        None => {
+            let tree = tree.map_err(|error| unreadable(&name, &error))?;
+            Ok((tree, assets.into_inner().unwrap_or_else(PoisonError::into_inner)))
+        }
     }
+}
+
+/// Finds what usvg would leave out without a word.
+fn refuse_unsupported(bytes: &[u8]) -> Result<(), Diagnostic> {
+    let options = usvg::roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+    let text = String::from_utf8_lossy(bytes);
+    let Ok(document) = usvg::roxmltree::Document::parse_with_options(&text, options) else {
+        return Ok(());
+    };
+    for node in document.descendants() {
+        let link =
+            node.attributes().find(|attribute| attribute.name() == "href").map(|href| href.value());
+        let has_text = || {
+            node.descendants().any(|node| {
+                node.is_text() && node.text().is_some_and(|text| !text.trim().is_empty())
+            })
+        };
+        let has_fallback = node.parent().is_some_and(|parent| parent.has_tag_name("switch"));
+        match (node.tag_name().name(), link) {
+            (tag @ ("flowRoot" | "foreignObject"), _) if has_text() && !has_fallback => {
+                let remedy =
+                    "convert that text to paths, or to plain SVG text, in your drawing program";
+                return Err(Diagnostic::error(
+                    format!("the text in <{tag}> cannot be printed"),
+                    remedy,
+                ));
+            }
+            ("use", Some(link)) if !link.starts_with('#') => {
+                return Err(Diagnostic::error(
+                    format!("<use> refers to another file, `{link}`"),
+                    "copy that drawing into this file",
+                ));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
 pub fn unreadable(name: &str, error: &usvg::Error) -> Diagnostic {

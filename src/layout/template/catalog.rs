@@ -7,7 +7,9 @@ use std::rc::Rc;
 use super::Template;
 use super::compile::{Sections, compile};
 use crate::base::{Diagnostic, Diagnostics, Span, suggest};
-use crate::files::{Data, Entry, Project, Table, builtin_template, builtin_template_names};
+use crate::files::{
+    Asset, Data, Entry, Key, Project, Table, builtin_template, builtin_template_names,
+};
 use crate::game::check_format;
 
 const FOLDER: &str = "templates";
@@ -102,25 +104,52 @@ impl<'a> Catalog<'a> {
     }
 
     fn read(&mut self, name: &str, errors: &mut Diagnostics) -> Result<Sections, Diagnostics> {
-        let mut document = match self.own.iter().find(|(own, _)| own == name) {
-            Some((_, path)) => self.project.document(path)?,
+        let path = self.own.iter().find(|(own, _)| own == name).map(|(_, path)| path);
+        let mut document = match path {
+            Some(path) => self.project.document(path)?,
             None => builtin_template(name.trim_start_matches("builtin:"))?,
         };
         check_format(&mut document)?;
         let extends =
             document.read("extends", errors, |entry| Ok((entry.span.clone(), entry.into_text()?)));
-        let own = Sections {
+        let mut own = Sections {
+            assets: Vec::new(),
             defaults: document.section("defaults", errors),
             face: document.section("face", errors),
             boxes: document.section("box", errors),
         };
         document.finish(errors);
+        own.assets.push(match path {
+            Some(path) => Asset::new(path, own.canonical().as_bytes()),
+            // By name only, so that upgrading forces no reprint.
+            None => Asset { path: name.into(), digest: String::new() },
+        });
         let Some((span, parent)) = extends else { return Ok(own) };
         let parent = self.full_name(&parent).map_err(|error| error.at(&span))?;
         let mut merged = self.nested(&parent, &span, |catalog| catalog.read(&parent, errors))?;
+        merged.assets.extend(own.assets);
         merged.defaults.overlay(own.defaults);
         override_box(&mut merged.face, own.face);
+        let inherited: Vec<Key> =
+            merged.boxes.entries.iter().map(|(name, _)| name.clone()).collect();
+        let parents: Vec<String> =
+            own.boxes.entries.iter().filter_map(|(_, entry)| parent_of(entry)).collect();
         for (name, entry) in own.boxes.entries {
+            if !inherited.contains(&name)
+                && !parents.iter().any(|parent| **parent == *name)
+                && shows_nothing(&entry)
+            {
+                let message = format!(
+                    "`{parent}` has no box `{name}`, and as a new box it would show nothing"
+                );
+                errors.push(
+                    Diagnostic::error(
+                        message,
+                        suggest(&name, inherited.iter().map(|name| &**name)),
+                    )
+                    .at(&entry.span),
+                );
+            }
             match (merged.boxes.get_mut(&name), entry) {
                 (
                     Some(Entry { data: Data::Table(inherited), .. }),
@@ -133,6 +162,49 @@ impl<'a> Catalog<'a> {
         }
         Ok(merged)
     }
+}
+
+impl Sections {
+    /// All that matters to the drawing: not comments, nor the order of anything but the boxes.
+    fn canonical(&self) -> String {
+        let order: Vec<&str> = self.boxes.entries.iter().map(|(name, _)| &**name).collect();
+        format!(
+            "{}{}{}{}",
+            self.defaults.canonical(),
+            self.face.canonical(),
+            self.boxes.canonical(),
+            order.join(",")
+        )
+    }
+}
+
+fn parent_of(entry: &Entry) -> Option<String> {
+    entry.clone().into_table().ok()?.remove("parent")?.into_text().ok()
+}
+
+/// With neither content nor extent, it is most likely a misspelt change to an inherited box.
+fn shows_nothing(entry: &Entry) -> bool {
+    let shows = [
+        "text",
+        "art",
+        "use",
+        "width",
+        "height",
+        "min_width",
+        "min_height",
+        "grow",
+        "left",
+        "top",
+        "right",
+        "bottom",
+        "column",
+        "row",
+        "padding",
+        "margin",
+        "border",
+        "new_page",
+    ];
+    matches!(&entry.data, Data::Table(table) if table.entries.iter().all(|(key, _)| !shows.contains(&&**key)))
 }
 
 /// A box shows one thing, so new content of any kind replaces the old.

@@ -6,14 +6,15 @@ use std::sync::Arc;
 
 use super::style::SETTERS;
 use super::{Catalog, Rule, Style, Template};
-use crate::base::{Diagnostic, Diagnostics, Span, suggest};
-use crate::files::{Data, Entry, Key, Table};
+use crate::base::{Diagnostic, Diagnostics, suggest};
+use crate::files::{Asset, Data, Entry, Key, Table};
 use crate::game::expr::{Expression, Formula};
 
 const FACE: &str = "face";
 const DEEPEST: usize = 32;
 
 pub struct Sections {
+    pub assets: Vec<Asset>,
     pub defaults: Table,
     pub face: Table,
     pub boxes: Table,
@@ -27,7 +28,7 @@ struct Unplaced {
 }
 
 pub fn compile(
-    Sections { defaults, face, boxes }: Sections,
+    Sections { assets, defaults, face, boxes }: Sections,
     catalog: &mut Catalog,
     errors: &mut Diagnostics,
 ) -> Template {
@@ -52,7 +53,7 @@ pub fn compile(
     while let Some(index) = unneeded.iter().position(|(name, _)| names.contains(&**name)) {
         note(unneeded.swap_remove(index).1.expressions(), &[], &mut names, &mut keys);
     }
-    Template { defaults, face: Rc::new(face), names, keys }
+    Template { assets, defaults, face: Rc::new(face), names, keys }
 }
 
 /// In drawing order.
@@ -187,20 +188,11 @@ fn read_rule(name: Key, mut table: Table, catalog: &mut Catalog, errors: &mut Di
     }
 }
 
-/// `if` and `for` hold an expression as it stands, but braces around it do no harm.
-fn bare_expression(text: &str, span: &Span) -> Result<Expression, Diagnostic> {
-    let text = text.trim();
-    Expression::compile(
-        text.strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}")).unwrap_or(text),
-        span,
-    )
-}
-
 fn read_condition(entry: Entry) -> Result<Option<Expression>, Diagnostic> {
     let span = entry.span.clone();
     match entry.data {
         Data::Bool(_) => Ok(None),
-        _ => bare_expression(&entry.into_text()?, &span).map(Some),
+        _ => Expression::bare(&entry.into_text()?, &span).map(Some),
     }
 }
 
@@ -217,7 +209,7 @@ fn read_repeat(entry: Entry) -> Result<(Key, Arc<Expression>), Diagnostic> {
                 "write for = \"item in list\", or \"i in 5\"",
             )
         })?;
-    Ok((name.trim().into(), Arc::new(bare_expression(list, &span)?)))
+    Ok((name.trim().into(), Arc::new(Expression::bare(list, &span)?)))
 }
 
 fn note<'a>(

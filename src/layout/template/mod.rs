@@ -14,10 +14,12 @@ pub use style::{Setter, Style};
 pub use values::{Align, Arrangement, BorderStyle, Fill, Fit, Measure, Track};
 
 use crate::base::Span;
-use crate::files::Key;
+use crate::files::{Asset, Key};
 use crate::game::expr::{Bindings, Expression, Formula};
 
 pub struct Template {
+    /// The project's files that it is written in, and the built-in that it extends, if any.
+    pub assets: Vec<Asset>,
     /// Values for the names that a piece, or a `with`, leaves out.
     pub defaults: Bindings,
     pub face: Rc<Rule>,

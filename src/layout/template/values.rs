@@ -245,8 +245,14 @@ pub fn number_within(value: &Value, least: f32, most: f32) -> Result<f32, Diagno
 
 /// A number of grid tracks, or a place among them.
 pub fn count(value: &Value) -> Result<u16, Diagnostic> {
-    to_whole("the number of rows or columns", value)?;
-    Ok(number_within(value, 1.0, MOST_TRACKS as f32)?.round() as u16)
+    match to_whole("the number of rows or columns", value)? {
+        count @ 1..=MOST_TRACKS => Ok(count as u16),
+        0 => Err(Diagnostic::error("rows and columns are counted from 1", "give 1 or more")),
+        _ => Err(Diagnostic::error(
+            format!("this takes more than the limit of {MOST_TRACKS} rows or columns"),
+            "use fewer",
+        )),
+    }
 }
 
 /// One to four values, for top, right, bottom and left as in CSS.

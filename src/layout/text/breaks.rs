@@ -1,12 +1,28 @@
 //! Where a line may break, beyond Unicode's own rules.
 
-use parley::LineBreakContext;
+use parley::{LineBreakContext, LineBreakOverrideFn};
 
 pub const CLOSING: &str = "，。、；：）」』】》”";
 pub const CLAUSE_ENDS: [char; 8] = ['，', '。', '；', '：', '！', '？', '、', '（'];
 
+/// A rule sees only the characters around a break, and cannot tell `a-b+3` from `two-handed`.
+/// So a text with such a formula does not break at hyphens at all.
+pub fn rules_for(text: &str) -> &'static LineBreakOverrideFn {
+    let is_formula = |word: &str| {
+        let has_short_part = word
+            .split(['-', '/'])
+            .any(|part| part.chars().filter(char::is_ascii_alphabetic).count() == 1);
+        word.contains(['-', '/']) && (has_short_part || word.contains(['+', '*', '=']))
+    };
+    if text.split(|c: char| !c.is_ascii_graphic()).any(is_formula) {
+        &|context| rules(context, false)
+    } else {
+        &|context| rules(context, true)
+    }
+}
+
 /// Unicode already keeps ，。）」 off the start of a line and （「 off its end.
-pub fn game_text_rules(context: LineBreakContext) -> Option<bool> {
+fn rules(context: LineBreakContext, breaks_at_hyphens: bool) -> Option<bool> {
     let LineBreakContext { before_before, before, after, .. } = context;
     // Unicode cannot tell which way a quote faces, but Chinese uses them one way only.
     let is_after_cjk = is_ideograph(before) || CLOSING.contains(before);
@@ -14,7 +30,8 @@ pub fn game_text_rules(context: LineBreakContext) -> Option<bool> {
     {
         return Some(true);
     }
-    let joins_words = matches!(before, '-' | '/')
+    let joins_words = breaks_at_hyphens
+        && matches!(before, '-' | '/')
         && before_before.is_some_and(|c| c.is_ascii_alphabetic())
         && after.is_ascii_alphabetic();
     let is_formula = before.is_ascii_graphic() && after.is_ascii_graphic() && !joins_words;

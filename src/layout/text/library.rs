@@ -11,14 +11,15 @@ use skrifa::MetadataProvider;
 use skrifa::raw::TableProvider;
 
 use crate::base::{Diagnostic, Diagnostics, closest};
-use crate::files::{BUNDLED_FONTS, Project};
+use crate::files::{Asset, BUNDLED_FONTS, Project};
 
 #[derive(Clone)]
 pub struct Face {
     pub family: String,
     pub name: String,
     pub data: FontData,
-    pub is_bundled: bool,
+    /// `None` for a bundled face.
+    pub asset: Option<Asset>,
     /// Every name of its family, in any language.
     aliases: Vec<String>,
     weight: u16,
@@ -38,20 +39,19 @@ impl FontLibrary {
     pub const CJK_FAMILY: &str = "Noto Sans SC";
 
     pub fn new(project: &Project, diagnostics: &mut Diagnostics) -> Self {
-        let bundled = BUNDLED_FONTS.iter().flat_map(|&data| faces_in(Arc::new(data), true));
+        let bundled = BUNDLED_FONTS.iter().flat_map(|&data| faces_in(Arc::new(data), None));
         let mut local: Vec<Face> = bundled.collect();
         for path in project.list(Path::new("fonts")) {
             let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
-            let is_hidden =
-                path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+
             if ["ttf", "otf", "ttc", "otc"].iter().all(|known| ending != *known)
-                || is_hidden
                 || path.starts_with("fonts/builtin")
             {
                 continue;
             }
             let Some(bytes) = diagnostics.keep(project.bytes(&path)) else { continue };
-            let faces = faces_in(Arc::new(bytes), false);
+            let asset = Asset::new(&path, &bytes);
+            let faces = faces_in(Arc::new(bytes), Some(asset));
             if faces.is_empty() {
                 let message =
                     format!("`{}` is damaged, or is no font with outlines", project.name(&path));
@@ -72,7 +72,7 @@ impl FontLibrary {
     /// All the faces of a family; never none.
     pub fn family(&self, name: &str) -> Result<Vec<Face>, Diagnostic> {
         let local = |is_bundled: bool| {
-            let faces = self.local.iter().filter(|face| face.is_bundled == is_bundled);
+            let faces = self.local.iter().filter(|face| face.asset.is_none() == is_bundled);
             faces
                 .filter(|face| face.aliases.iter().any(|alias| alias.eq_ignore_ascii_case(name)))
                 .cloned()
@@ -100,7 +100,10 @@ impl FontLibrary {
             let mut faces: Vec<Face> = (system.faces().filter(is_named))
                 .filter_map(|info| {
                     let bytes = system.with_face_data(info.id, |bytes, _| bytes.to_vec())?;
-                    Face::new(info, &Blob::from(bytes), false)
+                    // By name only, since each machine has its own version of it.
+                    let asset =
+                        Asset { path: info.post_script_name.clone(), digest: "installed".into() };
+                    Face::new(info, &Blob::from(bytes), Some(asset))
                 })
                 .collect();
             faces.sort_by(|a, b| a.name.cmp(&b.name));
@@ -148,7 +151,7 @@ impl FontLibrary {
 }
 
 impl Face {
-    fn new(info: &FaceInfo, blob: &Blob<u8>, is_bundled: bool) -> Option<Self> {
+    fn new(info: &FaceInfo, blob: &Blob<u8>, asset: Option<Asset>) -> Option<Self> {
         // A cut-off file still has its names, and would print blanks.
         let font = skrifa::FontRef::from_index(blob.data(), info.index).ok()?;
         let is_whole = font
@@ -162,7 +165,7 @@ impl Face {
             family: aliases.first()?.clone(),
             name: info.post_script_name.clone(),
             data: FontData::new(blob.clone(), info.index),
-            is_bundled,
+            asset,
             aliases,
             weight: info.weight.0,
             is_italic: info.style != fontdb::Style::Normal,
@@ -170,9 +173,9 @@ impl Face {
     }
 }
 
-fn faces_in(data: Arc<dyn AsRef<[u8]> + Send + Sync>, is_bundled: bool) -> Vec<Face> {
+fn faces_in(data: Arc<dyn AsRef<[u8]> + Send + Sync>, asset: Option<Asset>) -> Vec<Face> {
     let mut database = Database::new();
     database.load_font_source(Source::Binary(data.clone()));
     let blob = Blob::new(data);
-    database.faces().filter_map(|info| Face::new(info, &blob, is_bundled)).collect()
+    database.faces().filter_map(|info| Face::new(info, &blob, asset.clone())).collect()
 }

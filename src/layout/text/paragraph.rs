@@ -7,8 +7,10 @@ use std::sync::Arc;
 use parley::{Layout, PositionedLayoutItem, Run};
 
 use super::breaks::{CLAUSE_ENDS, ends_clause};
+use super::library::Face;
 use super::markup::Emphasis;
 use crate::base::Color;
+use crate::files::Asset;
 use crate::game::Outline;
 use crate::layout::art::Art;
 use crate::layout::frame::{Font, Frame, Glyph, GlyphRun, Glyphs, Item, Point, Transform};
@@ -56,8 +58,9 @@ enum Part {
 }
 
 impl Font {
-    pub(super) fn of(run: &Run<Emphasis>, name: &str) -> Self {
-        Self { name: name.into(), data: run.font().clone(), variations: variations(run) }
+    pub(super) fn of(run: &Run<Emphasis>, face: Option<&Face>) -> Self {
+        let (name, asset) = face.map_or(("Font", None), |face| (&face.name, face.asset.clone()));
+        Self { name: name.into(), asset, data: run.font().clone(), variations: variations(run) }
     }
 
     pub(super) fn serves(&self, run: &Run<Emphasis>) -> bool {
@@ -99,6 +102,11 @@ impl Paragraph {
             extent(&layout)
         };
         Self { text, layout: layout.into(), fonts, icons, min_width, unwrapped }
+    }
+
+    pub fn assets(&self) -> impl Iterator<Item = &Asset> {
+        let fonts = self.fonts.iter().filter_map(|font| font.asset.as_ref());
+        fonts.chain(self.icons.iter().flat_map(|icon| &icon.assets))
     }
 
     pub fn text(&self) -> &str {

@@ -14,15 +14,18 @@ use parley::{
 };
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::breaks::game_text_rules;
+use super::breaks::rules_for;
 use super::library::{Face, FontLibrary};
 use super::markup::{self, Emphasis, Inline};
 use super::paragraph::{EM, ICON_ADVANCE, Paragraph};
 use super::punctuation::{crowded_punctuation, wide_punctuation};
 use crate::base::{Diagnostic, suggest};
+use crate::files::Asset;
 use crate::game::Settings;
-use crate::layout::art::{Art, Gallery, Presentation, emoji_svg, is_picture_path, presentation};
-use crate::layout::frame::Font;
+use crate::layout::art::{
+    Art, ArtContent, Gallery, Presentation, emoji_svg, is_picture_path, presentation,
+};
+use crate::layout::frame::{Font, Frame, Item, Transform};
 
 /// Enough for the labels that a deck repeats, without keeping every card's text.
 const CACHED_PARAGRAPHS: usize = 1024;
@@ -52,6 +55,7 @@ pub struct Typesetter<'a> {
     registered: Vec<(Face, String)>,
     fallbacks: Vec<String>,
     fonts: Vec<Arc<Font>>,
+    icons: HashMap<String, Arc<Art>>,
     cache: HashMap<(String, Typeface), Rc<Paragraph>>,
 }
 
@@ -76,6 +80,7 @@ impl<'a> Typesetter<'a> {
             registered: Vec::new(),
             fallbacks: Vec::new(),
             fonts: Vec::new(),
+            icons: HashMap::new(),
             cache: HashMap::new(),
         };
         typesetter.fallbacks = local.iter().map(|face| typesetter.register(face)).collect();
@@ -101,7 +106,7 @@ impl<'a> Typesetter<'a> {
             return family.clone();
         }
         // A private name keeps a project's own copy of Noto apart from our cut one.
-        let private = face.is_bundled.then(|| bundled(&face.family));
+        let private = face.asset.is_none().then(|| bundled(&face.family));
         let rename =
             FontInfoOverride { family_name: private.as_deref(), ..FontInfoOverride::default() };
         let collection = &mut self.context.collection;
@@ -113,8 +118,27 @@ impl<'a> Typesetter<'a> {
         family
     }
 
-    /// A picture's path, or a single emoji. `None` if `name` is neither.
+    /// An icon's name, a picture's path or a single emoji. `None` for characters to be set as art.
     pub fn art(
+        &mut self,
+        name: &str,
+        folder: impl FnOnce() -> Box<Path>,
+    ) -> Option<Result<Arc<Art>, Diagnostic>> {
+        if self.settings.icons.iter().any(|(known, _)| known == name) {
+            return Some(self.icon(name));
+        }
+        let has_word = |part: &str| part.chars().filter(char::is_ascii_alphabetic).count() > 2;
+        let is_path = name
+            .split_once(['/', '\\'])
+            .is_some_and(|(folder, _)| has_word(folder) && !folder.contains('<'));
+        let is_shortcode = name.starts_with(':') && name.ends_with(':') && has_word(name);
+        self.picture(name, folder).or_else(|| {
+            let remedy = "write the emoji itself, a path that ends in .svg, .png or .jpg, or a name from [icons]";
+            (is_path || is_shortcode).then(|| Err(Diagnostic::error(format!("`{name}` names no art"), remedy)))
+        })
+    }
+
+    fn picture(
         &mut self,
         name: &str,
         folder: impl FnOnce() -> Box<Path>,
@@ -196,7 +220,11 @@ impl<'a> Typesetter<'a> {
         Some(svg.and_then(|svg| self.gallery.emoji(svg)))
     }
 
+    /// A drawing of its own, so that a piece that shows it depends on what `[icons]` says.
     fn icon(&mut self, name: &str) -> Result<Arc<Art>, Diagnostic> {
+        if let Some(icon) = self.icons.get(name) {
+            return Ok(icon.clone());
+        }
         let icons = &self.settings.icons;
         let Some((_, icon)) = icons.iter().find(|(known, _)| known == name) else {
             let remedy = match icons.is_empty() {
@@ -205,11 +233,19 @@ impl<'a> Typesetter<'a> {
             };
             return Err(Diagnostic::error(format!("there is no icon `{name}`"), remedy));
         };
-        let art = self.art(icon.value.trim(), || icon.span.folder().into());
+        let art = self.picture(icon.value.trim(), || icon.span.folder().into());
         let neither = || {
             Err(Diagnostic::error("an icon is one emoji or a picture's path", "write one of those"))
         };
-        art.unwrap_or_else(neither).map_err(|error| error.at(&icon.span))
+        let art = art.unwrap_or_else(neither).map_err(|error| error.at(&icon.span))?;
+        let declaration = Asset { path: format!("<icon={name}>"), digest: icon.value.clone() };
+        let assets = art.assets.iter().cloned().chain([declaration]).collect();
+        let (width, height) = (art.width, art.height);
+        let content =
+            ArtContent::Vector(Frame { items: vec![Item::Art(art, Transform::identity())] });
+        let icon = Arc::new(Art { width, height, content, assets });
+        self.icons.insert(name.into(), icon.clone());
+        Ok(icon)
     }
 
     fn shape(
@@ -227,7 +263,7 @@ impl<'a> Typesetter<'a> {
         let bold = || StyleProperty::FontWeight(FontWeight::BOLD);
         let italic = || StyleProperty::FontStyle(FontStyle::Italic);
         let mut builder = self.scratch.ranged_builder(&mut self.context, text, 1.0, false);
-        builder.set_line_break_override(Some(&game_text_rules));
+        builder.set_line_break_override(Some(rules_for(text)));
         builder.push_default(stack(None));
         builder.push_default(StyleProperty::FontSize(EM));
         builder.push_default(StyleProperty::Locale(Language::parse(&self.settings.language).ok()));
@@ -287,8 +323,7 @@ impl<'a> Typesetter<'a> {
             used.push(self.fonts.iter().find(|font| font.serves(&run)).cloned().unwrap_or_else(
                 || {
                     let face = self.registered.iter().find(|(face, _)| face.data == *run.font());
-                    let font =
-                        Arc::new(Font::of(&run, face.map_or("Font", |(face, _)| &face.name)));
+                    let font = Arc::new(Font::of(&run, face.map(|(face, _)| face)));
                     self.fonts.push(font.clone());
                     font
                 },

@@ -1,6 +1,7 @@
 //! Scratch projects, and the kits that they build.
 
 pub mod geometry;
+pub mod live;
 pub mod pdf;
 
 use std::fs;
@@ -91,6 +92,7 @@ impl Project {
         let entries = fs::read_dir(self.path(folder)).into_iter().flatten().flatten();
         let mut names: Vec<String> =
             entries.map(|entry| entry.file_name().into_string().unwrap()).collect();
+        names.retain(|name| ![".home", ".last-build"].contains(&name.as_str()));
         names.sort();
         names
     }
@@ -98,6 +100,8 @@ impl Project {
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cropmark"));
         command.args(args).current_dir(self.0.path());
+        // Keeps the note of an `--out` folder out of the real cache.
+        command.env("HOME", self.path(".home")).env("XDG_CACHE_HOME", self.path(".home"));
         command
     }
 
@@ -116,6 +120,32 @@ impl Project {
         let run = self.run(args);
         assert_eq!(run.status, 0, "{args:?}: {}", run.stderr);
         run.stdout
+    }
+
+    pub fn json(&self, args: &[&str]) -> serde_json::Value {
+        serde_json::from_str(&self.ok(&[args, &["--json"]].concat())).unwrap()
+    }
+
+    pub fn commit(&self) {
+        let identity = [
+            "-c",
+            "user.name=Test",
+            "-c",
+            "user.email=test@example.com",
+            "-c",
+            "commit.gpgsign=false",
+        ];
+        for args in [&["init", "-q"][..], &["add", "."], &["commit", "-qm", "Save"]] {
+            assert!(
+                Command::new("git")
+                    .args(identity)
+                    .args(args)
+                    .current_dir(self.0.path())
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+        }
     }
 
     pub fn build(&self) -> Kit {

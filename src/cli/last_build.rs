@@ -1,0 +1,70 @@
+//! The record that a build leaves beside its PDFs, for `printed` to take up.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::pipeline::Pipeline;
+use crate::base::Diagnostic;
+use crate::export::output::Output;
+use crate::files::digest;
+use crate::printed::KitRecord;
+
+pub const FILE: &str = ".last-build";
+
+#[derive(Serialize, Deserialize)]
+pub struct LastBuild<Kit = KitRecord> {
+    /// Empty for the whole kit.
+    pub only: Vec<String>,
+    pub kit: Kit,
+}
+
+impl LastBuild {
+    pub fn output(kit: &KitRecord, only: &[String]) -> Result<Output, Diagnostic> {
+        let bytes =
+            serde_json::to_vec(&LastBuild { only: only.into(), kit }).map_err(Diagnostic::fault)?;
+        Ok(Output { name: FILE.into(), bytes })
+    }
+
+    /// `None` if this game was not built there.
+    pub fn read(pipeline: &Pipeline, folder: &Path) -> Result<Option<Self>, Diagnostic> {
+        let path = folder.join(FILE);
+        let Ok(bytes) = fs::read(&path) else { return Ok(None) };
+        let build: Self = serde_json::from_slice(&bytes).map_err(|error| {
+            Diagnostic::error(
+                format!("cannot read `{}`: {error}", path.display()),
+                "build what you printed again",
+            )
+        })?;
+        Ok(Some(build).filter(|build| {
+            build.kit.file == pipeline.project.unusual_game_file()
+                && build.kit.variant == pipeline.overrides.variant
+        }))
+    }
+
+    /// Notes a folder that `--out` chose, or forgets the last one. The note is in the user's
+    /// cache, so that such a build writes nothing into the project. Without it, `printed` still
+    /// says what it recorded, so a failure here is not worth failing the build.
+    pub fn remember_folder(pipeline: &Pipeline, folder: Option<&Path>) {
+        let Some(note) = note_path(pipeline) else { return };
+        let _ = match folder.and_then(|folder| folder.canonicalize().ok()) {
+            Some(folder) => fs::create_dir_all(note.with_file_name(""))
+                .and_then(|()| fs::write(&note, folder.to_string_lossy().as_bytes())),
+            None => fs::remove_file(&note),
+        };
+    }
+
+    pub fn remembered_folder(pipeline: &Pipeline) -> Option<PathBuf> {
+        fs::read_to_string(note_path(pipeline)?).ok().map(PathBuf::from)
+    }
+}
+
+fn note_path(pipeline: &Pipeline) -> Option<PathBuf> {
+    let folder = Path::new(".").join(pipeline.project.folder()).canonicalize().ok()?;
+    let game = format!(
+        "{:?}",
+        (folder, pipeline.project.unusual_game_file(), &pipeline.overrides.variant)
+    );
+    Some(dirs::cache_dir()?.join("cropmark").join(digest(game.as_bytes())))
+}

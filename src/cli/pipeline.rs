@@ -1,0 +1,97 @@
+//! The stages that every command starts with.
+
+use std::path::{Path, PathBuf};
+
+use super::args::{Input, Job, Target};
+use crate::base::{Diagnostic, Diagnostics};
+use crate::files::Project;
+use crate::game::{self, Component, Game, Overrides};
+use crate::layout::{Drawing, Studio};
+use crate::printed::KitRecord;
+
+/// One version of a game, as the command line describes it.
+pub struct Pipeline {
+    pub project: Project,
+    pub overrides: Overrides,
+    /// Empty for all components.
+    pub only: Vec<String>,
+}
+
+/// A game's pieces, drawn. There may be errors: the caller adds its own, then stops on them.
+pub struct Drawn<'g> {
+    pub game: &'g Game,
+    pub studio: Studio<'g>,
+    pub drawings: Vec<Drawing<'g>>,
+    /// Has a piece for each drawing, in the same order.
+    pub record: KitRecord,
+}
+
+impl From<&Target> for Pipeline {
+    fn from(target: &Target) -> Self {
+        let overrides = Overrides { variant: target.variant.clone(), ..Overrides::default() };
+        Self { project: Project::new(&target.file), overrides, only: Vec::new() }
+    }
+}
+
+impl From<&Input> for Pipeline {
+    fn from(input: &Input) -> Self {
+        let mut pipeline = Self::from(&input.target);
+        pipeline.overrides.vars.clone_from(&input.set);
+        pipeline.only = input.only.iter().map(|id| id.trim().to_owned()).collect();
+        pipeline
+    }
+}
+
+impl From<&Job> for Pipeline {
+    fn from(job: &Job) -> Self {
+        let mut pipeline = Self::from(&job.input);
+        pipeline.overrides.paper = job.paper;
+        pipeline.overrides.revision.clone_from(&job.revision);
+        pipeline
+    }
+}
+
+impl Pipeline {
+    pub fn includes(&self, id: &str) -> bool {
+        self.only.is_empty() || self.only.iter().any(|only| only == id)
+    }
+
+    /// A variant's name is checked when the game is loaded, and only then safe to write to.
+    pub fn out_folder(&self, out: Option<&Path>) -> PathBuf {
+        let mut folder = out.map_or_else(|| self.project.folder().join("out"), Path::to_owned);
+        folder.extend(&self.overrides.variant);
+        folder
+    }
+
+    pub fn load(&self, diagnostics: &mut Diagnostics) -> Result<Game, Diagnostics> {
+        let game = game::load(&self.project, &self.overrides, diagnostics)?;
+        self.only
+            .iter()
+            .try_for_each(|id| game.component(id).map(drop).map_err(Diagnostic::into_wrong_call))?;
+        Ok(game)
+    }
+
+    pub fn draw<T>(
+        &self,
+        diagnostics: &mut Diagnostics,
+        then: impl FnOnce(Drawn, &mut Diagnostics) -> Result<T, Diagnostics>,
+    ) -> Result<T, Diagnostics> {
+        let game = self.load(diagnostics)?;
+        let wanted = |component: &Component| self.includes(&component.id);
+        let mut studio = Studio::new(&game, &self.project, diagnostics);
+        let drawings = studio.draw(wanted, diagnostics);
+        let mut record = KitRecord::of(&game, &drawings, wanted);
+        record.file = self.project.unusual_game_file();
+        record.variant.clone_from(&self.overrides.variant);
+        for component in &mut record.components {
+            component.set = self.overrides.vars.iter().cloned().collect();
+        }
+        then(Drawn { game: &game, studio, drawings, record }, diagnostics)
+    }
+
+    pub fn record(&self, diagnostics: &mut Diagnostics) -> Result<KitRecord, Diagnostics> {
+        self.draw(diagnostics, |drawn, diagnostics| {
+            diagnostics.stop_on_errors().map(|()| drawn.record)
+        })
+    }
+}

@@ -1,0 +1,77 @@
+//! `[[assert]]`: the designer's own rules about the game.
+
+use std::sync::Arc;
+
+use super::Game;
+use super::expr::{Expression, Formula, Scope, to_text, trace};
+use crate::base::{Diagnostic, Diagnostics};
+use crate::files::Table;
+
+pub struct Assertion {
+    that: Expression,
+    message: Option<Arc<Formula>>,
+    /// The components for each of whose pieces it must hold. With none, it is about the game.
+    each: Vec<String>,
+}
+
+impl Assertion {
+    pub fn read(mut table: Table, errors: &mut Diagnostics) -> Option<Self> {
+        if table.get_mut("that").is_none() {
+            let remedy = "add one, such as that = \"kit.treasures.total == 30\"";
+            errors
+                .push(Diagnostic::error("an assertion needs a condition", remedy).at(&table.span));
+        }
+        let that = table.read("that", errors, |entry| {
+            Expression::bare(&entry.clone().into_text()?, &entry.span)
+        });
+        let message = table.take("message").map(Formula::compile);
+        errors.push(message.as_ref().map(|message| message.syntax_errors()).unwrap_or_default());
+        let each = table.read("each", errors, crate::files::Entry::into_texts).unwrap_or_default();
+        table.finish(errors);
+        Some(Self { that: that?, message, each })
+    }
+
+    fn check_in(&self, scope: &Arc<Scope>) -> Result<(), Diagnostics> {
+        let (holds, reads) = trace::record(|| self.that.holds_where_given(scope));
+        if holds? != Some(false) {
+            return Ok(());
+        }
+        let message = match &self.message {
+            Some(message) => message.read(scope, to_text)?,
+            None => "an assertion does not hold".into(),
+        };
+        let values: Vec<String> = (reads.direct.iter())
+            .filter_map(|(read, value)| Some(format!("{read} is {}", to_text(value).ok()?)))
+            .collect();
+        let now =
+            if values.is_empty() { String::new() } else { format!("now {}; ", values.join(", ")) };
+        Err(Diagnostic::error(message, format!("{now}correct the game, or this assertion")).into())
+    }
+}
+
+impl Game {
+    pub fn check_assertions(&self) -> Diagnostics {
+        let mut errors = Diagnostics::default();
+        for assertion in &self.assertions {
+            let span = &assertion.that.span;
+            if assertion.each.is_empty() {
+                errors.keep(
+                    assertion.check_in(&self.kit.vars).map_err(|error| error.placed(span, span)),
+                );
+            }
+            for id in &assertion.each {
+                let pieces = errors
+                    .keep(self.component(id).map_err(|error| error.at(span)))
+                    .map(|component| &component.pieces);
+                for piece in pieces.into_iter().flatten().filter(|piece| piece.count > 0) {
+                    errors.keep(
+                        assertion
+                            .check_in(&piece.fields)
+                            .map_err(|error| error.placed(&piece.span, span).about(&piece.label)),
+                    );
+                }
+            }
+        }
+        errors
+    }
+}

@@ -1,0 +1,207 @@
+//! A component's `source`: each row of a spreadsheet becomes a piece.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::expr::{Expression, Formula, Scope, to_text};
+use super::header::{Header, Mapping, field_name};
+use crate::base::{Diagnostic, Diagnostics, Span, suggest};
+use crate::files::spreadsheet::{Cell, Grid, Options};
+use crate::files::{Data, Entry, Project, Table, resolve};
+
+const TOTALS: [&str; 8] = ["total", "totals", "sum", "grand total", "合计", "总计", "合計", "總計"];
+
+enum Filter {
+    /// Each field must have one of its values.
+    Values(Vec<(String, Span, Vec<String>)>),
+    Condition(Expression),
+}
+
+/// The rows of `component`'s spreadsheet, if it names one. A filter can see `vars`.
+pub fn read(
+    component: &mut Table,
+    project: &Project,
+    vars: &Arc<Scope>,
+    errors: &mut Diagnostics,
+) -> Vec<Table> {
+    let Some((span, path)) =
+        component.read("source", errors, |entry| Ok((entry.span.clone(), entry.into_text()?)))
+    else {
+        return Vec::new();
+    };
+    let options = Options {
+        worksheet: component.read("sheet", errors, Entry::into_text),
+        encoding: component.read("encoding", errors, |entry| encoding(&entry.into_text()?)),
+        delimiter: component.read("delimiter", errors, |entry| delimiter(&entry.into_text()?)),
+    };
+    let header_row = component.read("header_row", errors, |entry| {
+        let row = entry.into_text()?.parse::<usize>().ok().and_then(|row| row.checked_sub(1));
+        row.ok_or_else(|| Diagnostic::error("this is no row number", "count the rows from 1"))
+    });
+    let mapping = Mapping::read(component.section("columns", errors), errors);
+    let filter = component.read("filter", errors, Filter::read);
+    let path = errors.keep(
+        Formula::compile(Entry { span: span.clone(), data: Data::Text(path) }).read(vars, to_text),
+    );
+    let Some(path) = path.filter(|_| !errors.has_errors()) else { return Vec::new() };
+
+    let rows = || {
+        let grid = Grid::read(project, &resolve(Path::new(""), &path), &options)?;
+        let header = Header::find(&grid, header_row, &mapping)?;
+        let mut rows = pieces(&grid, &header, filter.as_ref(), vars)?;
+        if rows.is_empty() {
+            let remedy = if filter.is_some() {
+                "check the `filter`'s spelling"
+            } else {
+                "add rows below the header"
+            };
+            return Err(Diagnostic::error(format!("`{path}` gives no pieces"), remedy).into());
+        }
+        rows.iter_mut()
+            .for_each(|row| row.entries.retain(|(key, entry)| !(is_ours(key) && entry.is_blank())));
+        Ok(rows)
+    };
+    errors
+        .keep(rows().map_err(|errors: Diagnostics| errors.placed(&span, &span)))
+        .unwrap_or_default()
+}
+
+/// Left empty, these fall back on the component's.
+fn is_ours(key: &str) -> bool {
+    matches!(key, "id" | "count" | "size" | "template")
+}
+
+fn encoding(label: &str) -> Result<&'static encoding_rs::Encoding, Diagnostic> {
+    encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+        let known = [
+            "utf-8",
+            "utf-16",
+            "gbk",
+            "gb18030",
+            "big5",
+            "shift_jis",
+            "euc-kr",
+            "windows-1252",
+            "windows-1251",
+            "macintosh",
+        ];
+        Diagnostic::error(format!("unknown encoding `{label}`"), suggest(label, known))
+    })
+}
+
+fn delimiter(text: &str) -> Result<u8, Diagnostic> {
+    match text.as_bytes() {
+        [delimiter] if !b"\" \r\n".contains(delimiter) => Ok(*delimiter),
+        _ => Err(Diagnostic::error(
+            format!("`{text}` cannot be a delimiter"),
+            "give one character, such as \";\", \"|\" or \"\\t\"",
+        )),
+    }
+}
+
+fn pieces(
+    grid: &Grid,
+    header: &Header,
+    filter: Option<&Filter>,
+    vars: &Arc<Scope>,
+) -> Result<Vec<Table>, Diagnostics> {
+    filter.map_or(Ok(()), |filter| filter.check(header))?;
+    let mut errors = Diagnostics::default();
+    let mut tables = Vec::new();
+    let scope = vars.knowing(header.fields().map(Into::into));
+    for (index, cells) in grid.rows.iter().enumerate().skip(header.row + 1) {
+        if cells.iter().all(Cell::is_empty) || *cells == grid.rows[header.row] {
+            continue;
+        }
+        let Some(row) = errors.keep(header.table(index, cells, grid.is_delimited)) else {
+            continue;
+        };
+        let is_chosen = filter.map_or(Ok(true), |filter| filter.admits(&row, &scope, header));
+        if errors.keep(is_chosen) == Some(true)
+            && !row.entries.iter().all(|(_, entry)| entry.is_blank())
+        {
+            errors.keep(refuse_total(&row));
+            tables.push(row);
+        }
+    }
+    errors.or(tables)
+}
+
+/// A sum under the count column would print as that many nearly blank cards.
+fn refuse_total(row: &Table) -> Result<(), Diagnostic> {
+    let filled = || row.entries.iter().filter(|(_, entry)| !entry.is_blank());
+    let is_total =
+        |text: &str| TOTALS.contains(&text.trim_end_matches([':', '：']).to_lowercase().as_str());
+    let texts: Vec<&str> = filled()
+        .filter_map(
+            |(_, entry)| {
+                if let Data::Text(text) = &entry.data { Some(text.as_str()) } else { None }
+            },
+        )
+        .collect();
+    let is_bare_count = filled().all(|(key, _)| &**key == "count") && row.entries.len() > 1;
+    let has_id =
+        filled().any(|(key, _)| &**key == "id") && filled().any(|(key, _)| &**key == "name");
+    if is_bare_count
+        || (matches!(texts[..], [text] if is_total(text)) && filled().count() > 1 && !has_id)
+    {
+        let remedy = "move it to another worksheet, or leave it out with a `filter`; if it is a card, give it an `id` and a `name`";
+        return Err(
+            Diagnostic::error("this row looks like a total, not a piece", remedy).at(&row.span)
+        );
+    }
+    Ok(())
+}
+
+impl Filter {
+    fn read(entry: Entry) -> Result<Self, Diagnostic> {
+        let span = entry.span.clone();
+        let Data::Table(table) = entry.data else {
+            return Expression::bare(&entry.into_text()?, &span).map(Self::Condition);
+        };
+        let values = (table.entries.into_iter()).map(|(key, entry)| {
+            Ok((
+                field_name(&key),
+                entry.span.clone(),
+                entry.into_list().iter().map(comparable).collect(),
+            ))
+        });
+        values.collect::<Result<_, _>>().map(Self::Values)
+    }
+
+    fn check(&self, header: &Header) -> Result<(), Diagnostic> {
+        let Self::Values(values) = self else { return Ok(()) };
+        values.iter().try_for_each(|(name, span, _)| {
+            header.field_called(name).map(drop).map_err(|error| error.at(span))
+        })
+    }
+
+    fn admits(
+        &self,
+        row: &Table,
+        scope: &Arc<Scope>,
+        header: &Header,
+    ) -> Result<bool, Diagnostics> {
+        match self {
+            Self::Values(values) => Ok(values.iter().all(|(name, _, wanted)| {
+                let field = header.field_called(name).unwrap_or_default();
+                row.entries
+                    .iter()
+                    .any(|(key, entry)| &**key == field && wanted.contains(&comparable(entry)))
+            })),
+            Self::Condition(condition) => {
+                let filled = row.entries.iter().filter(|(_, entry)| !entry.is_blank());
+                let fields =
+                    filled.map(|(key, entry)| (key.clone(), Formula::compile(entry.clone())));
+                condition.holds(&scope.with_formulas(fields))
+            }
+        }
+    }
+}
+
+fn comparable(entry: &Entry) -> String {
+    match entry.data {
+        Data::Bool(flag) => flag.to_string(),
+        _ => entry.clone().into_text().unwrap_or_default().trim().to_lowercase(),
+    }
+}

@@ -1,0 +1,216 @@
+//! What is remembered of a kit. These types are the format of `printed.lock`.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::stored::{Stored, Values, show, store};
+use crate::base::shortened;
+use crate::game::expr::trace::Read;
+use crate::game::{ColorSlots, Component, Game, Kind, Outline, Piece};
+use crate::layout::Drawing;
+
+/// Keys that say how a piece is made, not what is on it.
+const OURS: [&str; 4] = ["id", "count", "size", "template"];
+
+/// One game file, in one variant.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct KitRecord {
+    /// If it is not `cards.toml`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variant: Option<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub colors: ColorSlots,
+    #[serde(rename = "component")]
+    pub components: Vec<ComponentRecord>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ComponentRecord {
+    pub id: String,
+    pub title: String,
+    pub kind: String,
+    /// The `--set` values that it was built with.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub set: BTreeMap<String, String>,
+    #[serde(rename = "piece")]
+    pub pieces: Vec<PieceRecord>,
+}
+
+/// `form`, `shows`, `uses` and `files` are its look: two pieces with one look print alike.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PieceRecord {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    pub count: usize,
+    /// Size, shape, stock and template.
+    pub form: Values,
+    /// The fields that its template read.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub shows: Values,
+    /// The variables, totals and colours that its template read.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub uses: Values,
+    /// A digest of each of the project's templates, pictures and fonts that it is drawn from.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: Values,
+    /// Its other fields, for `stats`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub data: Values,
+    /// The variables and totals behind its fields and its count, to explain a change.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub behind: Values,
+}
+
+impl KitRecord {
+    /// Records the components that `wanted` accepts. `drawings` are in the game's order.
+    pub fn of(game: &Game, drawings: &[Drawing], wanted: impl Fn(&Component) -> bool) -> Self {
+        let mut drawings = drawings.iter().peekable();
+        let components =
+            game.components.iter().filter(|component| wanted(component)).map(|component| {
+                let own = std::iter::from_fn(|| {
+                    drawings.next_if(|drawing| std::ptr::eq(drawing.component, component))
+                });
+                ComponentRecord::new(
+                    component,
+                    own.map(|drawing| PieceRecord::of(game, drawing)).collect(),
+                )
+            });
+        Self {
+            components: components.collect(),
+            colors: game.color_slots.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// Fields and counts only, which need no drawing.
+    pub fn of_data(game: &Game) -> Self {
+        let components = game.components.iter().map(|component| {
+            let printed = component.pieces.iter().filter(|piece| piece.count > 0);
+            ComponentRecord::new(component, printed.map(PieceRecord::of_data).collect())
+        });
+        Self { components: components.collect(), ..Self::default() }
+    }
+
+    pub fn component(&self, id: &str) -> Option<&ComponentRecord> {
+        self.components.iter().find(|component| component.id == id)
+    }
+
+    pub fn pieces(&self) -> impl Iterator<Item = &PieceRecord> {
+        self.components.iter().flat_map(|component| &component.pieces)
+    }
+
+    /// Takes in the components of a partial build, and keeps the others.
+    pub fn update(&mut self, partial: Self) {
+        self.colors.extend(partial.colors);
+        for component in partial.components {
+            match self.components.iter_mut().find(|known| known.id == component.id) {
+                Some(known) => *known = component,
+                None => self.components.push(component),
+            }
+        }
+    }
+}
+
+impl ComponentRecord {
+    fn new(component: &Component, pieces: Vec<PieceRecord>) -> Self {
+        let (id, title) = (component.id.clone(), component.title.value.clone());
+        Self { id, title, kind: component.kind.name().into(), set: BTreeMap::new(), pieces }
+    }
+
+    /// What to call one of its pieces so that it can be found on the table.
+    pub fn name_of(&self, piece: &PieceRecord) -> String {
+        let name = |piece: &PieceRecord| piece.field("name").map(show).or(piece.id.clone());
+        let namesakes: Vec<&PieceRecord> = self
+            .pieces
+            .iter()
+            .filter(|other| other.id == piece.id || name(other) == name(piece))
+            .collect();
+        if piece.id.as_ref() == Some(&self.id) && piece.field("name").is_none() {
+            return self.title.clone();
+        }
+        let tells_apart = |&(key, value): &(&String, &Stored)| {
+            piece.id.is_none() || namesakes.iter().any(|other| other.shows.get(key) != Some(value))
+        };
+        let details: Vec<String> = (piece.shows.iter().filter(tells_apart).take(3))
+            .map(|(key, value)| format!("{key} {}", shortened(&show(value), 30)))
+            .collect();
+        match (name(piece), details.is_empty()) {
+            (Some(name), true) => name,
+            (Some(name), false) => format!("{name} ({})", details.join(", ")),
+            (None, true) => format!("the blank {}", self.kind),
+            (None, false) => format!("the {} with {}", self.kind, details.join(", ")),
+        }
+    }
+}
+
+impl PieceRecord {
+    fn of_data(piece: &Piece) -> Self {
+        let slots = piece.fields.slots().iter().filter(|slot| !OURS.contains(&&*slot.name));
+        let fields = slots.filter_map(|slot| {
+            Some((slot.name.to_string(), store(&piece.fields.resolve(slot).ok()?)))
+        });
+        // An empty field and a missing one are the same.
+        let data = fields.filter(|(_, value)| value.as_str() != Some("")).collect();
+        Self { id: piece.identity.clone(), count: piece.count, data, ..Self::default() }
+    }
+
+    pub fn of(game: &Game, Drawing { component, piece, ingredients, .. }: &Drawing) -> Self {
+        let mut record = Self::of_data(piece);
+        for (read, value) in &ingredients.reads.direct {
+            match read {
+                Read::Field(name) if OURS.contains(&&**name) => {
+                    drop(record.shows.insert(name.to_string(), store(value)))
+                }
+                Read::Field(name) => record.shows.extend(record.data.remove_entry(&**name)),
+                Read::Shared(path) => drop(record.uses.insert(path.clone(), store(value))),
+            }
+        }
+        let ours = OURS.iter().filter_map(|key| piece.fields.slot(key)?.trace());
+        let behind = ours.flat_map(|trace| trace.shared()).chain(&ingredients.reads.behind);
+        record.behind = behind
+            .filter(|(path, _)| !record.uses.contains_key(*path))
+            .map(|(path, value)| (path.clone(), store(value)))
+            .collect();
+
+        let mut form = |key: &str, value: String| record.form.insert(key.into(), value.into());
+        form("size", piece.trim.value.name());
+        form("stock", component.stock.name().into());
+        (piece.outline != Outline::Square).then(|| form("shape", piece.outline.name().into()));
+        (component.kind == Kind::Standee).then(|| form("base", component.base.to_string()));
+        (component.kind == Kind::Sheet && !component.flows).then(|| form("pages", "one".into()));
+        game.settings.font.as_ref().map(|font| form("font", font.value.join(", ")));
+        for asset in &ingredients.assets {
+            match asset.digest.is_empty() {
+                true => form("template", asset.path.clone()),
+                false => record.files.insert(asset.path.clone(), asset.digest.as_str().into()),
+            };
+        }
+        record
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Stored> {
+        self.shows.get(name).or_else(|| self.data.get(name))
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = (&String, &Stored)> {
+        self.shows.iter().chain(&self.data)
+    }
+
+    /// Equal for two pieces exactly when they print alike.
+    pub fn look(&self) -> String {
+        let parts = [&self.form, &self.shows, &self.uses, &self.files];
+        format!(
+            "{:?}",
+            parts.map(|values| values
+                .iter()
+                .map(|(key, value)| (key, show(value)))
+                .collect::<Vec<_>>())
+        )
+    }
+}
