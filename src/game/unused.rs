@@ -6,6 +6,7 @@ use super::expr::{Record, Value, to_list};
 use super::header::COUNT_NAMES;
 use super::{Component, Piece};
 use crate::base::{Diagnostic, Diagnostics, closest};
+use crate::files::Key;
 
 /// Ours, or a piece's identity.
 const ALWAYS_USED: [&str; 5] = ["id", "name", "count", "size", "template"];
@@ -57,6 +58,27 @@ pub fn unused_fields(
         } else if let (Some(known), Ok(value)) = (shown_within, piece.fields.resolve(slot)) {
             unread_keys(&value, known, &is_data, &mut errors);
         }
+    }
+    let is_cell = |name: &&Key| {
+        piece
+            .fields
+            .slot(name)
+            .and_then(|slot| slot.formula())
+            .is_some_and(|formula| formula.span.is_cell())
+    };
+    let cells =
+        piece.own_fields.iter().filter(is_cell).filter(|name| {
+            !is_data(name) && !matches!(&***name, "id" | "count" | "size" | "template")
+        });
+    if let Some(first) = cells.clone().next().filter(|_| shown_within.is_some())
+        && !cells.clone().any(|name| piece.fields.slot(name).is_some_and(|slot| slot.was_read()))
+    {
+        let remedy = format!(
+            "say which column is which field, such as columns = {{ \"{first}\" = \"name\" }}"
+        );
+        errors.push(
+            Diagnostic::error("nothing in this row would be printed", remedy).at(&piece.span),
+        );
     }
     errors.about(&piece.label)
 }

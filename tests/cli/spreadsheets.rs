@@ -38,6 +38,7 @@ fn files_as_people_save_them_give_the_same_pdf() {
         ("a.csv", with(" , ").into(), ""),
         ("a.tsv", with("\t").into(), ""),
         ("a.txt", utf16, ""),
+        ("a.tsv", with(";").into(), ""),
         ("a.csv", CLEAN.replace("name,qty,cost", " NAME ,Quantity,Cost").into(), ""),
         ("a.csv", CLEAN.replace("qty", "数量").replace(",3,", ",3.0,").into(), ""),
         ("a.csv", format!("My game, draft 2\n,,,\n\n{CLEAN}\n,,,\n").into(), ""),
@@ -125,6 +126,7 @@ fn errors_name_the_file_row_and_column() {
         ("title\nA", "columns = { name = \"title\" }", ["cards.toml:4", "\"title\" = \"name\""]),
         ("name,kind\nA,x", "filter = { knd = \"x\" }", ["cards.toml:4", "did you mean `kind`?"]),
         ("name,kind\nA,x", "filter = { kind = \"y\" }", ["cards.toml:3", "gives no pieces"]),
+        ("名称,数量\n火,2", "", ["row 2", "columns = { \"名称\" = \"name\" }"]),
         ("name\nA", "encoding = \"gkb\"", ["cards.toml:4", "did you mean `gbk`?"]),
         ("", "", ["cards.toml:3", "no header row"]),
     ] {

@@ -21,9 +21,9 @@ pub fn rows(
         _ => (None, 0),
     };
     let text = &source.text[start..];
-    let delimiter = delimiter
-        .or(declared)
-        .unwrap_or_else(|| if is_tsv { b'\t' } else { likely_delimiter(text) });
+    let delimiter = delimiter.or(declared).unwrap_or_else(|| {
+        if is_tsv && is_tab_separated(text) { b'\t' } else { likely_delimiter(text) }
+    });
     let (tidied, quoting) = match tidy(text, delimiter.into()) {
         Ok(tidied) => (tidied, true),
         // Tab-separated text is often saved without any quoting, so there a quote is just a quote.
@@ -54,6 +54,12 @@ fn reader(text: &str, delimiter: u8, quoting: bool) -> csv::Reader<&[u8]> {
         .quoting(quoting)
         .delimiter(delimiter)
         .from_reader(text.as_bytes())
+}
+
+/// A TSV of one column has no tab, but neither has its header any other delimiter.
+fn is_tab_separated(text: &str) -> bool {
+    text.contains('\t')
+        || !text.trim_start().lines().next().is_some_and(|header| header.contains([',', ';']))
 }
 
 /// The one that cuts the most rows into the same number of cells.

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use calamine::{Data, DataRef, Range, Reader, Sheets, Xlsx};
+use calamine::{Data, DataRef, Range, Reader, SheetVisible, Sheets, Xlsx};
 
 use super::Cell;
 use crate::base::{Diagnostic, suggest};
@@ -53,6 +53,11 @@ fn choose_worksheet(
         });
     }
     if names.len() > 1 {
+        let visible = workbook
+            .sheets_metadata()
+            .iter()
+            .filter(|sheet| sheet.visible == SheetVisible::Visible);
+        names = visible.map(|sheet| sheet.name.clone()).collect();
         names.retain(|name| workbook.worksheet_range(name).is_ok_and(|range| !range.is_empty()));
     }
     match &names[..] {
