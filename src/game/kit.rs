@@ -81,11 +81,9 @@ impl View {
             && Self::path_of(value).is_none()
         {
             let paths = || {
-                Some(
-                    to_list(value)?
-                        .map(|item| Self::path_of(&item).map(Value::from))
-                        .collect::<Option<Value>>()?,
-                )
+                to_list(value)?
+                    .map(|item| Self::path_of(&item).map(Value::from))
+                    .collect::<Option<Value>>()
             };
             trace::note(
                 Read::Shared(format!("{}.{step}", self.path)),

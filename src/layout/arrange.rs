@@ -200,8 +200,9 @@ fn items(align: Align) -> AlignItems {
 fn content(align: Align) -> AlignContent {
     match align {
         Align::Start => AlignContent::START,
-        Align::Center => AlignContent::CENTER,
-        Align::End => AlignContent::END,
+        // What does not fit runs over the end, where a sheet has further pages for it.
+        Align::Center => AlignContent::SAFE_CENTER,
+        Align::End => AlignContent::SAFE_END,
         Align::Stretch => AlignContent::STRETCH,
         Align::Between => AlignContent::SPACE_BETWEEN,
         Align::Around => AlignContent::SPACE_AROUND,

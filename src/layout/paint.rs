@@ -42,7 +42,8 @@ fn paint_page(nodes: &[Node], slice: &Slice, frame: &mut Frame) {
     for (boxes, span) in head.chain([(&flowing, &slice.span)]) {
         let mut part = Frame::default();
         // What lies between the last line and the next page's first is not on this page.
-        let shown = span.start..span.end.min(span.start + face.inner.bottom() - top + 0.1);
+        let start = if span.start <= face.inner.y { f32::NEG_INFINITY } else { span.start };
+        let shown = start..span.end.min(span.start + face.inner.bottom() - top + 0.1);
         paint_own_content(face, &shown, &mut part);
         boxes.iter().for_each(|&index| paint_node(nodes, index, &shown, &mut part));
         frame.push(Item::Group(Group::new(Transform::from_translate(0.0, top - span.start), part)));

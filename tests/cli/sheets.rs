@@ -218,3 +218,11 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_centred_sheet_that_runs_on_loses_no_line() {
+    let template = "face = { justify = \"center\", padding = 9 }\nbox.a = { for = \"n in 150\", text = \"{{ n }};\" }";
+    let kit = Project::new("[[sheet]]\nid = \"s\"").with("templates/sheet.toml", template).build();
+    let text: String = kit.placed().iter().map(|page| page.text()).collect();
+    assert_eq!(text, (0..150).map(|n| format!("{n};")).collect::<String>());
+}

@@ -51,7 +51,7 @@ fn any_input_that_is_saved_rebuilds() {
         live.state(shows(new));
     }
     let before = first_piece(&live.state(shows("Six")))["pictures"].clone();
-    project.write("templates/card.toml", "face.fill = \"red\"");
+    project.write("templates/card.toml", "extends = \"builtin:card\"\nface.fill = \"red\"");
     live.state(|state| first_piece(state)["pictures"] != before);
     eventually(|| {
         (live.get("/files/card-stock.pdf").1
