@@ -66,7 +66,7 @@ impl Baseline {
     }
 
     /// A variant that was never printed is compared with the plain game.
-    fn from_lock(pipeline: &Pipeline) -> Result<Option<Self>, Diagnostics> {
+    pub fn from_lock(pipeline: &Pipeline) -> Result<Option<Self>, Diagnostics> {
         let (lock, file) = (Lock::read(&pipeline.project)?, pipeline.project.unusual_game_file());
         let variant = pipeline.overrides.variant.as_deref();
         let kit = lock.kit(file.as_deref(), variant).or_else(|| lock.kit(file.as_deref(), None));

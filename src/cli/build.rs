@@ -26,38 +26,70 @@ pub fn build(args: &BuildArgs, diagnostics: &mut Diagnostics) -> Result<String, 
         Baseline::find_if_readable(&mut pipeline, diagnostics);
         None
     };
+    let on_table = Baseline::from_lock(&pipeline).ok().flatten();
     let destination = Destination::new(&pipeline, args.out.out.as_deref(), args.changed);
     pipeline.draw(diagnostics, |Drawn { game, mut studio, mut drawings, record }, diagnostics| {
+        let mut last_build = LastBuild::new(&pipeline, record, on_table.as_ref());
+        let record = &last_build.kit;
         let diff = baseline
             .as_ref()
-            .map(|baseline| (Diff::between(&baseline.kit, &record), &baseline.name));
+            .map(|baseline| (Diff::between(&baseline.kit, record), &baseline.name));
         if let Some((diff, _)) = &diff {
             drawings
                 .iter_mut()
-                .zip(diff.copies_to_print(&record))
+                .zip(diff.copies_to_print(record))
                 .for_each(|(drawing, copies)| drawing.copies = copies);
         }
         let files = pages(&pipeline, game, &mut studio, &drawings, diagnostics)?;
         let Some((diff, since)) = diff else {
             let outputs = destination.outputs(game, &files)?;
-            destination.write(&outputs, &record)?;
+            destination.write(&outputs, Some(&last_build))?;
             return Ok(summary::built(game, &files, &destination.folder, &outputs));
         };
+        if let Some(on_table) = on_table.as_ref().filter(|_| args.since.is_some()) {
+            last_build.table = table_left_behind(&diff, on_table, record, &pipeline, diagnostics);
+        }
         if diff.changes.is_empty() {
-            destination.write(&[], &record)?;
+            destination.write(&[], Some(&last_build))?;
             return Ok(format!("Nothing changed since {since}, so there is nothing to print.\n"));
         }
         let swaps = changes::SwapList { diff: &diff, game, since };
         let mut outputs = destination.outputs(game, &files)?;
         outputs.push(Output { name: SWAP_LIST.into(), bytes: swaps.markdown().into() });
-        destination.write(&outputs, &record)?;
+        destination.write(&outputs, Some(&last_build))?;
         let built = summary::built(game, &files, &destination.folder, &outputs);
         Ok(format!(
             "{}\n{built}Once they are swapped, run `cropmark printed{}`.\n",
             swaps.text(),
-            summary::variant_flag(&record)
+            summary::variant_flag(record)
         ))
     })
+}
+
+/// A reprint since a revision that is not what is on the table leaves the table out of date.
+/// Then this gives the table as it will really be.
+fn table_left_behind(
+    swaps: &Diff,
+    on_table: &Baseline,
+    now: &KitRecord,
+    pipeline: &Pipeline,
+    diagnostics: &mut Diagnostics,
+) -> Option<KitRecord> {
+    let mut table = KitRecord { components: on_table.kit.components.clone(), ..now.clone() };
+    table.components.retain(|component| pipeline.includes(&component.id));
+    swaps.apply_to(&mut table, now);
+    let left = Diff::between(&table, now).changes.len();
+    if left == 0 {
+        return None;
+    }
+    let message = format!(
+        "this revision is not what {} has on the table, so the reprint leaves out {}",
+        on_table.name,
+        summary::counted(left, "change")
+    );
+    diagnostics
+        .push(Diagnostic::warning(message, "without --since, it prints all that the table lacks"));
+    Some(table)
 }
 
 pub fn check(job: &Job, diagnostics: &mut Diagnostics) -> Result<String, Diagnostics> {
@@ -140,8 +172,12 @@ impl<'p> Destination<'p> {
         Ok(outputs)
     }
 
-    pub fn write(&self, outputs: &[Output], record: &KitRecord) -> Result<(), Diagnostic> {
-        let last_build = LastBuild::output(record, &self.pipeline.only)?;
+    pub fn write(
+        &self,
+        outputs: &[Output],
+        last_build: Option<&LastBuild>,
+    ) -> Result<(), Diagnostic> {
+        let last_build = last_build.map(LastBuild::output).transpose()?;
         let pdfs = Stock::ALL.map(|stock| self.pdf_name(stock));
         let mut earlier = output::written_earlier(&self.folder, &self.manifest_name());
         if self.prefix == "changed-" && !earlier.is_empty() {
@@ -152,8 +188,10 @@ impl<'p> Destination<'p> {
         };
         earlier
             .retain(|name| is_own_kind(name) && outputs.iter().all(|output| output.name != *name));
-        output::replace(&self.folder, outputs.iter().chain([&last_build]), &earlier)?;
-        LastBuild::remember_folder(self.pipeline, self.is_elsewhere.then_some(&self.folder));
+        output::replace(&self.folder, outputs.iter().chain(&last_build), &earlier)?;
+        if last_build.is_some() {
+            LastBuild::remember_folder(self.pipeline, self.is_elsewhere.then_some(&self.folder));
+        }
         Ok(())
     }
 }

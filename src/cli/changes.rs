@@ -134,7 +134,7 @@ impl SwapList<'_> {
     fn sections(&self) -> impl Iterator<Item = Section> {
         let line = |change: &Change, count: usize, name: &str| {
             let place =
-                if name == change.title { String::new() } else { format!(" ({})", change.title) };
+                if name == change.title { String::new() } else { format!(" — {}", change.title) };
             format!("{count} × {name}{place}")
         };
         let note = |change: &Change| match change.kind {
@@ -182,8 +182,8 @@ impl SwapList<'_> {
 
     pub fn markdown(&self) -> String {
         let title = &self.game.settings.title.value;
-        let title = if title.is_empty() { String::new() } else { format!("{title}: ") };
-        let mut text = format!("# {}\n", escaped(&format!("{title}changes since {}", self.since)));
+        let title = if title.is_empty() { "Changes".into() } else { format!("{title}: changes") };
+        let mut text = format!("# {}\n", escaped(&format!("{title} since {}", self.since)));
         for (heading, lines) in self.sections() {
             text += &format!("\n## {}\n\n", escaped(&heading));
             for (line, details) in lines {

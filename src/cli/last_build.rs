@@ -5,26 +5,65 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::baseline::Baseline;
 use super::pipeline::Pipeline;
 use crate::base::Diagnostic;
 use crate::export::output::Output;
 use crate::files::digest;
-use crate::printed::KitRecord;
+use crate::printed::{Diff, KitRecord};
 
 pub const FILE: &str = ".last-build";
 
 #[derive(Serialize, Deserialize)]
-pub struct LastBuild<Kit = KitRecord> {
+pub struct LastBuild {
     /// Empty for the whole kit.
     pub only: Vec<String>,
-    pub kit: Kit,
+    /// The game as it was drawn.
+    pub kit: KitRecord,
+    /// What is on the table after this build, where that is not all of `kit`.
+    pub table: Option<KitRecord>,
+    /// A digest of the baseline at the time.
+    pub baseline: String,
+    pub by_watch: bool,
 }
 
 impl LastBuild {
-    pub fn output(kit: &KitRecord, only: &[String]) -> Result<Output, Diagnostic> {
-        let bytes =
-            serde_json::to_vec(&LastBuild { only: only.into(), kit }).map_err(Diagnostic::fault)?;
-        Ok(Output { name: FILE.into(), bytes })
+    pub fn new(pipeline: &Pipeline, kit: KitRecord, on_table: Option<&Baseline>) -> Self {
+        Self {
+            only: pipeline.only.clone(),
+            kit,
+            table: None,
+            baseline: Self::digest_of(on_table),
+            by_watch: false,
+        }
+    }
+
+    pub fn digest_of(on_table: Option<&Baseline>) -> String {
+        let pieces = on_table.into_iter().flat_map(|baseline| baseline.kit.pieces());
+        digest(
+            pieces
+                .map(|piece| format!("{}{}", piece.look(), piece.count))
+                .collect::<String>()
+                .as_bytes(),
+        )
+    }
+
+    pub fn output(&self) -> Result<Output, Diagnostic> {
+        Ok(Output {
+            name: FILE.into(),
+            bytes: serde_json::to_vec(self).map_err(Diagnostic::fault)?,
+        })
+    }
+
+    /// Whether this was built on purpose and is not recorded yet, so may be at the printer now.
+    pub fn is_pending(&self, on_table: Option<&Baseline>) -> bool {
+        let is_recorded = on_table.is_some_and(|baseline| {
+            let diff = Diff::between(&baseline.kit, self.table.as_ref().unwrap_or(&self.kit));
+            diff.changes.iter().all(|change| {
+                !self.only.is_empty() && self.kit.component(change.component).is_none()
+            })
+        });
+        !self.by_watch && !is_recorded
     }
 
     /// `None` if this game was not built there.

@@ -21,8 +21,17 @@ pub fn printed(args: &PrintedArgs, diagnostics: &mut Diagnostics) -> Result<Stri
     let folder = remembered.unwrap_or_else(|| pipeline.out_folder(args.out.as_deref()));
     let (build, what) = match LastBuild::read(&pipeline, &folder)? {
         Some(build) => {
+            let has_moved = build.baseline != LastBuild::digest_of(on_table.as_ref());
+            if has_moved && args.out.is_none() && build.is_pending(on_table.as_ref()) {
+                let message = format!(
+                    "{LOCK_FILE} has changed since the last build, which would replace a newer record"
+                );
+                let remedy = "build what you printed again; or, to record that build all the same, name its folder with --out";
+                return Err(Diagnostic::error(message, remedy).into());
+            }
             diagnostics.push(edits_since(&build, &mut pipeline));
-            (build, format!("the last build, in {}", folder.display()))
+            let what = if build.by_watch { "what `watch` built last" } else { "the last build" };
+            (build, format!("{what}, in {}", folder.display()))
         }
         None if args.out.is_some() => {
             let message = format!("`{}` holds no build of this game", folder.display());
@@ -35,21 +44,23 @@ pub fn printed(args: &PrintedArgs, diagnostics: &mut Diagnostics) -> Result<Stri
         None => {
             let kit = pipeline.record(diagnostics)?;
             (
-                LastBuild { only: Vec::new(), kit },
+                LastBuild::new(&pipeline, kit, None),
                 "the files as they stand, since no build was found".into(),
             )
         }
     };
     diagnostics.push(later_builds(&pipeline, &folder));
 
-    let report = describe(&build, &what, &pipeline.project.name(Path::new(LOCK_FILE)));
+    let report =
+        describe(&build, &what, &pipeline.project.name(Path::new(LOCK_FILE)), on_table.is_some());
+    let built = build.table.unwrap_or(build.kit);
     lock.put(match on_table.filter(|_| !build.only.is_empty()) {
         Some(Baseline { kit, .. }) => {
-            let mut kit = KitRecord { variant: build.kit.variant.clone(), ..kit };
-            kit.update(build.kit);
+            let mut kit = KitRecord { variant: built.variant.clone(), ..kit };
+            kit.update(built);
             kit
         }
-        None => build.kit,
+        None => built,
     });
     let lock = Output { name: LOCK_FILE.into(), bytes: lock.to_text()?.into() };
     output::replace(&Path::new(".").join(pipeline.project.folder()), [&lock], &[])?;
@@ -60,15 +71,24 @@ fn set_values(kit: &KitRecord) -> Vec<(String, String)> {
     kit.components.first().into_iter().flat_map(|component| component.set.clone()).collect()
 }
 
-fn describe(LastBuild { only, kit }: &LastBuild, what: &str, lock: &str) -> String {
+fn describe(
+    LastBuild { only, kit, table, .. }: &LastBuild,
+    what: &str,
+    lock: &str,
+    had_record: bool,
+) -> String {
     let mut flags: Vec<String> =
         kit.variant.iter().map(|variant| format!("--variant {variant}")).collect();
     flags.extend((!only.is_empty()).then(|| format!("--only {}", only.join(","))));
     flags.extend(set_values(kit).iter().map(|(name, value)| format!("--set {name}={value}")));
     let with = if flags.is_empty() { String::new() } else { format!(", with {}", flags.join(" ")) };
     let pieces = counted(kit.pieces().map(|piece| piece.count).sum(), "piece");
-    let rest =
-        if only.is_empty() { "" } else { " The other components stay as they were recorded." };
+    let rest = match (only.is_empty(), had_record) {
+        _ if table.is_some() => " Only the pieces that it swapped are updated.",
+        (true, _) => "",
+        (false, true) => " The other components stay as they were recorded.",
+        (false, false) => " The other components have no record, and count as not printed.",
+    };
     format!(
         "Recorded in {lock}: {what}{with}.\n{pieces} in {}.{rest}\n",
         counted(kit.components.len(), "component")
@@ -92,7 +112,7 @@ fn edits_since(build: &LastBuild, pipeline: &mut Pipeline) -> Diagnostics {
     );
     Diagnostic::warning(
         message,
-        "`cropmark diff` lists the edits, and `cropmark build --changed` prints them",
+        "`cropmark diff` lists the edits; if you did print them, run `cropmark build` and `cropmark printed`",
     )
     .into()
 }

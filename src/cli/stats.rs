@@ -108,6 +108,13 @@ fn question(args: &StatsArgs, decks: &[&ComponentRecord]) -> Result<Question, Di
         )
         .into());
     }
+    if args.draw.is_some_and(|draw| args.at_least > draw.into()) {
+        return Err(Diagnostic::wrong_call(
+            "--at-least is more than --draw",
+            "draw more cards, or ask for fewer",
+        )
+        .into());
+    }
     Ok(Question {
         by: if args.by.is_empty() { vec!["type".into()] } else { args.by.clone() },
         draw: args.draw.zip(matching).map(|(cards, matching)| Draw {

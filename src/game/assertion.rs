@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Game;
-use super::expr::{Expression, Formula, Scope, to_text, trace};
+use super::expr::{Expression, Formula, Scope, Value, to_number, to_text, trace};
 use crate::base::{Diagnostic, Diagnostics};
 use crate::files::Table;
 
@@ -33,8 +33,30 @@ impl Assertion {
 
     fn check_in(&self, scope: &Arc<Scope>) -> Result<(), Diagnostics> {
         let (holds, reads) = trace::record(|| self.that.holds_where_given(scope));
-        if holds? != Some(false) {
-            return Ok(());
+        match holds? {
+            Some(true) => return Ok(()),
+            Some(false) => {}
+            None => {
+                // A cost of "X" is passed over on purpose, but "9 g" was meant as a number.
+                let is_nearly_number = |value: &Value| {
+                    value.as_str().is_some_and(|text| text.starts_with(|c: char| c.is_numeric()))
+                };
+                let Some((read, value)) = reads
+                    .direct
+                    .iter()
+                    .find(|(_, value)| is_nearly_number(value) && to_number(value).is_err())
+                else {
+                    return Ok(());
+                };
+                let message = format!(
+                    "an assertion passes over it, since its {read}, `{value}`, is no number"
+                );
+                return Err(Diagnostic::warning(
+                    message,
+                    "write digits only, with a point for decimals",
+                )
+                .into());
+            }
         }
         let message = match &self.message {
             Some(message) => message.read(scope, to_text)?,

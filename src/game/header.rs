@@ -23,8 +23,10 @@ pub struct Header {
 
 /// " Card Name" and "card-name" are both `card_name`.
 pub fn field_name(column: &str) -> String {
-    let words =
-        column.split(|c: char| c.is_whitespace() || matches!(c, '-' | '\u{feff}' | '\u{200b}'));
+    let words = column
+        .trim()
+        .trim_end_matches(['.', ':', '：'])
+        .split(|c: char| c.is_whitespace() || matches!(c, '-' | '\u{feff}' | '\u{200b}'));
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_").to_lowercase()
 }
 

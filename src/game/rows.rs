@@ -1,5 +1,6 @@
 //! A component's `source`: each row of a spreadsheet becomes a piece.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -61,9 +62,13 @@ pub fn read(
             .for_each(|row| row.entries.retain(|(key, entry)| !(is_ours(key) && entry.is_blank())));
         Ok(rows)
     };
-    errors
+    let rows: Vec<Table> = errors
         .keep(rows().map_err(|errors: Diagnostics| errors.placed(&span, &span)))
-        .unwrap_or_default()
+        .unwrap_or_default();
+    if let Some(filter) = filter.filter(|_| !rows.is_empty()) {
+        errors.push(filter.unmatched_values(&rows));
+    }
+    rows
 }
 
 /// Left empty, these fall back on the component's.
@@ -117,40 +122,66 @@ fn pieces(
             continue;
         };
         let is_chosen = filter.map_or(Ok(true), |filter| filter.admits(&row, &scope, header));
-        if errors.keep(is_chosen) == Some(true)
-            && !row.entries.iter().all(|(_, entry)| entry.is_blank())
-        {
-            errors.keep(refuse_total(&row));
+        // A column of tick boxes is often filled down far past the last card.
+        let is_unused = row
+            .entries
+            .iter()
+            .all(|(_, entry)| entry.is_blank() || matches!(entry.data, Data::Bool(false)));
+        if errors.keep(is_chosen) == Some(true) && !is_unused {
             tables.push(row);
         }
+    }
+    for (_, row) in tables.iter().enumerate().filter(|(index, _)| is_total(&tables, *index)) {
+        let remedy = "move it to another worksheet, or leave it out with a `filter`; if it is a piece, give it an `id` and a `name`";
+        errors.push(
+            Diagnostic::error("this row looks like a total, not a piece", remedy).at(&row.span),
+        );
     }
     errors.or(tables)
 }
 
 /// A sum under the count column would print as that many nearly blank cards.
-fn refuse_total(row: &Table) -> Result<(), Diagnostic> {
-    let filled = || row.entries.iter().filter(|(_, entry)| !entry.is_blank());
-    let is_total =
-        |text: &str| TOTALS.contains(&text.trim_end_matches([':', '：']).to_lowercase().as_str());
-    let texts: Vec<&str> = filled()
+fn is_total(rows: &[Table], index: usize) -> bool {
+    fn filled(row: &Table) -> impl Iterator<Item = (&str, &Data)> {
+        row.entries
+            .iter()
+            .filter(|(_, entry)| !entry.is_blank())
+            .map(|(key, entry)| (&**key, &entry.data))
+    }
+    let has = |row: &Table, field: &str| filled(row).any(|(key, _)| key == field);
+    let count = |row: &Table| {
+        filled(row).find_map(|(key, data)| {
+            if let ("count", Data::Integer(count)) = (key, data) {
+                Some(i128::from(*count))
+            } else {
+                None
+            }
+        })
+    };
+    let (above, row) = (&rows[..index], &rows[index]);
+    if has(row, "id") && has(row, "name") {
+        return false;
+    }
+    let texts: Vec<String> = filled(row)
         .filter_map(
-            |(_, entry)| {
-                if let Data::Text(text) = &entry.data { Some(text.as_str()) } else { None }
-            },
+            |(_, data)| if let Data::Text(text) = data { Some(text.to_lowercase()) } else { None },
         )
         .collect();
-    let is_bare_count = filled().all(|(key, _)| &**key == "count") && row.entries.len() > 1;
-    let has_id =
-        filled().any(|(key, _)| &**key == "id") && filled().any(|(key, _)| &**key == "name");
-    if is_bare_count
-        || (matches!(texts[..], [text] if is_total(text)) && filled().count() > 1 && !has_id)
-    {
-        let remedy = "move it to another worksheet, or leave it out with a `filter`; if it is a card, give it an `id` and a `name`";
-        return Err(
-            Diagnostic::error("this row looks like a total, not a piece", remedy).at(&row.span)
-        );
-    }
-    Ok(())
+    let is_labelled = matches!(&texts[..], [text] if TOTALS.contains(&text.trim_end_matches([':', '：'])))
+        && filled(row).count() > 1;
+    let is_bare_count = filled(row).all(|(key, _)| key == "count") && row.entries.len() > 1;
+    // In any language: the last row adds the others up, and lacks something that they all have.
+    let adds_up = || {
+        above.len() > 1 && count(row) == Some(above.iter().map(|row| count(row).unwrap_or(1)).sum())
+    };
+    let is_sparse = || {
+        row.entries
+            .iter()
+            .any(|(key, entry)| entry.is_blank() && above.iter().all(|row| has(row, key)))
+    };
+    is_labelled
+        || is_bare_count
+        || (index + 1 == rows.len() && texts.len() <= 1 && adds_up() && is_sparse())
 }
 
 impl Filter {
@@ -174,6 +205,27 @@ impl Filter {
         values.iter().try_for_each(|(name, span, _)| {
             header.field_called(name).map(drop).map_err(|error| error.at(span))
         })
+    }
+
+    /// One misspelt value in a list would quietly leave its rows out.
+    fn unmatched_values(&self, rows: &[Table]) -> Diagnostics {
+        let mut warnings = Diagnostics::default();
+        let Self::Values(values) = self else { return warnings };
+        let cells: HashSet<String> =
+            rows.iter().flat_map(|row| &row.entries).map(|(_, entry)| comparable(entry)).collect();
+        for (name, span, wanted) in values {
+            for value in wanted.iter().filter(|value| !value.is_empty() && !cells.contains(*value))
+            {
+                warnings.push(
+                    Diagnostic::warning(
+                        format!("no row of this deck has `{value}` as its `{name}`"),
+                        "check its spelling",
+                    )
+                    .at(span),
+                );
+            }
+        }
+        warnings
     }
 
     fn admits(

@@ -1,6 +1,6 @@
 //! Fills a template in for one piece: repeats, conditions, parts and values.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use super::template::{Arrangement, Rule, Style, Template};
 use super::text::{Paragraph, Typesetter};
 use super::tree::{Content, Held, Inherited, Node, Text};
 use crate::base::{Diagnostic, Diagnostics, Size};
-use crate::files::Asset;
+use crate::files::{Asset, Key};
 use crate::game::expr::{
     Expression, Formula, Scope, Value, from_length, to_list, to_text, to_whole,
 };
@@ -28,7 +28,9 @@ pub struct Expander<'e, 'a> {
     typesetter: &'e mut Typesetter<'a>,
     errors: &'e mut Diagnostics,
     nodes: Vec<Node>,
-    assets: BTreeSet<Asset>,
+    /// The names of the boxes that the piece has, and the parts that they use.
+    drawn: HashSet<Key>,
+    parts: Vec<Rc<Template>>,
     steps: usize,
 }
 
@@ -42,7 +44,15 @@ impl<'e, 'a> Expander<'e, 'a> {
         typesetter: &'e mut Typesetter<'a>,
         errors: &'e mut Diagnostics,
     ) -> Self {
-        Self { game, typesetter, errors, nodes: Vec::new(), assets: BTreeSet::new(), steps: 0 }
+        Self {
+            game,
+            typesetter,
+            errors,
+            nodes: Vec::new(),
+            drawn: HashSet::new(),
+            parts: Vec::new(),
+            steps: 0,
+        }
     }
 
     /// Boxes with errors are left out or left empty, so that the rest can still be checked.
@@ -53,7 +63,6 @@ impl<'e, 'a> Expander<'e, 'a> {
         size: Size,
         inherited: &Inherited,
     ) -> (Vec<Node>, BTreeSet<Asset>) {
-        self.assets.extend(template.assets.iter().cloned());
         let scope = piece.fields.with_values([
             ("trim_width", from_length(size.width)),
             ("trim_height", from_length(size.height)),
@@ -69,16 +78,23 @@ impl<'e, 'a> Expander<'e, 'a> {
             self.errors.push(too_many_boxes());
             self.nodes.clear();
         }
+        // How one built-in is put together from others is not the game's business.
+        let parts = self
+            .parts
+            .iter()
+            .flat_map(|part| part.assets(&self.drawn))
+            .filter(|asset| !asset.digest.is_empty());
+        let mut assets: BTreeSet<Asset> = template.assets(&self.drawn).chain(parts).collect();
         for node in &self.nodes {
             match &node.content {
                 Content::Boxes => {}
-                Content::Art(art) => self.assets.extend(art.assets.iter().cloned()),
+                Content::Art(art) => assets.extend(art.assets.iter().cloned()),
                 Content::Text(Text { paragraph, .. }) | Content::Symbol(paragraph) => {
-                    self.assets.extend(paragraph.assets().cloned())
+                    assets.extend(paragraph.assets().cloned())
                 }
             }
         }
-        (self.nodes, self.assets)
+        (self.nodes, assets)
     }
 
     fn is_exhausted(&self) -> bool {
@@ -120,11 +136,12 @@ impl<'e, 'a> Expander<'e, 'a> {
             return;
         }
         let Some(layers) = self.errors.keep(layers(rule, scope)) else { return };
-        // How one built-in is put together from others is not the game's business.
-        let parts = layers.iter().filter_map(|(rule, _)| rule.part.as_ref());
-        self.assets.extend(
-            parts.flat_map(|part| &part.assets).filter(|asset| !asset.digest.is_empty()).cloned(),
-        );
+        self.drawn.insert(rule.name.clone());
+        for part in layers.iter().filter_map(|(rule, _)| rule.part.as_ref()) {
+            if !self.parts.iter().any(|known| Rc::ptr_eq(known, part)) {
+                self.parts.push(part.clone());
+            }
+        }
         let style = self.style(&layers);
         let mut inherited = inherited.under(&style);
         if let Some((font, scope)) = outermost(&layers, |rule| &rule.font) {

@@ -119,6 +119,40 @@ impl<'k> Diff<'k> {
         copies.collect()
     }
 
+    /// Makes these swaps on a `table` that need not be the old side. `new` is the new side.
+    pub fn apply_to(&self, table: &mut KitRecord, new: &KitRecord) {
+        for change in &self.changes {
+            if let Some(component) = new
+                .component(change.component)
+                .filter(|component| table.component(&component.id).is_none())
+            {
+                table.components.push(ComponentRecord { pieces: Vec::new(), ..component.clone() });
+            }
+            let component =
+                table.components.iter_mut().find(|component| component.id == change.component);
+            let Some(ComponentRecord { pieces, .. }) = component else { continue };
+            let look = change.old.map(PieceRecord::look);
+            // Whoever holds the cards takes out what has that name, even in another version.
+            let is_there = pieces.iter().any(|piece| Some(piece.look()) == look);
+            let is_meant = |piece: &&mut PieceRecord| {
+                if is_there {
+                    Some(piece.look()) == look
+                } else {
+                    change.id.is_some() && piece.id.as_deref() == change.id
+                }
+            };
+            let mut left = change.take_out;
+            for piece in pieces.iter_mut().filter(is_meant) {
+                let taken = left.min(piece.count);
+                (piece.count, left) = (piece.count - taken, left - taken);
+            }
+            pieces.extend(
+                change.new.map(|piece| PieceRecord { count: change.put_in, ..piece.clone() }),
+            );
+            pieces.retain(|piece| piece.count > 0);
+        }
+    }
+
     fn compare(&mut self, old: Option<&'k ComponentRecord>, new: Option<&'k ComponentRecord>) {
         let (old, new) = (piles(old), piles(new));
         let (gone, come) = (by_identity(&old, &new), by_identity(&new, &old));

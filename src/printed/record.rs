@@ -1,6 +1,6 @@
 //! What is remembered of a kit. These types are the format of `printed.lock`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -134,12 +134,22 @@ impl ComponentRecord {
         if piece.id.as_ref() == Some(&self.id) && piece.field("name").is_none() {
             return self.title.clone();
         }
-        let tells_apart = |&(key, value): &(&String, &Stored)| {
-            piece.id.is_none() || namesakes.iter().any(|other| other.shows.get(key) != Some(value))
+        let has_name = piece.field("name").is_some();
+        let keys: BTreeSet<&String> =
+            namesakes.iter().copied().chain([piece]).flat_map(|other| other.shows.keys()).collect();
+        let differs = |key: &&String| {
+            namesakes.iter().any(|other| other.shows.get(*key) != piece.shows.get(*key))
         };
-        let details: Vec<String> = (piece.shows.iter().filter(tells_apart).take(3))
-            .map(|(key, value)| format!("{key} {}", shortened(&show(value), 30)))
-            .collect();
+        let (telling, shared): (Vec<&String>, Vec<&String>) = keys.into_iter().partition(differs);
+        let detail = |key: &String| match piece.shows.get(key) {
+            Some(value) => format!("{key} {}", shortened(&show(value), 30)),
+            None => format!("no {key}"),
+        };
+        // An id is not printed, so it does not help to find a piece.
+        let (own, lacking): (Vec<&String>, Vec<&String>) =
+            telling.into_iter().partition(|key| piece.shows.contains_key(*key));
+        let keys = own.into_iter().chain(shared.into_iter().filter(|_| !has_name)).chain(lacking);
+        let details: Vec<String> = keys.take(3).map(detail).collect();
         match (name(piece), details.is_empty()) {
             (Some(name), true) => name,
             (Some(name), false) => format!("{name} ({})", details.join(", ")),

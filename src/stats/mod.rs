@@ -81,8 +81,10 @@ impl Matcher {
 
     fn admits(&self, piece: &PieceRecord, scope: &Arc<Scope>) -> Result<bool, Diagnostics> {
         match self {
-            Self::Equals(name, wanted) => Ok(text_of(piece, name)
-                .is_some_and(|text| text.to_lowercase() == wanted.to_lowercase())),
+            Self::Equals(name, wanted) => Ok(text_of(piece, name).is_some_and(|text| {
+                text.to_lowercase() == wanted.to_lowercase()
+                    || number(&text.into()).is_some_and(|number| wanted.parse() == Ok(number))
+            })),
             Self::Condition(condition) => {
                 let span = &condition.span;
                 let id = piece.id.as_deref().map(|id| ("id".into(), Formula::fixed(id, span)));

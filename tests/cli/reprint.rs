@@ -101,7 +101,7 @@ fn a_variable_changes_the_card_and_the_sheet_that_show_it() {
     assert_can_be_cut(&kit);
     assert_has(
         &project.text("out/changes.md"),
-        &["## Take out 4 pieces", "- [ ] 3 × Spark (spells)", "## Put in 4 pieces"],
+        &["## Take out 4 pieces", "- [ ] 3 × Spark — spells", "## Put in 4 pieces"],
     );
 }
 
@@ -369,4 +369,50 @@ proptest! {
         prop_assert_eq!(tally(&reprint(&project)), lacking(&old, &new));
         prop_assert_eq!(&project.json(&["diff"])["take_out"], &json!(lacking(&new, &old).values().sum::<usize>()));
     }
+}
+
+#[test]
+fn a_reprint_since_a_revision_records_only_what_it_swapped() {
+    let project = printed(Project::new(GAME));
+    project.edit("cards.toml", "damage = 2", "damage = 3");
+    project.commit();
+    project.edit("cards.toml", "cost = 2", "cost = 1");
+    assert_has(
+        &project.run(&["build", "--changed", "--since", "HEAD"]).stderr,
+        &["leaves out 2 changes"],
+    );
+    assert_eq!(project.run(&["printed"]).stderr, "");
+    assert_eq!(changes(&project, &[]), ["changed Spark -3 +3", "changed rules -1 +1"]);
+}
+
+#[test]
+fn an_old_build_never_replaces_a_newer_lock() {
+    let project = Project::new(GAME);
+    project.build();
+    project.ok(&["printed"]);
+    project.ok(&["printed"]);
+    let theirs =
+        printed(Project::new(&GAME.replace("damage = 2", "damage = 3"))).text("printed.lock");
+    project.write("printed.lock", &theirs);
+    assert_has(&project.run(&["printed"]).stderr, &["would replace a newer record"]);
+    assert_eq!(project.text("printed.lock"), theirs);
+}
+
+#[test]
+fn a_box_counts_only_for_the_pieces_that_have_it() {
+    let template = "extends = \"builtin:card\"\nbox.badge = { if = \"cost\", text = \"!\", color = \"red\" }\n";
+    let project = printed(Project::new(GAME).with("templates/card.toml", template));
+    project.edit("templates/card.toml", "red", "blue");
+    assert_eq!(changes(&project, &[]), ["changed Wall -4 +4"]);
+    project.write("templates/card.toml", format!("{template}box.type.if = \"type == 'k'\""));
+    assert_eq!(changes(&project, &[])[0], "changed Spark -3 +3");
+}
+
+#[test]
+fn the_swap_list_tells_lookalikes_apart() {
+    let project = printed(Project::new(
+        "[[token]]\nid = \"t\"\npiece = [{ value = 1 }, { value = 1, color = \"red\" }]",
+    ));
+    project.edit("cards.toml", "{ value = 1 }, ", "");
+    assert_eq!(changes(&project, &[]), ["removed the token with value 1, no color -1 +0"]);
 }

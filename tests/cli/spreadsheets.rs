@@ -38,6 +38,12 @@ fn files_as_people_save_them_give_the_same_pdf() {
         ("a.csv", with(" , ").into(), ""),
         ("a.tsv", with("\t").into(), ""),
         ("a.txt", utf16, ""),
+        (
+            "a.csv",
+            format!("{},,,,FALSE\n", CLEAN.replace("qty", "Qty.").replace("text\n", "text,done\n"))
+                .into(),
+            "",
+        ),
         ("a.tsv", with(";").into(), ""),
         ("a.csv", CLEAN.replace("name,qty,cost", " NAME ,Quantity,Cost").into(), ""),
         ("a.csv", CLEAN.replace("qty", "数量").replace(",3,", ",3.0,").into(), ""),
@@ -123,6 +129,7 @@ fn errors_name_the_file_row_and_column() {
         ("name,qty,copies\nA,1,2", "", ["row 1, column C", "would both be `count`"]),
         ("id,name\n1,A\n1,B", "", ["row 3, column A", "repeated"]),
         ("name,qty\nA,1\nB,2\nTotal,3", "", ["row 4", "looks like a total"]),
+        ("name,qty,text\nA,1,x\nB,2,y\nSumme,3,", "", ["row 4", "looks like a total"]),
         ("title\nA", "columns = { name = \"title\" }", ["cards.toml:4", "\"title\" = \"name\""]),
         ("name,kind\nA,x", "filter = { knd = \"x\" }", ["cards.toml:4", "did you mean `kind`?"]),
         ("name,kind\nA,x", "filter = { kind = \"y\" }", ["cards.toml:3", "gives no pieces"]),
@@ -152,6 +159,7 @@ fn xlsx() -> Vec<u8> {
         .unwrap();
     sheet.write(3, 1, "Spark").unwrap().write(3, 2, Formula::new("=1+2").set_result("3")).unwrap();
     sheet.write(3, 3, "+1").unwrap().write(3, 4, "Hit, then\ndraw").unwrap();
+    sheet.merge_range(4, 1, 4, 4, "A heading", &Format::new()).unwrap();
     sheet
         .write(5, 1, "Agent")
         .unwrap()

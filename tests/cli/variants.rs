@@ -115,3 +115,14 @@ fn the_voyage_variants_change_only_what_they_mean_to() {
         (vec![1], "怪物 败血 决斗 决斗 决斗 熔炉 三叉戟 船锚 锁链".into())
     );
 }
+
+#[test]
+fn an_assertion_ranks_numbers_only() {
+    let run = |cost| {
+        Project::card(&format!("cost = \"{cost}\"\n[[assert]]\neach = \"d\"\nthat = \"cost <= 7\""))
+            .run(&["check"])
+    };
+    assert_eq!(["X", "+1", "+9", "8,5"].map(|cost| run(cost).status), [0, 0, 1, 0]);
+    assert_eq!(run("X").stderr, "");
+    assert_has(&run("8,5").stderr, &["passes over it"]);
+}

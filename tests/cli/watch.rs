@@ -179,3 +179,18 @@ fn the_page_follows_a_session_in_a_real_browser() {
         json!(["card-stock.pdf, sheet 1"]),
     );
 }
+
+#[test]
+fn watch_never_displaces_a_build_that_is_waiting_to_be_recorded() {
+    let project = Project::new(GAME);
+    project.build();
+    let built = project.read("out/card-stock.pdf");
+    project.edit("cards.toml", "damage = 2", "damage = 3");
+    let live = Listener::watch(&project, &[]);
+    eventually(|| (project.read("out/card-stock.pdf") != built).then_some(()));
+    assert_has(&project.run(&["printed"]).stderr, &["edited since"]);
+    assert_eq!(project.json(&["diff"])["put_in"], 1);
+    live.state(|state| state["view"]["changes"] == 1);
+    eventually(|| project.text("out/.last-build").contains("Deal 3").then_some(()));
+    assert_has(&project.ok(&["printed"]), &["what `watch` built last"]);
+}

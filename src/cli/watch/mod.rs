@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use super::args::WatchArgs;
 use super::baseline::Baseline;
 use super::build::{Destination, pages};
+use super::last_build::LastBuild;
 use super::pipeline::Pipeline;
 use super::summary::counted;
 use crate::base::Diagnostics;
@@ -90,7 +91,19 @@ fn rebuild(
         site.show(&view, album.take_pictures(), diagnostics)?;
         let outputs = destination.outputs(drawn.game, &files)?;
         site.offer(&outputs[..files.len()]);
-        destination.write(&outputs, &drawn.record)?;
+        // A build that may be at the printer stays the one that `printed` records.
+        let on_table = Baseline::from_lock(pipeline).ok().flatten();
+        let folder =
+            LastBuild::remembered_folder(pipeline).unwrap_or_else(|| pipeline.out_folder(None));
+        let is_waiting = LastBuild::read(pipeline, &folder)
+            .ok()
+            .flatten()
+            .is_some_and(|build| build.is_pending(on_table.as_ref()));
+        let this_build = LastBuild {
+            by_watch: true,
+            ..LastBuild::new(pipeline, drawn.record, on_table.as_ref())
+        };
+        destination.write(&outputs, Some(&this_build).filter(|_| !is_waiting))?;
         let sheets = counted(files.iter().map(|file| file.pages.len()).sum(), "sheet");
         Ok(format!(
             "Built {sheets} in {}{}",

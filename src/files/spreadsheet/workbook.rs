@@ -99,7 +99,7 @@ fn plain_text(value: &Data) -> String {
     }
 }
 
-/// Applies number formats, spreads merged cells down their rows, and finds formulas with no value.
+/// Applies number formats, spreads merged cells down their rows, drops merged headings, and finds formulas with no value.
 fn show_as_excel_does(
     workbook: &mut Xlsx<Cursor<&[u8]>>,
     name: &str,
@@ -141,6 +141,15 @@ fn show_as_excel_does(
         else {
             continue;
         };
+        // Alone in its row and merged across it, a cell is a heading between the cards.
+        let row = &mut rows[top as usize];
+        if merged.end.1 > left
+            && row.iter().filter(|cell| !cell.is_empty()).count() == 1
+            && !cell.is_empty()
+        {
+            row.clear();
+            continue;
+        }
         for row in (top + 1..=merged.end.0).take(rows.len() - top as usize - 1) {
             set(rows, (row, left), cell.clone());
         }

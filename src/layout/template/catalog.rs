@@ -4,12 +4,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::Template;
 use super::compile::{Sections, compile};
+use super::{Template, TemplateFile};
 use crate::base::{Diagnostic, Diagnostics, Span, suggest};
-use crate::files::{
-    Asset, Data, Entry, Key, Project, Table, builtin_template, builtin_template_names,
-};
+use crate::files::{Data, Entry, Key, Project, Table, builtin_template, builtin_template_names};
 use crate::game::check_format;
 
 const FOLDER: &str = "templates";
@@ -113,21 +111,17 @@ impl<'a> Catalog<'a> {
         let extends =
             document.read("extends", errors, |entry| Ok((entry.span.clone(), entry.into_text()?)));
         let mut own = Sections {
-            assets: Vec::new(),
+            files: Vec::new(),
             defaults: document.section("defaults", errors),
             face: document.section("face", errors),
             boxes: document.section("box", errors),
         };
         document.finish(errors);
-        own.assets.push(match path {
-            Some(path) => Asset::new(path, own.canonical().as_bytes()),
-            // By name only, so that upgrading forces no reprint.
-            None => Asset { path: name.into(), digest: String::new() },
-        });
+        own.files.push(TemplateFile::new(name, path.map(PathBuf::as_path), &own));
         let Some((span, parent)) = extends else { return Ok(own) };
         let parent = self.full_name(&parent).map_err(|error| error.at(&span))?;
         let mut merged = self.nested(&parent, &span, |catalog| catalog.read(&parent, errors))?;
-        merged.assets.extend(own.assets);
+        merged.files.extend(own.files);
         merged.defaults.overlay(own.defaults);
         override_box(&mut merged.face, own.face);
         let inherited: Vec<Key> =
@@ -161,20 +155,6 @@ impl<'a> Catalog<'a> {
             }
         }
         Ok(merged)
-    }
-}
-
-impl Sections {
-    /// All that matters to the drawing: not comments, nor the order of anything but the boxes.
-    fn canonical(&self) -> String {
-        let order: Vec<&str> = self.boxes.entries.iter().map(|(name, _)| &**name).collect();
-        format!(
-            "{}{}{}{}",
-            self.defaults.canonical(),
-            self.face.canonical(),
-            self.boxes.canonical(),
-            order.join(",")
-        )
     }
 }
 

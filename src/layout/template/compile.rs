@@ -5,16 +5,16 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::style::SETTERS;
-use super::{Catalog, Rule, Style, Template};
+use super::{Catalog, Rule, Style, Template, TemplateFile};
 use crate::base::{Diagnostic, Diagnostics, suggest};
-use crate::files::{Asset, Data, Entry, Key, Table};
+use crate::files::{Data, Entry, Key, Table};
 use crate::game::expr::{Expression, Formula};
 
 const FACE: &str = "face";
 const DEEPEST: usize = 32;
 
 pub struct Sections {
-    pub assets: Vec<Asset>,
+    pub files: Vec<TemplateFile>,
     pub defaults: Table,
     pub face: Table,
     pub boxes: Table,
@@ -28,7 +28,7 @@ struct Unplaced {
 }
 
 pub fn compile(
-    Sections { assets, defaults, face, boxes }: Sections,
+    Sections { files, defaults, face, boxes }: Sections,
     catalog: &mut Catalog,
     errors: &mut Diagnostics,
 ) -> Template {
@@ -53,7 +53,7 @@ pub fn compile(
     while let Some(index) = unneeded.iter().position(|(name, _)| names.contains(&**name)) {
         note(unneeded.swap_remove(index).1.expressions(), &[], &mut names, &mut keys);
     }
-    Template { assets, defaults, face: Rc::new(face), names, keys }
+    Template { files, defaults, face: Rc::new(face), names, keys }
 }
 
 /// In drawing order.

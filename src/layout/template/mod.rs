@@ -2,6 +2,7 @@
 
 mod catalog;
 mod compile;
+mod digest;
 mod style;
 mod values;
 
@@ -14,12 +15,13 @@ pub use style::{Setter, Style};
 pub use values::{Align, Arrangement, BorderStyle, Fill, Fit, Measure, Track};
 
 use crate::base::Span;
-use crate::files::{Asset, Key};
+use crate::files::Key;
 use crate::game::expr::{Bindings, Expression, Formula};
+use digest::TemplateFile;
 
 pub struct Template {
-    /// The project's files that it is written in, and the built-in that it extends, if any.
-    pub assets: Vec<Asset>,
+    /// The files that it is written in, starting with the one that the others extend.
+    files: Vec<TemplateFile>,
     /// Values for the names that a piece, or a `with`, leaves out.
     pub defaults: Bindings,
     pub face: Rc<Rule>,

@@ -1,0 +1,75 @@
+//! The part of a template's files that bears on one piece.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::Template;
+use super::compile::Sections;
+use crate::files::{Asset, Key};
+
+/// A file without its comments, its layout, or the order of anything but its boxes.
+pub struct TemplateFile {
+    name: String,
+    /// `None` for a built-in.
+    path: Option<PathBuf>,
+    face_and_defaults: String,
+    boxes: Vec<(Key, String)>,
+    /// The boxes that others are placed `before`.
+    anchors: Vec<String>,
+}
+
+impl TemplateFile {
+    pub fn new(
+        name: &str,
+        path: Option<&Path>,
+        Sections { defaults, face, boxes, .. }: &Sections,
+    ) -> Self {
+        let tables = || {
+            boxes
+                .entries
+                .iter()
+                .filter_map(|(name, entry)| Some((name, entry.clone().into_table().ok()?)))
+        };
+        Self {
+            name: name.into(),
+            path: path.map(Path::to_owned),
+            face_and_defaults: defaults.canonical() + &face.canonical(),
+            boxes: tables().map(|(name, table)| (name.clone(), table.canonical())).collect(),
+            anchors: tables()
+                .filter_map(|(_, mut table)| table.remove("before")?.into_text().ok())
+                .collect(),
+        }
+    }
+}
+
+impl Template {
+    /// For a piece that has the boxes `drawn`. A box of the user's that it lacks is left out, so
+    /// that retouching a rare badge does not reprint the deck. A built-in counts by name only, so
+    /// that neither does an upgrade.
+    pub fn assets<'t>(&'t self, drawn: &'t HashSet<Key>) -> impl Iterator<Item = Asset> + 't {
+        let bears = |name: &Key| {
+            // A change to a built-in's box may be the very thing that hides it.
+            let is_builtin = |file: &TemplateFile| {
+                file.path.is_none() && file.boxes.iter().any(|(other, _)| other == name)
+            };
+            drawn.contains(name)
+                || self.files.iter().any(|file| {
+                    is_builtin(file) || file.anchors.iter().any(|anchor| **anchor == **name)
+                })
+        };
+        self.files.iter().map(move |file| {
+            let Some(path) = &file.path else {
+                return Asset { path: file.name.clone(), digest: String::new() };
+            };
+            let boxes = file
+                .boxes
+                .iter()
+                .filter(|(name, _)| bears(name))
+                .flat_map(|(name, keys)| [&**name, keys]);
+            Asset::new(
+                path,
+                boxes.chain([file.face_and_defaults.as_str()]).collect::<String>().as_bytes(),
+            )
+        })
+    }
+}
