@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::base::Size;
-use crate::game::parse_paper;
+use crate::base::{Diagnostic, Length, Size};
+use crate::game::{Backs, Flip, Guide, parse_bleed, parse_paper};
 
 /// Turns a board game written in TOML into PDFs to print, cut and fold.
 #[derive(Parser)]
@@ -33,6 +33,8 @@ pub enum Command {
     Stats(StatsArgs),
     /// Rebuild on every save, and show the result in the browser
     Watch(WatchArgs),
+    /// Write a two-sided page for measuring how far a printer's backs drift
+    Calibrate(CalibrateArgs),
 }
 
 /// Which game.
@@ -57,6 +59,9 @@ pub struct Input {
     /// Only these components; a build names its files only-…, leaving the full kit's alone
     #[arg(long, value_name = "ID[,ID]", value_delimiter = ',')]
     pub only: Vec<String>,
+    /// How to print backs: none, duplex or fold [default: none; to compare, as on the table]
+    #[arg(long, value_name = "WAY", value_parser = brief(Backs::parse))]
+    pub backs: Option<Backs>,
 }
 
 /// How to print it.
@@ -65,8 +70,17 @@ pub struct Job {
     #[command(flatten)]
     pub input: Input,
     /// a4, letter, a3, or a size such as 200x280mm [default: the game's, or a4]
-    #[arg(long, value_parser = paper)]
+    #[arg(long, value_parser = brief(parse_paper))]
     pub paper: Option<Size>,
+    /// Let fills and art run this far past the trim, such as 3mm
+    #[arg(long, value_name = "LENGTH", value_parser = brief(parse_bleed))]
+    pub bleed: Option<Length>,
+    /// Any of frame, marks, corners and lines, or none [default: frame,marks]
+    #[arg(long, value_name = "GUIDE[,GUIDE]", value_delimiter = ',', value_parser = brief(Guide::parse))]
+    pub guides: Option<Vec<Guide>>,
+    /// The edge that the printer turns a sheet on: long or short [default: long]
+    #[arg(long, value_name = "EDGE", value_parser = brief(Flip::parse))]
+    pub flip: Option<Flip>,
     /// Put this small mark, such as v2, on every piece; it never counts as a change
     #[arg(long, value_name = "TEXT")]
     pub revision: Option<String>,
@@ -151,11 +165,26 @@ pub struct WatchArgs {
     pub port: Option<u16>,
 }
 
+#[derive(Args)]
+pub struct CalibrateArgs {
+    #[command(flatten)]
+    pub target: Target,
+    #[command(flatten)]
+    pub out: Out,
+    /// a4, letter, a3, or a size such as 200x280mm [default: the game's, or a4]
+    #[arg(long, value_parser = brief(parse_paper))]
+    pub paper: Option<Size>,
+    /// The edge that the printer turns a sheet on: long or short [default: long]
+    #[arg(long, value_name = "EDGE", value_parser = brief(Flip::parse))]
+    pub flip: Option<Flip>,
+}
+
 fn assignment(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE, such as players=4")?;
     Ok((name.trim().into(), value.into()))
 }
 
-fn paper(text: &str) -> Result<Size, String> {
-    parse_paper(text).map_err(|error| error.brief())
+/// Adapts one of the game file's readers to clap.
+fn brief<T>(read: fn(&str) -> Result<T, Diagnostic>) -> impl Fn(&str) -> Result<T, String> + Clone {
+    move |text| read(text).map_err(|error| error.brief())
 }

@@ -12,7 +12,7 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    /// Also makes `pipeline` keep the colours that types have in the baseline.
+    /// Also makes `pipeline` keep the baseline's colours and way of printing backs.
     pub fn find(pipeline: &mut Pipeline, since: Option<&str>) -> Result<Option<Self>, Diagnostics> {
         Self::find_and_show(pipeline, since, |_| {})
     }
@@ -29,6 +29,8 @@ impl Baseline {
         };
         pipeline.overrides.color_slots =
             baseline.as_ref().map(|baseline| baseline.kit.colors.clone()).unwrap_or_default();
+        pipeline.overrides.backs_on_table =
+            baseline.as_ref().and_then(|baseline| baseline.kit.backs());
         if let Some(revision) = since {
             let at_revision = Self::from_revision(pipeline, revision, show)?;
             pipeline.overrides.color_slots.extend(at_revision.kit.colors.clone());
@@ -46,6 +48,12 @@ impl Baseline {
         diagnostics: &mut Diagnostics,
     ) -> Option<Self> {
         diagnostics.keep(Self::find(pipeline, None).map_err(Diagnostics::into_warnings)).flatten()
+    }
+
+    /// For a whole build, which keeps the colours on the table but prints backs only if told to.
+    pub fn keep_colors(pipeline: &mut Pipeline, diagnostics: &mut Diagnostics) {
+        Self::find_if_readable(pipeline, diagnostics);
+        pipeline.overrides.backs_on_table = None;
     }
 
     pub fn require(pipeline: &mut Pipeline, since: Option<&str>) -> Result<Self, Diagnostics> {
@@ -91,6 +99,8 @@ impl Baseline {
             variant: now.overrides.variant.clone().filter(|variant| known.contains(variant)),
             color_slots: now.overrides.color_slots.clone(),
             paper: now.overrides.paper,
+            backs: now.overrides.backs,
+            backs_on_table: now.overrides.backs_on_table,
             ..Overrides::default()
         };
         // Its warnings are history; only errors matter.

@@ -23,7 +23,7 @@ pub fn build(args: &BuildArgs, diagnostics: &mut Diagnostics) -> Result<String, 
     let baseline = if args.changed {
         Some(Baseline::require(&mut pipeline, args.since.as_deref())?)
     } else {
-        Baseline::find_if_readable(&mut pipeline, diagnostics);
+        Baseline::keep_colors(&mut pipeline, diagnostics);
         None
     };
     let on_table = Baseline::from_lock(&pipeline).ok().flatten();
@@ -94,7 +94,7 @@ fn table_left_behind(
 
 pub fn check(job: &Job, diagnostics: &mut Diagnostics) -> Result<String, Diagnostics> {
     let mut pipeline = Pipeline::from(job);
-    Baseline::find_if_readable(&mut pipeline, diagnostics);
+    Baseline::keep_colors(&mut pipeline, diagnostics);
     pipeline.draw(diagnostics, |Drawn { game, mut studio, drawings, .. }, diagnostics| {
         let files = pages(&pipeline, game, &mut studio, &drawings, diagnostics)?;
         // A font that cannot be embedded shows only here.

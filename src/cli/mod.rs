@@ -3,6 +3,7 @@
 mod args;
 mod baseline;
 mod build;
+mod calibrate;
 mod changes;
 mod last_build;
 mod pipeline;
@@ -40,6 +41,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitC
         Command::Printed(args) => printed::printed(args, &mut diagnostics),
         Command::Diff(args) => changes::diff(args, &mut diagnostics),
         Command::Stats(args) => stats::stats(args, &mut diagnostics),
+        Command::Calibrate(args) => calibrate::calibrate(args, &mut diagnostics),
         Command::Watch(args) => watch::watch(args),
     };
     let report = diagnostics.keep(result);

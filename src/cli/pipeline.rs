@@ -37,6 +37,7 @@ impl From<&Input> for Pipeline {
     fn from(input: &Input) -> Self {
         let mut pipeline = Self::from(&input.target);
         pipeline.overrides.vars.clone_from(&input.set);
+        pipeline.overrides.backs = input.backs;
         pipeline.only = input.only.iter().map(|id| id.trim().to_owned()).collect();
         pipeline
     }
@@ -46,6 +47,9 @@ impl From<&Job> for Pipeline {
     fn from(job: &Job) -> Self {
         let mut pipeline = Self::from(&job.input);
         pipeline.overrides.paper = job.paper;
+        pipeline.overrides.bleed = job.bleed;
+        pipeline.overrides.guides.clone_from(&job.guides);
+        pipeline.overrides.flip = job.flip;
         pipeline.overrides.revision.clone_from(&job.revision);
         pipeline
     }

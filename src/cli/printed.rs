@@ -10,7 +10,7 @@ use super::pipeline::Pipeline;
 use super::summary::counted;
 use crate::base::{Diagnostic, Diagnostics};
 use crate::export::output::{self, Output};
-use crate::game::variant_names;
+use crate::game::{Backs, variant_names};
 use crate::printed::{Diff, KitRecord, LOCK_FILE, Lock};
 
 pub fn printed(args: &PrintedArgs, diagnostics: &mut Diagnostics) -> Result<String, Diagnostics> {
@@ -80,6 +80,7 @@ fn describe(
     let mut flags: Vec<String> =
         kit.variant.iter().map(|variant| format!("--variant {variant}")).collect();
     flags.extend((!only.is_empty()).then(|| format!("--only {}", only.join(","))));
+    flags.extend(kit.backs.iter().map(|backs| format!("--backs {backs}")));
     flags.extend(set_values(kit).iter().map(|(name, value)| format!("--set {name}={value}")));
     let with = if flags.is_empty() { String::new() } else { format!(", with {}", flags.join(" ")) };
     let pieces = counted(kit.pieces().map(|piece| piece.count).sum(), "piece");
@@ -99,6 +100,7 @@ fn describe(
 fn edits_since(build: &LastBuild, pipeline: &mut Pipeline) -> Diagnostics {
     pipeline.overrides.vars = set_values(&build.kit);
     pipeline.overrides.color_slots = build.kit.colors.clone();
+    pipeline.overrides.backs = Some(build.kit.backs().unwrap_or(Backs::None));
     pipeline.only.clone_from(&build.only);
     let effect = match pipeline.record(&mut Diagnostics::default()) {
         Err(_) => "and now have errors".into(),

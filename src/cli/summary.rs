@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::base::{Diagnostic, Diagnostics, printable};
 use crate::export::output::Output;
-use crate::game::{Game, Kind};
+use crate::game::{Backs, Flip, Game, Kind};
 use crate::impose::PrintFile;
 use crate::printed::KitRecord;
 
@@ -35,6 +35,10 @@ pub fn built(game: &Game, files: &[PrintFile], folder: &Path, outputs: &[Output]
     if !files.is_empty() {
         lines.push("Print at 100% (\"actual size\"), not \"fit to page\".".into());
     }
+    if game.settings.printing.backs == Backs::Duplex && !files.is_empty() {
+        let edge = if game.settings.printing.flip == Flip::Long { "long" } else { "short" };
+        lines.push(format!("Print on both sides, flipping on the {edge} edge."));
+    }
     if files.iter().flat_map(|file| &file.pages).any(|page| page.has_partings) {
         lines.push("Where sizes share a sheet, cut along the grey line between them first.".into());
     }
@@ -53,19 +57,23 @@ fn headline(game: &Game, files: &[PrintFile]) -> String {
     let title = if title.is_empty() { title } else { title + ": " };
     match total {
         0 => format!("{title}nothing to print"),
-        _ => format!("{title}{} on {} paper", counted(total, "piece"), game.settings.paper),
+        _ => {
+            format!("{title}{} on {} paper", counted(total, "piece"), game.settings.printing.paper)
+        }
     }
 }
 
 fn sheets(file: &PrintFile) -> String {
-    format!("{} of {}", counted(file.pages.len(), "sheet"), file.stock.name().replace('-', " "))
+    format!("{} of {}", counted(file.sheets(), "sheet"), file.stock.name().replace('-', " "))
 }
 
 /// A reference sheet is one piece, however many pages it runs to.
 fn count(file: &PrintFile, kind: Kind) -> usize {
     let placements = file.pages.iter().flat_map(|page| &page.placements);
     placements
-        .filter(|placement| placement.page == 0 && placement.drawing.component.kind == kind)
+        .filter(|placement| {
+            placement.page == 0 && !placement.is_back && placement.drawing.component.kind == kind
+        })
         .count()
 }
 

@@ -65,17 +65,19 @@ fn page<'a>(page: &'a Page) -> PageEntry<'a> {
     }
 }
 
-fn piece<'a>(Placement { drawing, page, region, turned }: &'a Placement) -> Piece<'a> {
+fn piece<'a>(
+    Placement { drawing, is_back, page, region, quarter_turns }: &'a Placement,
+) -> Piece<'a> {
     Piece {
         component: &drawing.component.id,
         id: &drawing.piece.id,
         kind: drawing.component.kind.name(),
-        side: "front",
+        side: if *is_back { "back" } else { "front" },
         x: rounded(region.x),
         y: rounded(region.y),
         width: rounded(region.width),
         height: rounded(region.height),
-        rotation: if *turned { 90 } else { 0 },
+        rotation: u16::from(*quarter_turns) * 90,
         shape: drawing.piece.outline.name(),
         page: (drawing.pages.len() > 1).then_some(page + 1),
     }

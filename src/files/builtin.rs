@@ -15,9 +15,9 @@ macro_rules! fonts {
     };
 }
 
-static TEMPLATES: [(&str, &str); 12] = templates![
-    "card", "token", "standee", "board", "sheet", "block", "list", "table", "grid", "slots",
-    "track", "ruler"
+static TEMPLATES: [(&str, &str); 13] = templates![
+    "card", "back", "token", "standee", "board", "sheet", "block", "list", "table", "grid",
+    "slots", "track", "ruler"
 ];
 
 /// In the order in which they are asked for a character.

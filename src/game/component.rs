@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::expr::{Bindings, Formula, Scope, Value, to_text, to_whole};
 use super::settings::length_within;
 use super::variant::PieceChanges;
-use super::{Component, Kind, Located, Outline, Piece, Stock, Trim};
+use super::{Component, Kind, Located, Outline, Piece, Stock, Trim, back};
 use crate::base::{Diagnostic, Diagnostics, Length, Span, choose};
 use crate::files::{Entry, Key, Table, overlay};
 
@@ -42,6 +42,7 @@ pub struct DeclaredPiece<Fields = Arc<Scope>> {
     span: Span,
     outline: Outline,
     own: Vec<Key>,
+    back: Option<Bindings>,
     pub fields: Fields,
 }
 
@@ -76,9 +77,10 @@ impl Declared<Bindings> {
             );
         }
         let mut written = table.section("defaults", &mut errors);
-        let outline = take_reserved(&mut written, &mut errors).unwrap_or(outline);
+        let mut back = None;
+        let outline = take_reserved(&mut written, &mut back, &mut errors).unwrap_or(outline);
         overlay(&mut defaults, Formula::compile_all(written));
-        let outline = take_reserved(&mut table, &mut errors).unwrap_or(outline);
+        let outline = take_reserved(&mut table, &mut back, &mut errors).unwrap_or(outline);
 
         if is_one_piece {
             // Most boards and sheets are one piece, so their fields stand on the component.
@@ -107,7 +109,8 @@ impl Declared<Bindings> {
         let pieces = (tables.into_iter().enumerate())
             .map(|(index, mut table)| {
                 let mut errors = Diagnostics::default();
-                let outline = take_reserved(&mut table, &mut errors).unwrap_or(outline);
+                let mut back = back.clone();
+                let outline = take_reserved(&mut table, &mut back, &mut errors).unwrap_or(outline);
                 let span = table.span.clone();
                 let mut fields = defaults.clone();
                 // An empty cell leaves the component's default in place.
@@ -129,7 +132,7 @@ impl Declared<Bindings> {
                     None => format!("{} {} of \"{}\"", kind.name(), index + 1, head.id).into(),
                 };
                 all.push(errors.about(&label));
-                DeclaredPiece { label, span, outline, own, fields }
+                DeclaredPiece { label, span, outline, own, back, fields }
             })
             .collect();
         Self { head, pieces }
@@ -137,12 +140,13 @@ impl Declared<Bindings> {
 
     pub fn within(self, scope: &Arc<Scope>) -> Declared {
         let pieces = (self.pieces.into_iter())
-            .map(|DeclaredPiece { label, span, outline, own, fields }| DeclaredPiece {
+            .map(|DeclaredPiece { label, span, outline, own, back, fields }| DeclaredPiece {
                 fields: scope.with_data(label.clone(), fields),
                 label,
                 span,
                 outline,
                 own,
+                back,
             })
             .collect();
         Declared { head: self.head, pieces }
@@ -188,7 +192,7 @@ impl Head {
         }
         if kind == Kind::Standee {
             let base = table.read("base", errors, |entry| {
-                length_within(entry, Length::ZERO, Length::mm(100.0))
+                length_within(&entry.into_text()?, Length::ZERO, Length::mm(100.0))
             });
             head.base = base.unwrap_or(Length::mm(10.0));
         }
@@ -271,7 +275,7 @@ impl DeclaredPiece {
         let identity = errors.keep(self.identity()).flatten();
         let count = errors.keep(self.count()).unwrap_or(1);
         let template = errors.keep(self.read("template", to_text));
-        Some(Piece {
+        let front = Piece {
             id: identity.clone().unwrap_or_else(fallback_id),
             identity,
             own_fields: self.own.clone(),
@@ -282,6 +286,18 @@ impl DeclaredPiece {
             outline: self.outline,
             template: template?,
             fields: self.fields.clone(),
+            back: None,
+        };
+        if self.back.is_some() && matches!(kind, Kind::Standee | Kind::Sheet) {
+            errors.push(
+                Diagnostic::error(format!("a {} cannot have a back", kind.name()), "remove `back`")
+                    .at(&self.span),
+            );
+            return Some(front);
+        }
+        Some(Piece {
+            back: self.back.as_ref().and_then(|fields| front.back_with(fields, errors)),
+            ..front
         })
     }
 }
@@ -306,14 +322,14 @@ fn read_outline(entry: Entry) -> Result<Outline, Diagnostic> {
 }
 
 /// Takes the keys of ours that are not fields, and gives the shape set among them.
-fn take_reserved(table: &mut Table, errors: &mut Diagnostics) -> Option<Outline> {
+fn take_reserved(
+    table: &mut Table,
+    back: &mut Option<Bindings>,
+    errors: &mut Diagnostics,
+) -> Option<Outline> {
     table.take("notes");
-    if let Some(back) = table.remove("back") {
-        let error = Diagnostic::error(
-            "this version of cropmark cannot print backs",
-            "remove `back`, or upgrade cropmark",
-        );
-        errors.push(error.at(&back.span));
+    if let Some(entry) = table.take("back") {
+        back::declare(back, entry, errors);
     }
     let mut options = table.section("options", errors);
     let outline = options.read("shape", errors, read_outline);

@@ -5,10 +5,11 @@ use std::sync::{Arc, Weak};
 use minijinja::value::{Enumerator, Object, ObjectRepr, from_args};
 use minijinja::{Error, ErrorKind, State, Value};
 
+use super::Printing;
 use super::component::{Declared, DeclaredPiece};
 use super::expr::trace::{self, Read};
 use super::expr::{Scope, failure, from_length, is_present, to_list, to_number, to_text};
-use crate::base::{Diagnostic, Diagnostics, Length, Size, suggest};
+use crate::base::{Diagnostic, Diagnostics, Length, suggest};
 
 const COMPONENT_KEYS: [&str; 9] =
     ["id", "title", "kind", "stock", "total", "pieces", "piece", "width", "height"];
@@ -19,7 +20,7 @@ pub struct Kit {
     pub vars: Arc<Scope>,
     /// Holds the game's `title`.
     pub title: Arc<Scope>,
-    pub page: (Size, Length),
+    pub printing: Printing,
 }
 
 /// The views hold the kit weakly, because the kit's own values may hold them.
@@ -170,7 +171,7 @@ impl View {
             side => {
                 let mut longest = Length::ZERO;
                 for (_, piece) in self.pieces(kit) {
-                    let size = piece.trim()?.map(|trim| trim.value.on(kit.page.0, kit.page.1));
+                    let size = piece.trim()?.map(|trim| trim.value.on(&kit.printing));
                     let length =
                         size.map(|size| if side == "width" { size.width } else { size.height });
                     longest = longest.max(length.unwrap_or_default());

@@ -9,7 +9,7 @@ use super::expr::{Bindings, Formula, Scope, Value, to_text};
 use super::kit::{Kit, View};
 use super::palette::{ColorSlots, Palette};
 use super::settings::{self, Sections, check_format};
-use super::{Component, Game, Kind, Located, rows, variant};
+use super::{Backs, Component, Flip, Game, Guide, Kind, Located, Printing, rows, variant};
 use crate::base::{Color, Diagnostic, Diagnostics, Length, Size, Source, Span, suggest};
 use crate::files::{Data, Entry, Project, Table, overlay};
 
@@ -21,6 +21,12 @@ const MOST_PIECES: usize = 100_000;
 pub struct Overrides {
     pub vars: Vec<(String, String)>,
     pub paper: Option<Size>,
+    pub bleed: Option<Length>,
+    pub guides: Option<Vec<Guide>>,
+    pub backs: Option<Backs>,
+    /// How the kit on the table was printed, for when neither `backs` nor the game says.
+    pub backs_on_table: Option<Backs>,
+    pub flip: Option<Flip>,
     pub variant: Option<String>,
     pub revision: Option<String>,
     /// The colours that types have on the table.
@@ -56,7 +62,7 @@ pub fn load(
         overlay(&mut print.entries, [("revision".into(), entry)]);
     }
     let vars = Formula::compile_all(vars);
-    let page = settings::page(&mut print, overrides, diagnostics);
+    let printing = Printing::read(&mut print, overrides, diagnostics);
     let declared = declare_components(&mut document, &mut variant, project, &vars, diagnostics);
     let assertions: Vec<Table> = [&mut document, &mut variant]
         .into_iter()
@@ -73,7 +79,7 @@ pub fn load(
 
     let title = game.take("title").map_or_else(|| Formula::fixed("", &start), Formula::compile);
     let palette = Arc::new(Palette::default());
-    let kit = link(declared, vars, &title, &palette, page);
+    let kit = link(declared, vars, &title, &palette, printing.clone());
     let types = types(&kit);
     palette.assign(
         &types,
@@ -90,7 +96,7 @@ pub fn load(
         span: title.span.clone(),
     };
     let settings =
-        settings::read(Sections { game, print, icons }, title, page, &kit.vars, diagnostics);
+        settings::read(Sections { game, print, icons }, title, printing, &kit.vars, diagnostics);
     Ok(Game { settings, components, color_slots: palette.slots(), assertions, kit })
 }
 
@@ -160,7 +166,7 @@ fn link(
     vars: Bindings,
     title: &Arc<Formula>,
     palette: &Arc<Palette>,
-    page: (Size, Length),
+    printing: Printing,
 ) -> Arc<Kit> {
     let pieces = declared.iter().flat_map(|component| &component.pieces);
     let root =
@@ -179,7 +185,7 @@ fn link(
             components,
             title: vars.with_data("[game]".into(), vec![("title".into(), title.clone())]),
             vars,
-            page,
+            printing,
         }
     })
 }

@@ -1,12 +1,14 @@
 //! The game as data: components, their pieces, and every value resolved.
 
 mod assertion;
+mod back;
 mod component;
 pub mod expr;
 mod header;
 mod kit;
 mod load;
 mod palette;
+mod printing;
 mod rows;
 mod settings;
 mod size;
@@ -17,12 +19,13 @@ use std::sync::Arc;
 
 pub use load::{Overrides, load};
 pub use palette::ColorSlots;
+pub use printing::{Backs, Flip, Guide, Printing, parse_bleed};
 pub use settings::{FORMAT, check_format, font_size};
 pub use size::{Outline, Trim, parse_paper};
 pub use unused::unused_fields;
 pub use variant::variant_names;
 
-use crate::base::{Diagnostic, Length, Size, Span, suggest};
+use crate::base::{Diagnostic, Length, Span, suggest};
 use crate::files::Key;
 use expr::Scope;
 
@@ -59,10 +62,7 @@ pub struct Settings {
     pub language: String,
     pub font: Option<Located<Vec<String>>>,
     pub min_font_size: Length,
-    /// Upright: never wider than tall.
-    pub paper: Size,
-    /// The edge of the paper that stays blank.
-    pub margin: Length,
+    pub printing: Printing,
     /// The footer's reminder to print at full size.
     pub scale_note: Located<String>,
     /// A small mark on every piece, which tells one printing from another.
@@ -94,6 +94,7 @@ pub struct Component {
 }
 
 /// One design, printed `count` times.
+#[derive(Clone)]
 pub struct Piece {
     /// Its `id`, else its `name`.
     pub identity: Option<String>,
@@ -110,6 +111,7 @@ pub struct Piece {
     pub fields: Arc<Scope>,
     /// The fields that are written on the piece itself, not inherited.
     pub own_fields: Vec<Key>,
+    pub back: Option<Box<Piece>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

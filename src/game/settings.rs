@@ -6,8 +6,8 @@ use icu_properties::CodePointMapData;
 use icu_properties::props::Script;
 
 use super::expr::{Formula, Scope, to_text};
-use super::{Located, Overrides, Settings, parse_paper};
-use crate::base::{Diagnostic, Diagnostics, Length, Size};
+use super::{Located, Printing, Settings};
+use crate::base::{Diagnostic, Diagnostics, Length};
 use crate::files::{Data, Entry, Table};
 
 /// The newest format that this version reads.
@@ -47,21 +47,8 @@ pub fn check_format(document: &mut Table) -> Result<(), Diagnostic> {
     Err(error.at(&entry.span))
 }
 
-/// The settings that expressions can see, and so are read before any is evaluated.
-pub fn page(
-    print: &mut Table,
-    overrides: &Overrides,
-    diagnostics: &mut Diagnostics,
-) -> (Size, Length) {
-    let paper = print.read("paper", diagnostics, |entry| parse_paper(&entry.into_text()?));
-    let paper = overrides.paper.or(paper).unwrap_or(Size::mm(210.0, 297.0));
-    let margin = print
-        .read("margin", diagnostics, |entry| length_within(entry, Length::ZERO, paper.width * 0.2));
-    (paper, margin.unwrap_or(Length::mm(5.0)))
-}
-
-pub fn length_within(entry: Entry, least: Length, most: Length) -> Result<Length, Diagnostic> {
-    let length = Length::parse(&entry.into_text()?)?;
+pub fn length_within(text: &str, least: Length, most: Length) -> Result<Length, Diagnostic> {
+    let length = Length::parse(text)?;
     if least <= length && length <= most {
         return Ok(length);
     }
@@ -87,7 +74,7 @@ pub struct Sections {
 pub fn read(
     Sections { mut game, mut print, icons }: Sections,
     title: Located<String>,
-    (paper, margin): (Size, Length),
+    printing: Printing,
     scope: &Arc<Scope>,
     diagnostics: &mut Diagnostics,
 ) -> Settings {
@@ -117,7 +104,7 @@ pub fn read(
     game.finish(diagnostics);
     print.finish(diagnostics);
     let min_font_size = min_font_size.unwrap_or(Length::pt(6.0));
-    Settings { title, language, font, min_font_size, paper, margin, scale_note, revision, icons }
+    Settings { title, language, font, min_font_size, printing, scale_note, revision, icons }
 }
 
 /// Evaluates a setting that is text.

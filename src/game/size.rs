@@ -1,5 +1,6 @@
 //! Sizes and outlines of pieces and paper, as users name them.
 
+use super::Printing;
 use crate::base::{Diagnostic, Length, Size, choose, closest};
 
 const SMALLEST: Size = Size::mm(3.0, 3.0);
@@ -82,7 +83,7 @@ impl Trim {
         }
     }
 
-    pub fn on(self, paper: Size, margin: Length) -> Size {
+    pub fn on(self, &Printing { paper, margin, .. }: &Printing) -> Size {
         match self {
             Self::Fixed(size) => size,
             Self::Page { landscape } => {

@@ -3,6 +3,7 @@
 use super::Placement;
 use super::pack::{Band, FOOTER, Sheet};
 use crate::base::{Color, Length};
+use crate::game::{Guide, Printing};
 use crate::layout::Region;
 use crate::layout::frame::{Frame, Item, Point, Stroke};
 
@@ -12,34 +13,57 @@ const PARTING_COLOR: Color = Color::hex(0xb4b8be);
 /// Between a mark and the pieces, where there is room for it.
 const MARK_GAP: f32 = 1.0;
 const MARK_LENGTH: f32 = 4.5;
+const CROSS_ARM: f32 = 1.5;
 
 type Segment = [(f32, f32); 2];
 
 /// Drawn after all pieces, so that no neighbour's fill covers half of a shared line.
-pub fn frames_and_folds(placements: &[Placement], frame: &mut Frame) {
-    let mut folds: Vec<Segment> = Vec::new();
-    for placement in placements {
-        let (drawing, transform) = (placement.drawing, placement.transform());
-        let outline = Region::of(drawing.size)
-            .path(drawing.piece.outline, [0.0; 4])
-            .and_then(|path| path.transform(transform));
+pub fn cut_guides(sheet: &Sheet, placements: &[Placement], printing: &Printing, frame: &mut Frame) {
+    let has = |guide: Guide| printing.guides.contains(&guide);
+    let fronts = || placements.iter().filter(|placement| !placement.is_back);
+    for front in fronts().filter(|_| has(Guide::Frame)) {
+        let outline = Region::of(front.drawing.size).path(front.drawing.piece.outline, [0.0; 4]);
+        let outline = outline.and_then(|path| path.transform(front.transform()));
         frame
             .items
             .extend(outline.map(|path| Item::Stroke(path, Stroke::solid(FRAME_COLOR, LINE_WIDTH))));
-        folds.extend(drawing.folds.iter().map(|fold| {
-            let mut ends =
-                [0.0, drawing.size.width.to_mm()].map(|x| Point::from_xy(x, fold.to_mm()));
-            transform.map_points(&mut ends);
-            ends.map(|end| (end.x, end.y))
-        }));
+    }
+    if has(Guide::Corners) {
+        let cross = |Point { x, y }: Point| {
+            [[(x - CROSS_ARM, y), (x + CROSS_ARM, y)], [(x, y - CROSS_ARM), (x, y + CROSS_ARM)]]
+        };
+        frame.lines(
+            fronts().flat_map(|front| front.region.corners()).flat_map(cross),
+            Stroke::solid(FRAME_COLOR, LINE_WIDTH),
+        );
+    }
+    band_guides(sheet, printing, frame);
+}
+
+/// Within standees, and between a front and the back beside it.
+pub fn fold_lines(placements: &[Placement], frame: &mut Frame) {
+    let mut folds: Vec<Segment> = Vec::new();
+    for placement in placements {
+        let Region { width, height, .. } = Region::of(placement.drawing.size);
+        let across =
+            placement.drawing.folds.iter().map(|fold| [(0.0, fold.to_mm()), (width, fold.to_mm())]);
+        folds.extend(
+            across.chain(placement.is_back.then_some([(width, 0.0), (width, height)])).map(
+                |ends| {
+                    let mut ends = ends.map(|(x, y)| Point::from_xy(x, y));
+                    placement.transform().map_points(&mut ends);
+                    ends.map(|end| (end.x, end.y))
+                },
+            ),
+        );
     }
     // The white line beneath keeps the dashes visible on a dark fill.
     frame.lines(folds.iter().copied(), Stroke::solid(Color::WHITE, 0.3));
     frame.lines(folds, Stroke { dashes: vec![1.5, 1.0], ..Stroke::solid(FRAME_COLOR, 0.3) });
 }
 
-/// Marks both ends of every cut, and draws a line where two bands are parted.
-pub fn crop_marks(Sheet { format, bands }: &Sheet, frame: &mut Frame) {
+/// Marks both ends of every cut or rules it right across, and draws a line where bands are parted.
+fn band_guides(Sheet { format, bands }: &Sheet, printing: &Printing, frame: &mut Frame) {
     let footer = FOOTER.to_mm();
     let strip =
         if format.footer_at_side { [0.0, footer, 0.0, 0.0] } else { [0.0, 0.0, footer, 0.0] };
@@ -48,30 +72,38 @@ pub fn crop_marks(Sheet { format, bands }: &Sheet, frame: &mut Frame) {
         .windows(2)
         .map(|pair| (region(&pair[0]).bottom() + region(&pair[1]).y) / 2.0)
         .collect();
-    let mut marks: Vec<Segment> = Vec::new();
+    let (mut marks, mut lines): (Vec<Segment>, Vec<Segment>) = (Vec::new(), Vec::new());
     for (index, band) in bands.iter().enumerate() {
         // Marks stop short of a parting, so that it is plain which band they belong to.
         let top = index.checked_sub(1).map_or(page.y, |above| partings[above] + 0.6);
         let bottom = partings.get(index).map_or(page.bottom(), |parting| parting - 0.6);
-        let pieces = region(band);
+        let inked = region(band).inset([-printing.bleed.to_mm(); 4]);
         for x in cuts(band.x, band.columns.min(band.count), band.cell.width, band.gap) {
-            marks.extend(
-                [mark(pieces.y, top), mark(pieces.bottom(), bottom)]
-                    .map(|ends| ends.map(|y| (x, y))),
-            );
+            let [above, below] =
+                [mark(inked.y, top), mark(inked.bottom(), bottom)].map(|ends| ends.map(|y| (x, y)));
+            marks.extend([above, below]);
+            lines.push([above[1], below[1]]);
         }
         for y in cuts(band.y, band.rows(), band.cell.height, band.gap) {
-            marks.extend(
-                [mark(pieces.x, page.x), mark(pieces.right(), page.right())]
-                    .map(|ends| ends.map(|x| (x, y))),
-            );
+            let [left, right] = [mark(inked.x, page.x), mark(inked.right(), page.right())]
+                .map(|ends| ends.map(|x| (x, y)));
+            marks.extend([left, right]);
+            lines.push([left[1], right[1]]);
         }
     }
-    frame.lines(marks, Stroke::solid(Color::BLACK, LINE_WIDTH));
-    frame.lines(
-        partings.iter().map(|&y| [(page.x, y), (page.right(), y)]),
-        Stroke::solid(PARTING_COLOR, LINE_WIDTH),
-    );
+    for (guide, segments, color) in
+        [(Guide::Lines, lines, FRAME_COLOR), (Guide::Marks, marks, Color::BLACK)]
+    {
+        if printing.guides.contains(&guide) {
+            frame.lines(segments, Stroke::solid(color, LINE_WIDTH));
+        }
+    }
+    if printing.guides.iter().any(|guide| *guide != Guide::None) {
+        frame.lines(
+            partings.iter().map(|&y| [(page.x, y), (page.right(), y)]),
+            Stroke::solid(PARTING_COLOR, LINE_WIDTH),
+        );
+    }
 }
 
 fn region(band: &Band) -> Region {

@@ -3,6 +3,7 @@
 //! Each size takes a band across the whole sheet, so that every cut runs straight through.
 
 use crate::base::{Length, Size};
+use crate::game::{Backs, Printing};
 
 /// The strip along one edge that the footer takes.
 pub const FOOTER: Length = Length::mm(2.5);
@@ -50,8 +51,8 @@ pub struct Band {
 
 impl Format {
     /// In order of preference.
-    fn all(paper: Size, margin: Length) -> [Self; 6] {
-        let [roomy, tight] = MARK_ZONES;
+    fn all(&Printing { paper, margin, bleed, .. }: &Printing) -> [Self; 6] {
+        let [roomy, tight] = MARK_ZONES.map(|zone| zone + bleed);
         let (upright, sideways) = (paper, paper.turned());
         [
             (upright, roomy, false),
@@ -134,19 +135,29 @@ impl Band {
 }
 
 /// Whether a piece of this size fits the paper, crop marks and all.
-pub fn can_be_cut(size: Size, paper: Size, margin: Length) -> bool {
-    Format::all(paper, margin).iter().any(|format| size.fits_in(format.room()))
+pub fn can_be_cut(size: Size, printing: &Printing) -> bool {
+    Format::all(printing).iter().any(|format| size.fits_in(format.room()))
 }
 
 /// The largest upright piece that can be cut from the paper.
-pub fn largest_cut(paper: Size, margin: Length) -> Size {
-    Format::all(paper, margin)[2].room()
+pub fn largest_cut(printing: &Printing) -> Size {
+    Format::all(printing)[2].room()
 }
 
 /// Every lot must pass `can_be_cut`. Plain plans are tried first, and give way only to one that
 /// takes fewer sheets.
-pub fn pack(lots: &[Lot], paper: Size, margin: Length) -> Vec<Sheet> {
-    let formats = Format::all(paper, margin);
+pub fn pack(lots: &[Lot], printing: &Printing) -> Vec<Sheet> {
+    let mut formats = Format::all(printing);
+    if printing.backs == Backs::Duplex && printing.back_offset != [Length::ZERO; 2] {
+        // A printer may turn a sideways page either way, and the offset would not turn with it.
+        let upright = |format: Format| match format.page == printing.paper {
+            true => format,
+            false => {
+                Format { page: printing.paper, footer_at_side: !format.footer_at_side, ..format }
+            }
+        };
+        formats = formats.map(upright);
+    }
     let roomy = [&formats[..1], &formats[1..2], &formats[..2]];
     let plans =
         [false, true].into_iter().flat_map(|may_turn| roomy.map(|formats| (formats, may_turn)));

@@ -263,7 +263,7 @@ impl<'e, 'a> Expander<'e, 'a> {
         let settings = &self.game.settings;
         let mut shapes: Vec<(Size, Outline)> =
             (self.game.component(&id)?.pieces.iter().filter(|piece| piece.count > 0))
-                .map(|piece| (piece.trim.value.on(settings.paper, settings.margin), piece.outline))
+                .map(|piece| (piece.trim.value.on(&settings.printing), piece.outline))
                 .collect();
         shapes.dedup();
         Ok(Some((id, shapes)))

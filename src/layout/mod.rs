@@ -5,6 +5,7 @@
 
 mod arrange;
 pub mod art;
+mod bleed;
 mod clearance;
 mod expand;
 mod fit;
@@ -28,13 +29,16 @@ pub use text::Line;
 use crate::base::{Diagnostics, Length, Size, Span};
 use crate::files::{Asset, Project};
 use crate::game::expr::trace::{self, Trace};
-use crate::game::{Component, Game, Kind, Piece, Trim, unused_fields};
+use crate::game::{Backs, Component, Game, Kind, Piece, Trim, unused_fields};
 use art::Gallery;
 use expand::Expander;
 use frame::Frame;
 use template::{Catalog, Template};
 use text::{FontLibrary, Typeface, Typesetter};
 use tree::{Inherited, Node};
+
+/// Home printers put a back up to about this far from its front.
+const BACK_BLEED: Length = Length::mm(3.0);
 
 /// One piece, drawn. Its copies are still only a count.
 #[derive(Clone)]
@@ -50,6 +54,10 @@ pub struct Drawing<'g> {
     pub folds: Vec<Length>,
     /// One frame, or several for a sheet that runs on.
     pub pages: Vec<Arc<Frame>>,
+    /// How far they reach past the trim.
+    pub bleed: Length,
+    /// Only when backs are printed.
+    pub back: Option<Box<Drawing<'g>>>,
 }
 
 /// All that a drawing was made from, and so all that can change it.
@@ -59,11 +67,27 @@ pub struct Ingredients {
     pub assets: BTreeSet<Asset>,
 }
 
+impl Ingredients {
+    /// Equal for two drawings of one size that look alike.
+    pub fn key(&self) -> String {
+        let reads: Vec<String> =
+            self.reads.direct.iter().map(|(read, value)| format!("{read}={value}")).collect();
+        format!("{reads:?}{:?}", self.assets)
+    }
+}
+
 impl Drawing<'_> {
     /// Whether it was asked to have a page of its own, uncut.
     pub fn fills_page(&self) -> bool {
         !self.component.cut || matches!(self.piece.trim.value, Trim::Page { .. })
     }
+}
+
+/// A front or a back, for checking its fields once every piece has had the chance to read them.
+struct Side<'p> {
+    piece: &'p Piece,
+    template: Rc<Template>,
+    was_filled_in: bool,
 }
 
 /// Draws a game's pieces, and keeps the templates, fonts and art that they share.
@@ -101,36 +125,23 @@ impl<'g> Studio<'g> {
         let mut checks = Vec::new();
         for component in &self.game.components {
             for piece in &component.pieces {
-                let mut errors = Diagnostics::default();
-                let template = errors.keep(self.template(component, piece));
                 // Even a component that is not wanted may be what uses another one's fields.
-                let expanded = template
-                    .as_deref()
-                    .filter(|_| piece.count > 0)
-                    .map(|template| self.expand(template, piece, &mut errors));
-                if !wanted(component) {
-                    continue;
+                let mut errors = Diagnostics::default();
+                let (drawing, sides) =
+                    self.draw_sides(component, piece, wanted(component), &mut errors);
+                if wanted(component) {
+                    drawings.extend(drawing);
+                    checks.extend(sides.into_iter().map(|side| (component, side)));
+                    diagnostics.push(errors);
                 }
-                checks.extend(template.map(|template| {
-                    (component, piece, template, piece.count > 0 && !errors.has_errors())
-                }));
-                if piece.count > 0 {
-                    drawings.push(self.finish(
-                        component,
-                        piece,
-                        expanded.unwrap_or_default(),
-                        &mut errors,
-                    ));
-                }
-                diagnostics.push(errors.or_at(&piece.span).about(&piece.label));
             }
         }
-        for (component, piece, template, was_drawn) in checks {
+        for (component, Side { piece, template, was_filled_in }) in checks {
             diagnostics.push(unused_fields(
                 component,
                 piece,
                 &template.names,
-                was_drawn.then_some(&template.keys),
+                was_filled_in.then_some(&template.keys),
             ));
         }
         drawings
@@ -141,12 +152,54 @@ impl<'g> Studio<'g> {
         &mut self,
         component: &'p Component,
         piece: &'p Piece,
-    ) -> Result<Drawing<'p>, Diagnostics> {
+    ) -> Option<Drawing<'p>> {
         let mut errors = Diagnostics::default();
-        let template = self.template(component, piece)?;
-        let expanded = self.expand(&template, piece, &mut errors);
-        let drawing = self.finish(component, piece, expanded, &mut errors);
-        errors.or(drawing)
+        self.draw_sides(component, piece, true, &mut errors).0.filter(|_| !errors.has_errors())
+    }
+
+    /// Both sides are always filled in, so that their fields count as used and are checked.
+    fn draw_sides<'p>(
+        &mut self,
+        component: &'p Component,
+        piece: &'p Piece,
+        is_wanted: bool,
+        all: &mut Diagnostics,
+    ) -> (Option<Drawing<'p>>, Vec<Side<'p>>) {
+        let (mut drawings, mut sides) = (Vec::new(), Vec::new());
+        for (side, is_back) in
+            std::iter::once((piece, false)).chain(piece.back.as_deref().map(|back| (back, true)))
+        {
+            let mut errors = Diagnostics::default();
+            let template = errors.keep(self.template(component, side));
+            let expanded = template
+                .as_deref()
+                .filter(|_| piece.count > 0)
+                .map(|template| self.expand(template, side, &mut errors));
+            let was_filled_in = expanded.is_some() && !errors.has_errors();
+            sides.extend(template.map(|template| Side { piece: side, template, was_filled_in }));
+            if is_wanted
+                && piece.count > 0
+                && !(is_back && self.game.settings.printing.backs == Backs::None)
+            {
+                drawings.push(self.finish(
+                    component,
+                    side,
+                    is_back,
+                    expanded.unwrap_or_default(),
+                    &mut errors,
+                ));
+            }
+            all.push(errors.or_at(&piece.span).about(&side.label));
+        }
+        let mut drawings = drawings.into_iter();
+        let front = drawings.next();
+        (
+            front.map(|front| Drawing {
+                back: drawings.next().filter(|back| !back.pages.is_empty()).map(Box::new),
+                ..front
+            }),
+            sides,
+        )
     }
 
     fn template(
@@ -161,7 +214,7 @@ impl<'g> Studio<'g> {
     }
 
     fn size(&self, piece: &Piece) -> Size {
-        piece.trim.value.on(self.game.settings.paper, self.game.settings.margin)
+        piece.trim.value.on(&self.game.settings.printing)
     }
 
     fn expand(
@@ -181,36 +234,48 @@ impl<'g> Studio<'g> {
         &mut self,
         component: &'p Component,
         piece: &'p Piece,
+        is_back: bool,
         (mut nodes, ingredients): (Vec<Node>, Ingredients),
         errors: &mut Diagnostics,
     ) -> Drawing<'p> {
-        let size = self.size(piece);
-        let mut pages = Vec::new();
-        if let Some(face) = nodes.first_mut() {
-            face.style.outline = piece.outline;
-            pages = errors.keep(paginate(&mut nodes, size, component.flows)).unwrap_or_default();
-        }
-        if let Some(text) = self.game.settings.revision.as_ref().filter(|_| !pages.is_empty())
-            && let Some(lines) = errors.keep(self.label(&text.value, &text.span))
-            && let Some(mark) = errors.keep(revision::mark(&lines, &nodes, component.flows))
-        {
-            pages.iter_mut().for_each(|page| page.items.extend(mark.items.iter().cloned()));
-        }
-        let pages = pages.into_iter().map(Arc::new).collect();
-        let drawing = Drawing {
+        let (settings, size) = (&self.game.settings, self.size(piece));
+        let drifts = is_back && settings.printing.backs == Backs::Duplex;
+        let bleed = settings.printing.bleed.max(if drifts { BACK_BLEED } else { Length::ZERO });
+        let (folds, pages) = (Vec::new(), Vec::new());
+        let mut drawing = Drawing {
             component,
             piece,
             copies: piece.count,
             ingredients,
             size,
-            folds: Vec::new(),
+            folds,
             pages,
+            bleed,
+            back: None,
         };
-        match (component.kind, nodes.first()) {
-            (Kind::Standee, Some(face)) => {
-                standee::unfold(drawing, component.base, face.inherited.backdrop)
+        let Some(face) = nodes.first_mut() else { return drawing };
+        face.style.outline = piece.outline;
+        let is_standee = component.kind == Kind::Standee;
+        if let Some(slices) = errors.keep(paginate(&mut nodes, size, component.flows)) {
+            // A mark on a back would give a hidden card away.
+            let mark = settings.revision.as_ref().filter(|_| !is_back).and_then(|text| {
+                let lines = errors.keep(self.label(&text.value, &text.span))?;
+                errors.keep(revision::mark(&lines, &nodes, component.flows))
+            });
+            if bleed > Length::ZERO && !is_standee {
+                bleed::extend(&mut nodes, bleed, slices.len() > 1);
             }
-            _ => drawing,
+            let page = |slice: &Option<flow::Slice>| {
+                let mut page = paint::paint(&nodes, slice.as_ref());
+                page.items.extend(mark.iter().flat_map(|mark| mark.items.iter().cloned()));
+                Arc::new(page)
+            };
+            drawing.pages = slices.iter().map(page).collect();
+        }
+        if is_standee {
+            standee::unfold(drawing, component.base, nodes[0].inherited.backdrop)
+        } else {
+            drawing
         }
     }
 
@@ -227,11 +292,13 @@ impl<'g> Studio<'g> {
     }
 }
 
-fn paginate(nodes: &mut [Node], size: Size, flows: bool) -> Result<Vec<Frame>, Diagnostics> {
+/// A slice for each page, or `None` for the one page of a piece that has no more.
+fn paginate(
+    nodes: &mut [Node],
+    size: Size,
+    flows: bool,
+) -> Result<Vec<Option<flow::Slice>>, Diagnostics> {
     fit::fit(nodes, size, flows)?;
     let slices = if flows { flow::paginate(nodes)? } else { Vec::new() };
-    if slices.len() < 2 {
-        return Ok(vec![paint::paint(nodes, None)]);
-    }
-    Ok(slices.iter().map(|slice| paint::paint(nodes, Some(slice))).collect())
+    Ok(if slices.len() < 2 { vec![None] } else { slices.into_iter().map(Some).collect() })
 }

@@ -16,7 +16,7 @@ use crate::base::Color;
 
 const EVERYTHING: Range<f32> = f32::NEG_INFINITY..f32::INFINITY;
 
-/// The whole piece or, with a `slice`, one page of it. Nothing reaches past the trim.
+/// The whole piece or, with a `slice`, one page of it. Nothing reaches past the face.
 pub fn paint(nodes: &[Node], slice: Option<&Slice>) -> Frame {
     let face = &nodes[0];
     let mut frame = Frame::default();

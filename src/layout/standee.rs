@@ -13,7 +13,9 @@ pub fn unfold(face: Drawing<'_>, base: Length, flap_color: Color) -> Drawing<'_>
     let (width, middle) = (face.size.width, base + face.size.height);
     let size = Size::new(width, middle * 2.0);
     let mut frame = Frame::default();
-    if let Some(path) = Region::of(size).path(Outline::Square, [0.0; 4]) {
+    if let Some(path) =
+        Region::of(size).inset([-face.bleed.to_mm(); 4]).path(Outline::Square, [0.0; 4])
+    {
         frame.fill(path, flap_color);
     }
     // Turned, not mirrored: once folded, both faces read upright.

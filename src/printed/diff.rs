@@ -266,6 +266,21 @@ fn field_changes<'k>(old: &'k PieceRecord, new: &'k PieceRecord) -> Vec<FieldCha
     for name in old.form.keys().chain(new.form.keys()).collect::<BTreeSet<_>>() {
         compare_values(name.clone(), old.form.get(name), new.form.get(name), &mut changes);
     }
+    match (&old.back, &new.back) {
+        (Some(old), Some(new)) => {
+            let on_back = field_changes(old, new).into_iter();
+            changes.extend(
+                on_back.map(|change| FieldChange {
+                    field: format!("back.{}", change.field),
+                    ..change
+                }),
+            );
+        }
+        (old, new) => {
+            let [old, new] = [old, new].map(|back| back.as_ref().map(|_| &Stored::Boolean(true)));
+            compare_values("back".into(), old, new, &mut changes);
+        }
+    }
     changes
 }
 
@@ -291,10 +306,15 @@ fn compare_values<'k>(
     }
 }
 
-/// Something that only one side uses follows from another change, unless that is `unexplained`.
+fn sides(piece: &PieceRecord) -> impl Iterator<Item = &PieceRecord> {
+    std::iter::once(piece).chain(piece.back.as_deref())
+}
+
+/// Something that only one version uses follows from another change, unless that is `unexplained`.
 fn causes<'k>(old: &'k PieceRecord, new: &'k PieceRecord, unexplained: bool) -> Vec<Cause<'k>> {
-    let parts =
-        |piece: &'k PieceRecord| -> [&'k Values; 3] { [&piece.uses, &piece.behind, &piece.files] };
+    let parts = |piece: &'k PieceRecord| -> Vec<&'k Values> {
+        sides(piece).flat_map(|side| [&side.uses, &side.behind, &side.files]).collect()
+    };
     let get = |piece: &'k PieceRecord, path: &str| {
         parts(piece).into_iter().find_map(|values| values.get(path))
     };
@@ -307,7 +327,8 @@ fn causes<'k>(old: &'k PieceRecord, new: &'k PieceRecord, unexplained: bool) -> 
     let (on_both, on_one): (Vec<_>, Vec<_>) =
         differing.partition(|(_, old, new)| old.is_some() && new.is_some());
     let causes = if on_both.is_empty() && unexplained { on_one } else { on_both };
-    let is_file = |path: &str| old.files.contains_key(path) || new.files.contains_key(path);
+    let is_file =
+        |path: &str| sides(old).chain(sides(new)).any(|side| side.files.contains_key(path));
     causes.into_iter().map(|(path, old, new)| Cause::new(path, is_file(path), old, new)).collect()
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::stored::{Stored, Values, show, store};
 use crate::base::shortened;
 use crate::game::expr::trace::Read;
-use crate::game::{ColorSlots, Component, Game, Kind, Outline, Piece};
+use crate::game::{Backs, ColorSlots, Component, Game, Kind, Outline, Piece};
 use crate::layout::Drawing;
 
 /// Keys that say how a piece is made, not what is on it.
@@ -22,6 +22,9 @@ pub struct KitRecord {
     pub file: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub variant: Option<String>,
+    /// How backs were printed, if they were.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub backs: Option<String>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub colors: ColorSlots,
     #[serde(rename = "component")]
@@ -65,6 +68,9 @@ pub struct PieceRecord {
     /// The variables and totals behind its fields and its count, to explain a change.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub behind: Values,
+    /// Its back, if that was printed. It is part of the look.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub back: Option<Box<PieceRecord>>,
 }
 
 impl KitRecord {
@@ -81,7 +87,11 @@ impl KitRecord {
                     own.map(|drawing| PieceRecord::of(game, drawing)).collect(),
                 )
             });
+        let backs = Some(game.settings.printing.backs)
+            .filter(|backs| *backs != Backs::None)
+            .map(|backs| backs.name().into());
         Self {
+            backs,
             components: components.collect(),
             colors: game.color_slots.clone(),
             ..Self::default()
@@ -97,6 +107,10 @@ impl KitRecord {
         Self { components: components.collect(), ..Self::default() }
     }
 
+    pub fn backs(&self) -> Option<Backs> {
+        Backs::parse(self.backs.as_deref()?).ok()
+    }
+
     pub fn component(&self, id: &str) -> Option<&ComponentRecord> {
         self.components.iter().find(|component| component.id == id)
     }
@@ -108,6 +122,7 @@ impl KitRecord {
     /// Takes in the components of a partial build, and keeps the others.
     pub fn update(&mut self, partial: Self) {
         self.colors.extend(partial.colors);
+        self.backs = self.backs.take().or(partial.backs);
         for component in partial.components {
             match self.components.iter_mut().find(|known| known.id == component.id) {
                 Some(known) => *known = component,
@@ -170,14 +185,17 @@ impl PieceRecord {
         Self { id: piece.identity.clone(), count: piece.count, data, ..Self::default() }
     }
 
-    pub fn of(game: &Game, Drawing { component, piece, ingredients, .. }: &Drawing) -> Self {
+    pub fn of(game: &Game, Drawing { component, piece, ingredients, back, .. }: &Drawing) -> Self {
         let mut record = Self::of_data(piece);
+        record.back =
+            back.as_ref().map(|back| Box::new(Self { id: None, count: 0, ..Self::of(game, back) }));
         for (read, value) in &ingredients.reads.direct {
             match read {
-                Read::Field(name) if OURS.contains(&&**name) => {
-                    drop(record.shows.insert(name.to_string(), store(value)))
+                Read::Field(_) if value.as_str() == Some("") => {}
+                Read::Field(name) => {
+                    record.data.remove(&**name);
+                    record.shows.insert(name.to_string(), store(value));
                 }
-                Read::Field(name) => record.shows.extend(record.data.remove_entry(&**name)),
                 Read::Shared(path) => drop(record.uses.insert(path.clone(), store(value))),
             }
         }
@@ -215,12 +233,8 @@ impl PieceRecord {
     /// Equal for two pieces exactly when they print alike.
     pub fn look(&self) -> String {
         let parts = [&self.form, &self.shows, &self.uses, &self.files];
-        format!(
-            "{:?}",
-            parts.map(|values| values
-                .iter()
-                .map(|(key, value)| (key, show(value)))
-                .collect::<Vec<_>>())
-        )
+        let front = parts
+            .map(|values| values.iter().map(|(key, value)| (key, show(value))).collect::<Vec<_>>());
+        format!("{front:?}{}", self.back.as_ref().map(|back| back.look()).unwrap_or_default())
     }
 }

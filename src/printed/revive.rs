@@ -46,7 +46,8 @@ pub fn revive<T>(
         template: model.template.clone(),
         fields: model.fields.parent()?.with_vars(vars).with_data(model.label.clone(), fields),
         own_fields: Vec::new(),
+        back: model.back.clone(),
     };
-    let drawing = studio.draw_other(component, &piece).ok()?;
+    let drawing = studio.draw_other(component, &piece)?;
     (PieceRecord::of(game, &drawing).look() == old.look()).then(|| keep(&drawing))
 }

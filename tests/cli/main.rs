@@ -1,6 +1,7 @@
 //! Runs the real binary in scratch folders, and reads its PDFs back with other people's readers.
 
 mod art;
+mod backs;
 mod data;
 mod docs;
 mod errors;

@@ -94,7 +94,8 @@ fn finish(game: &Game) -> String {
         (
             settings.revision.as_ref().map(|mark| &mark.value),
             settings.min_font_size,
-            &settings.language
+            &settings.language,
+            &settings.printing
         )
     )
 }
@@ -102,7 +103,13 @@ fn finish(game: &Game) -> String {
 fn pictures(game: &Game, look: &str, drawing: &Drawing) -> Vec<Picture> {
     let picture =
         |(page, frame)| Picture::new(&format!("{look}{}{page}", finish(game)), frame, drawing.size);
-    drawing.pages.iter().enumerate().map(picture).collect()
+    drawing
+        .pages
+        .iter()
+        .chain(drawing.back.iter().flat_map(|back| &back.pages))
+        .enumerate()
+        .map(picture)
+        .collect()
 }
 
 impl Album {
@@ -127,21 +134,15 @@ impl Album {
         files: &[PrintFile],
         name: impl Fn(Stock) -> String,
     ) -> Vec<File> {
-        let looks: HashMap<*const Drawing, String> = drawn
-            .drawings
-            .iter()
-            .map(std::ptr::from_ref)
-            .zip(drawn.record.pieces().map(PieceRecord::look))
-            .collect();
+        let mut looks: HashMap<*const Drawing, String> = HashMap::new();
+        for (drawing, record) in drawn.drawings.iter().zip(drawn.record.pieces()) {
+            let sides = std::iter::once(drawing).chain(drawing.back.as_deref());
+            looks.extend(sides.map(|side| (std::ptr::from_ref(side), record.look())));
+        }
         let settings = &drawn.game.settings;
         let footer = format!(
             "{:?}",
-            (
-                &settings.title.value,
-                &settings.scale_note.value,
-                settings.margin,
-                finish(drawn.game)
-            )
+            (&settings.title.value, &settings.scale_note.value, finish(drawn.game))
         );
         let file = |file: &PrintFile| {
             let pages = file.pages.iter().enumerate().map(|(index, page)| {

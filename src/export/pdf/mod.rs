@@ -20,7 +20,7 @@ use printpdf::{
 };
 
 use crate::base::Diagnostic;
-use crate::game::Settings;
+use crate::game::{Backs, Flip, Settings};
 use crate::impose::PrintFile;
 use fonts::Fonts;
 use forms::Forms;
@@ -50,7 +50,7 @@ pub fn write(file: &PrintFile, settings: &Settings) -> Result<Vec<u8>, Diagnosti
         return Err(Diagnostic::fault(&problem.msg));
     }
     forms.add_to(&mut document).map_err(Diagnostic::fault)?;
-    finish(&mut document, &settings.language).map_err(Diagnostic::fault)?;
+    finish(&mut document, settings).map_err(Diagnostic::fault)?;
     let mut bytes = Vec::new();
     document.save_to(&mut bytes).map_err(Diagnostic::fault)?;
     Ok(bytes)
@@ -73,13 +73,19 @@ fn add_bookmarks(file: &PrintFile, pdf: &mut PdfDocument) {
 }
 
 /// Sets what printpdf has no field for, and removes what would differ from run to run.
-fn finish(document: &mut Document, language: &str) -> lopdf::Result<()> {
+fn finish(document: &mut Document, settings: &Settings) -> lopdf::Result<()> {
     // Transparency needs 1.4, and PrintScaling 1.6.
     document.version = "1.7".into();
     let catalog = document.catalog_mut()?;
-    catalog.set("ViewerPreferences", dictionary! { "PrintScaling" => "None" });
+    let mut preferences = dictionary! { "PrintScaling" => "None" };
+    match (settings.printing.backs, settings.printing.flip) {
+        (Backs::Duplex, Flip::Long) => preferences.set("Duplex", "DuplexFlipLongEdge"),
+        (Backs::Duplex, Flip::Short) => preferences.set("Duplex", "DuplexFlipShortEdge"),
+        _ => {}
+    }
+    catalog.set("ViewerPreferences", preferences);
     catalog.set("PageMode", "UseOutlines");
-    catalog.set("Lang", lopdf::text_string(language));
+    catalog.set("Lang", lopdf::text_string(&settings.language));
     document.trailer.remove(b"ID");
     let info = document.trailer.get(b"Info")?.as_reference()?;
     let info = document.get_dictionary_mut(info)?;

@@ -4,11 +4,11 @@ use hayro::kurbo::{Rect, Shape};
 
 use super::{Kit, Page, Piece, assert_near};
 
-const FRAME: [u8; 3] = [0x33, 0x37, 0x3d];
+pub const FRAME: [u8; 3] = [0x33, 0x37, 0x3d];
 const PARTING: [u8; 3] = [0xb4, 0xb8, 0xbe];
 
 /// The straight lines of one colour, each as a rectangle with no thickness.
-fn segments(page: &Page, color: [u8; 3], is_dashed: bool) -> Vec<Rect> {
+pub fn segments(page: &Page, color: [u8; 3], is_dashed: bool) -> Vec<Rect> {
     let strokes = page
         .printed
         .strokes
@@ -37,7 +37,8 @@ fn crosses(line: Rect, piece: &Piece) -> bool {
 }
 
 pub fn assert_can_be_cut(kit: &Kit) {
-    for page in kit.files.iter().flat_map(|file| &file.pages) {
+    let is_front = |page: &&Page| page.pieces.iter().any(|piece| piece.side == "front");
+    for page in kit.files.iter().flat_map(|file| &file.pages).filter(is_front) {
         assert_near(page.printed.size.0, page.width);
         assert_near(page.printed.size.1, page.height);
         let printable = Rect::new(0.0, 0.0, page.width, page.height).inset(-4.98);

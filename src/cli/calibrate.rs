@@ -1,0 +1,31 @@
+//! `calibrate`: writes the page for measuring a duplex printer's drift.
+
+use super::args::CalibrateArgs;
+use super::pipeline::Pipeline;
+use crate::base::Diagnostics;
+use crate::export::output::{self, Output};
+use crate::export::pdf;
+use crate::game::Backs;
+use crate::impose::calibration;
+use crate::layout::Studio;
+
+const FILE: &str = "calibration.pdf";
+
+pub fn calibrate(
+    args: &CalibrateArgs,
+    diagnostics: &mut Diagnostics,
+) -> Result<String, Diagnostics> {
+    let mut pipeline = Pipeline::from(&args.target);
+    (pipeline.overrides.paper, pipeline.overrides.flip) = (args.paper, args.flip);
+    pipeline.overrides.backs = Some(Backs::Duplex);
+    let game = pipeline.load(diagnostics)?;
+    let mut studio = Studio::new(&game, &pipeline.project, diagnostics);
+    diagnostics.stop_on_errors()?;
+    let bytes = pdf::write(&calibration(&game.settings, &mut studio)?, &game.settings)?;
+    let folder = pipeline.out_folder(args.out.out.as_deref());
+    output::replace(&folder, [&Output { name: FILE.into(), bytes }], &[])?;
+    Ok(format!(
+        "Wrote {}. Print it on both sides, and follow the steps on its back.\n",
+        folder.join(FILE).display()
+    ))
+}

@@ -1,0 +1,114 @@
+//! One side of one copy, where it lies on a page.
+
+use crate::base::{Length, Size};
+use crate::game::Outline;
+use crate::game::{Flip, Printing};
+use crate::layout::frame::{Frame, Group, Item, Transform};
+use crate::layout::{Drawing, Region};
+
+#[derive(Clone, Copy)]
+pub struct Placement<'d> {
+    /// Of this side.
+    pub drawing: &'d Drawing<'d>,
+    pub is_back: bool,
+    /// Which of the drawing's pages.
+    pub page: usize,
+    /// The trim box, as it lies on the paper.
+    pub region: Region,
+    /// Clockwise, from 0 to 3.
+    pub quarter_turns: u8,
+}
+
+impl<'d> Placement<'d> {
+    pub fn transform(&self) -> Transform {
+        let (region, (right, bottom)) = (self.region, (self.region.right(), self.region.bottom()));
+        match self.quarter_turns {
+            0 => Transform::from_translate(region.x, region.y),
+            1 => Transform::from_row(0.0, 1.0, -1.0, 0.0, right, region.y),
+            2 => Transform::from_row(-1.0, 0.0, 0.0, -1.0, right, bottom),
+            _ => Transform::from_row(0.0, -1.0, 1.0, 0.0, region.x, bottom),
+        }
+    }
+
+    fn of_back(self) -> Option<Self> {
+        Some(Self { drawing: self.drawing.back.as_deref()?, is_back: true, page: 0, ..self })
+    }
+
+    /// The back on the sheet's reverse, such that the piece is upright when turned over sideways.
+    pub fn behind(self, page: Size, printing: &Printing) -> Option<Self> {
+        let (front, [right, down]) = (self.region, printing.back_offset.map(Length::to_mm));
+        let turns_sideways = (page.width <= page.height) == (printing.flip == Flip::Long);
+        let (x, y, quarter_turns) = match turns_sideways {
+            true => (page.width.to_mm() - front.right(), front.y, 4 - self.quarter_turns),
+            false => (front.x, page.height.to_mm() - front.bottom(), 6 - self.quarter_turns),
+        };
+        Some(Self {
+            region: Region { x: x + right, y: y + down, ..front },
+            quarter_turns: quarter_turns % 4,
+            ..self.of_back()?
+        })
+    }
+
+    /// Divides a place of twice the width between back and front, which meet like a book's covers.
+    pub fn folded(self) -> Vec<Self> {
+        let Some(back) = self.of_back() else { return vec![self] };
+        let Region { width, height, .. } = self.region;
+        let (first, second) = match self.quarter_turns {
+            0 => ([0.0, width / 2.0, 0.0, 0.0], [0.0, 0.0, 0.0, width / 2.0]),
+            _ => ([0.0, 0.0, height / 2.0, 0.0], [height / 2.0, 0.0, 0.0, 0.0]),
+        };
+        vec![
+            Self { region: self.region.inset(second), ..self },
+            Self { region: self.region.inset(first), ..back },
+        ]
+    }
+}
+
+/// Draws the pieces. Each one's bleed stops halfway to a neighbour, and at the edge of `printable`.
+pub fn draw(placements: &[Placement], printable: Region) -> Frame {
+    let item = |placement: &Placement| {
+        let piece = Item::Group(Group::new(
+            placement.transform(),
+            placement.drawing.pages[placement.page].clone(),
+        ));
+        if placement.drawing.bleed == Length::ZERO {
+            return piece;
+        }
+        let room =
+            placement.region.inset(reach(placement, placements, printable).map(|reach| -reach));
+        Item::Group(
+            Group::new(Transform::identity(), Frame { items: vec![piece] })
+                .clipped(room.path(Outline::Square, [0.0; 4])),
+        )
+    };
+    Frame { items: placements.iter().map(item).collect() }
+}
+
+/// Above, to the right, below and to the left.
+fn reach(placement: &Placement, all: &[Placement], printable: Region) -> [f32; 4] {
+    const SLACK: f32 = Length::TOLERANCE.to_mm();
+    let (own, bleed) = (placement.region, placement.drawing.bleed.to_mm());
+    let to_edge = [
+        own.y - printable.y,
+        printable.right() - own.right(),
+        printable.bottom() - own.bottom(),
+        own.x - printable.x,
+    ];
+    let mut reach = to_edge.map(|distance| distance.clamp(0.0, bleed));
+    for other in all.iter().map(|other| other.region) {
+        let gaps = [
+            own.y - other.bottom(),
+            other.x - own.right(),
+            other.y - own.bottom(),
+            own.x - other.right(),
+        ];
+        // A neighbour that only meets it at a corner is held off by the one above or below.
+        let Some(side) = [0, 2, 1, 3].into_iter().find(|&side| gaps[side] > -SLACK) else {
+            continue;
+        };
+        if gaps.iter().all(|&gap| gap < 2.0 * bleed) {
+            reach[side] = reach[side].min(gaps[side].max(0.0) / 2.0);
+        }
+    }
+    reach
+}

@@ -1,0 +1,159 @@
+//! Decides which pieces are cut out and which have a page each, and gives every copy its place.
+
+use std::collections::VecDeque;
+
+use super::Placement;
+use super::pack::{self, Format, Lot, Sheet};
+use crate::base::{Diagnostic, Diagnostics, Length, Size};
+use crate::game::{Backs, Kind, Outline, Printing};
+use crate::layout::{Drawing, Region};
+
+/// Between pieces that cannot share a straight cut, to let the scissors round.
+const SHAPED_GAP: Length = Length::mm(2.0);
+
+/// The front of a sheet of paper.
+pub struct Draft<'d> {
+    pub format: Format,
+    /// `None` if it is not cut.
+    pub marked: Option<Sheet>,
+    pub placements: Vec<Placement<'d>>,
+}
+
+/// A drawing, and one of its pages.
+type Copy<'d> = (&'d Drawing<'d>, usize);
+
+/// The copies of one lot, and the hidden back that they share, if any.
+type Queue<'d> = (VecDeque<Copy<'d>>, Option<String>);
+
+pub fn plan<'d>(
+    drawings: &[&'d Drawing<'d>],
+    printing: &Printing,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Draft<'d>> {
+    let mut drafts = Vec::new();
+    let (mut lots, mut queues): (Vec<Lot>, Vec<Queue>) = (Vec::new(), Vec::new());
+    for component in drawings.chunk_by(|a, b| std::ptr::eq(a.component, b.component)) {
+        let back = shared_back(component).filter(|_| printing.backs == Backs::Duplex);
+        for &drawing in component {
+            let copies = (0..drawing.copies)
+                .flat_map(|_| (0..drawing.pages.len()).map(|page| (drawing, page)));
+            let size = flat_size(drawing, printing);
+            match diagnostics.keep(own_page(drawing, printing)) {
+                None => {}
+                Some(Some(format)) => {
+                    diagnostics.push(wasted_page(drawing, format, printing));
+                    let placements =
+                        |copy| place(copy, format.centred(size), size, false, printing);
+                    drafts.extend(copies.map(|copy| Draft {
+                        format,
+                        marked: None,
+                        placements: placements(copy),
+                    }));
+                }
+                Some(None) => {
+                    let least = if drawing.piece.outline == Outline::Square {
+                        Length::ZERO
+                    } else {
+                        SHAPED_GAP
+                    };
+                    let gap = least.max(printing.gutter + printing.bleed * 2.0);
+                    let is_same = |&index: &usize| {
+                        (lots[index].size, lots[index].gap, &queues[index].1) == (size, gap, &back)
+                    };
+                    let index = (0..lots.len()).find(is_same).unwrap_or(lots.len());
+                    if index == lots.len() {
+                        lots.push(Lot { size, gap, count: 0 });
+                        queues.push((VecDeque::new(), back.clone()));
+                    }
+                    queues[index].0.extend(copies);
+                    lots[index].count = queues[index].0.len();
+                }
+            }
+        }
+    }
+    drafts.extend(
+        pack::pack(&lots, printing).into_iter().map(|sheet| cut(sheet, &mut queues, printing)),
+    );
+    // Drawings lie in memory in the game file's order, which the pages then follow.
+    drafts.sort_by_key(|draft| {
+        draft.placements.first().map(|placement| std::ptr::from_ref(placement.drawing))
+    });
+    drafts
+}
+
+/// A back that a whole component has hides its cards. Such cards get bands of their own, since a
+/// stripe of a neighbour's back would mark one.
+fn shared_back(component: &[&Drawing]) -> Option<String> {
+    let key = |drawing: &&Drawing| Some(drawing.back.as_ref()?.ingredients.key());
+    let first = key(component.first()?)?;
+    component.iter().all(|drawing| key(drawing).as_ref() == Some(&first)).then_some(first)
+}
+
+fn flat_size(drawing: &Drawing, printing: &Printing) -> Size {
+    let is_folded = printing.backs == Backs::Fold && drawing.back.is_some();
+    Size::new(drawing.size.width * if is_folded { 2.0 } else { 1.0 }, drawing.size.height)
+}
+
+/// The format of the page that a piece has to itself, or `None` if it is to be cut out.
+fn own_page(drawing: &Drawing, printing: &Printing) -> Result<Option<Format>, Diagnostics> {
+    let (size, paper) = (flat_size(drawing, printing), printing.paper);
+    if !drawing.fills_page() && pack::can_be_cut(size, printing) {
+        return Ok(None);
+    }
+    let may_fill_page =
+        drawing.fills_page() || matches!(drawing.component.kind, Kind::Board | Kind::Sheet);
+    let format = Format::uncut(
+        if size.width > size.height { paper.turned() } else { paper },
+        printing.margin,
+    );
+    if may_fill_page && size.fits_in(format.room()) {
+        return Ok(Some(format));
+    }
+    let (most, other_remedy) = match may_fill_page {
+        _ if size != drawing.size => (pack::largest_cut(printing), "use --backs duplex, "),
+        true => (format.room(), "write size = \"page\" or \"page-landscape\", "),
+        false => (pack::largest_cut(printing), ""),
+    };
+    let unfolded = if drawing.folds.is_empty() && size == drawing.size { "" } else { " unfolded" };
+    let error = Diagnostic::error(
+        format!("at {size}{unfolded} it is too large for {paper} paper with its margins"),
+        format!("make it at most {most}, {other_remedy}or print on larger paper with --paper"),
+    );
+    Err(Diagnostics::from(error.at(&drawing.piece.trim.span)).about(&drawing.piece.label))
+}
+
+/// Warns of a board that was meant to be cut, and is only too long to have crop marks.
+fn wasted_page(drawing: &Drawing, format: Format, printing: &Printing) -> Diagnostics {
+    let (size, room) = (flat_size(drawing, printing), format.room());
+    if drawing.fills_page() || (size.width / room.width) * (size.height / room.height) > 0.75 {
+        return Diagnostics::default();
+    }
+    let warning = Diagnostic::warning(
+        format!("at {size} it leaves no room for crop marks, so each copy has a page to itself"),
+        format!("make it at most {}, or write cut = false", pack::largest_cut(printing)),
+    );
+    Diagnostics::from(warning.at(&drawing.piece.trim.span)).about(&drawing.piece.label)
+}
+
+fn place<'d>(
+    (drawing, page): Copy<'d>,
+    (x, y): (Length, Length),
+    cell: Size,
+    turned: bool,
+    printing: &Printing,
+) -> Vec<Placement<'d>> {
+    let region = Region { x: x.to_mm(), y: y.to_mm(), ..Region::of(cell) };
+    let front = Placement { drawing, is_back: false, page, region, quarter_turns: turned.into() };
+    if printing.backs == Backs::Fold { front.folded() } else { vec![front] }
+}
+
+fn cut<'d>(sheet: Sheet, queues: &mut [Queue<'d>], printing: &Printing) -> Draft<'d> {
+    let mut placements = Vec::new();
+    for band in &sheet.bands {
+        for (index, copy) in queues[band.lot].0.drain(..band.count).enumerate() {
+            let corner = band.corner(index % band.columns, index / band.columns);
+            placements.extend(place(copy, corner, band.cell, band.turned, printing));
+        }
+    }
+    Draft { format: sheet.format, marked: Some(sheet), placements }
+}
