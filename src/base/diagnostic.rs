@@ -75,6 +75,10 @@ impl Diagnostic {
         Self { message: format!("in `{name}`, {}", self.message), ..self }
     }
 
+    pub fn adding(self, advice: &str) -> Self {
+        Self { remedy: format!("{}; {advice}", self.remedy), ..self }
+    }
+
     /// Says where, unless a more exact place is known already.
     pub fn at(mut self, span: &Span) -> Self {
         self.span.get_or_insert_with(|| span.clone());

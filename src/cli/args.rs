@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::base::{Diagnostic, Length, Size};
 use crate::game::{Backs, Flip, Guide, parse_bleed, parse_paper};
@@ -21,6 +21,8 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Start a project, from scratch or around a spreadsheet
+    New(NewArgs),
     /// Write card-stock.pdf, plain-paper.pdf and manifest.json
     Build(BuildArgs),
     /// Find every error that a build would, without writing anything
@@ -35,6 +37,12 @@ pub enum Command {
     Watch(WatchArgs),
     /// Write a two-sided page for measuring how far a printer's backs drift
     Calibrate(CalibrateArgs),
+    /// Write each piece as a picture, or the decks for a virtual table or a print shop
+    Export(ExportArgs),
+    /// Copy a built-in template into templates/, to edit
+    Template(TemplateArgs),
+    /// Print a script that completes cropmark's commands in your shell
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Which game.
@@ -177,6 +185,64 @@ pub struct CalibrateArgs {
     /// The edge that the printer turns a sheet on: long or short [default: long]
     #[arg(long, value_name = "EDGE", value_parser = brief(Flip::parse))]
     pub flip: Option<Flip>,
+}
+
+#[derive(Args)]
+pub struct NewArgs {
+    /// Where to write cards.toml; . is this folder
+    #[arg(value_name = "DIR")]
+    pub folder: PathBuf,
+    /// A CSV, TSV, XLSX or ODS file of cards; one outside DIR is copied in
+    #[arg(long, value_name = "FILE")]
+    pub from: Option<PathBuf>,
+    /// The worksheet that has the cards
+    #[arg(long, value_name = "NAME", requires = "from")]
+    pub sheet: Option<String>,
+    /// The encoding of a CSV file that is not UTF-8, such as gbk
+    #[arg(long, value_name = "NAME", requires = "from")]
+    pub encoding: Option<String>,
+}
+
+#[derive(Args)]
+pub struct TemplateArgs {
+    /// card, back, token, standee, board, sheet, or one of their parts
+    pub name: String,
+    /// A game file, or a folder that holds a cards.toml
+    #[arg(default_value = "cards.toml")]
+    pub file: PathBuf,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ExportFormat {
+    /// A picture of each piece
+    Png,
+    /// The same, as vector art
+    Svg,
+    /// Decks for Tabletop Simulator
+    Tts,
+    /// Poker cards for The Game Crafter
+    Tgc,
+    /// Poker cards for MakePlayingCards
+    Mpc,
+}
+
+#[derive(Args)]
+pub struct ExportArgs {
+    pub format: ExportFormat,
+    #[command(flatten)]
+    pub input: Input,
+    /// The output folder [default: out/FORMAT/ beside the game file]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// png: pixels per inch [default: 300]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(10..=2400))]
+    pub dpi: Option<u16>,
+    /// png and svg: include this much bleed, such as 3mm [default: none]
+    #[arg(long, value_name = "LENGTH", value_parser = brief(parse_bleed))]
+    pub bleed: Option<Length>,
+    /// tts: the address of the folder that you will upload the sheets to
+    #[arg(long)]
+    pub url: Option<String>,
 }
 
 fn assignment(text: &str) -> Result<(String, String), &'static str> {

@@ -5,9 +5,11 @@ mod baseline;
 mod build;
 mod calibrate;
 mod changes;
+mod export;
 mod last_build;
 mod pipeline;
 mod printed;
+mod start;
 mod stats;
 mod summary;
 mod watch;
@@ -16,7 +18,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::base::Diagnostics;
 use args::{Cli, Command};
@@ -42,6 +44,14 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitC
         Command::Diff(args) => changes::diff(args, &mut diagnostics),
         Command::Stats(args) => stats::stats(args, &mut diagnostics),
         Command::Calibrate(args) => calibrate::calibrate(args, &mut diagnostics),
+        Command::Export(args) => export::export(args, &mut diagnostics),
+        Command::New(args) => start::new(args),
+        Command::Template(args) => start::template(args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Cli::command(), "cropmark", &mut script);
+            Ok(String::from_utf8_lossy(&script).into_owned())
+        }
         Command::Watch(args) => watch::watch(args),
     };
     let report = diagnostics.keep(result);

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempPath};
 
@@ -21,42 +21,59 @@ impl Output {
     }
 }
 
+/// Files written under temporary names, so that a full disk or a killed build leaves the earlier
+/// ones whole.
+pub struct Staging<'f> {
+    folder: &'f Path,
+    files: Vec<(TempPath, PathBuf)>,
+}
+
+impl<'f> Staging<'f> {
+    pub fn new(folder: &'f Path) -> Result<Self, Diagnostic> {
+        fs::create_dir_all(folder).map_err(|error| unwritable(folder, error))?;
+        Ok(Self { folder, files: Vec::new() })
+    }
+
+    pub fn add(&mut self, output: &Output) -> Result<(), Diagnostic> {
+        let path = self.folder.join(&output.name);
+        let staged =
+            stage(self.folder, &path, &output.bytes).map_err(|error| unwritable(&path, error))?;
+        self.files.push((staged, path));
+        Ok(())
+    }
+
+    /// Removes the `stale` files, and puts the new ones in place.
+    pub fn commit(self, stale: &[String]) -> Result<(), Diagnostic> {
+        for path in stale.iter().map(|name| self.folder.join(name)) {
+            match fs::remove_file(&path) {
+                Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                    return Err(unwritable(&path, error));
+                }
+                _ => {}
+            }
+        }
+        self.files.into_iter().try_for_each(|(file, path)| {
+            file.persist(&path).map_err(|error| unwritable(&path, error.error))
+        })
+    }
+}
+
 /// Writes `outputs`, and removes the `stale` files.
-///
-/// Everything is written under a temporary name first, so that a full disk or a killed build
-/// leaves the earlier files whole.
 pub fn replace<'o>(
     folder: &Path,
     outputs: impl IntoIterator<Item = &'o Output>,
     stale: &[String],
 ) -> Result<(), Diagnostic> {
-    let failed = |path: &Path, error: io::Error| {
-        Diagnostic::error(
-            format!("cannot write `{}`: {error}", path.display()),
-            "close it in your PDF viewer, free some disk space, or choose another folder with --out",
-        )
-    };
-    fs::create_dir_all(folder).map_err(|error| failed(folder, error))?;
+    let mut staging = Staging::new(folder)?;
+    outputs.into_iter().try_for_each(|output| staging.add(output))?;
+    staging.commit(stale)
+}
 
-    let mut staged = Vec::new();
-    for output in outputs {
-        let path = folder.join(&output.name);
-        staged.push((
-            stage(folder, &path, &output.bytes).map_err(|error| failed(&path, error))?,
-            path,
-        ));
-    }
-    for path in stale.iter().map(|name| folder.join(name)) {
-        match fs::remove_file(&path) {
-            Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                return Err(failed(&path, error));
-            }
-            _ => {}
-        }
-    }
-    staged.into_iter().try_for_each(|(file, path)| {
-        file.persist(&path).map_err(|error| failed(&path, error.error))
-    })
+fn unwritable(path: &Path, error: io::Error) -> Diagnostic {
+    Diagnostic::error(
+        format!("cannot write `{}`: {error}", path.display()),
+        "close it in your viewer, free some disk space, or choose another folder with --out",
+    )
 }
 
 fn stage(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<TempPath> {
@@ -83,12 +100,22 @@ pub fn written_earlier(folder: &Path, manifest: &str) -> Vec<String> {
     struct Listed {
         path: String,
     }
+    // A downloaded project may come with a manifest that names anything.
+    let is_in_folder =
+        |name: &String| Path::new(name).file_name().is_some_and(|file| file == name.as_str());
     let listing = fs::read(folder.join(manifest))
         .ok()
         .and_then(|bytes| serde_json::from_slice::<Listing>(&bytes).ok());
     let files =
         listing.filter(|listing| listing.generator == GENERATOR).map(|listing| listing.files);
     files
-        .map(|files| files.into_iter().map(|file| file.path).chain([manifest.into()]).collect())
+        .map(|files| {
+            files
+                .into_iter()
+                .map(|file| file.path)
+                .filter(is_in_folder)
+                .chain([manifest.into()])
+                .collect()
+        })
         .unwrap_or_default()
 }

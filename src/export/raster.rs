@@ -15,12 +15,16 @@ pub fn svg(tree: &usvg::Tree, scale: f32) -> Option<RgbaImage> {
     let size = tree.size();
     let zoom = (scale * PIXELS_PER_MM).min(LONGEST_SIDE / size.width().max(size.height()));
     let [width, height] = [size.width(), size.height()].map(|side| (side * zoom).ceil().max(1.0));
-    let mut pixmap = Pixmap::new(width as u32, height as u32)?;
-    resvg::render(
-        tree,
-        Transform::from_scale(width / size.width(), height / size.height()),
-        &mut pixmap.as_mut(),
+    svg_at(tree, width as u32, height as u32)
+}
+
+pub fn svg_at(tree: &usvg::Tree, width: u32, height: u32) -> Option<RgbaImage> {
+    let mut pixmap = Pixmap::new(width, height)?;
+    let onto_pixels = Transform::from_scale(
+        width as f32 / tree.size().width(),
+        height as f32 / tree.size().height(),
     );
+    resvg::render(tree, onto_pixels, &mut pixmap.as_mut());
     to_image(pixmap)
 }
 

@@ -1,7 +1,7 @@
 //! The templates and fonts compiled into the binary.
 
 use super::Table;
-use crate::base::{Diagnostics, Source, choose};
+use crate::base::{Diagnostic, Diagnostics, Source, choose};
 
 macro_rules! templates {
     ($($name:literal),*) => {
@@ -36,8 +36,12 @@ pub fn builtin_template_names() -> impl Iterator<Item = &'static str> {
     TEMPLATES.iter().map(|&(name, _)| name)
 }
 
+pub fn builtin_template_text(name: &str) -> Result<&'static str, Diagnostic> {
+    choose("built-in template", name, &TEMPLATES)
+}
+
 /// `name` is what follows `builtin:`.
 pub fn builtin_template(name: &str) -> Result<Table, Diagnostics> {
-    let text = choose("built-in template", name, &TEMPLATES)?;
+    let text = builtin_template_text(name)?;
     Table::parse(&Source::detached(format!("builtin:{name}"), text))
 }

@@ -13,14 +13,14 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use sha2::{Digest, Sha256};
 
-pub use builtin::{BUNDLED_FONTS, builtin_template, builtin_template_names};
+pub use builtin::{BUNDLED_FONTS, builtin_template, builtin_template_names, builtin_template_text};
 pub use document::{Data, Entry, Key, Table, overlay};
 pub use inputs::Inputs;
 
 use crate::base::{Diagnostic, Diagnostics, Source, Span, closest};
 use git::Revision;
 
-const GAME_FILE: &str = "cards.toml";
+pub const GAME_FILE: &str = "cards.toml";
 
 /// A game file and the folder around it. Paths given to it are relative to that folder.
 pub struct Project {

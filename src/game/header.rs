@@ -30,6 +30,11 @@ pub fn field_name(column: &str) -> String {
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_").to_lowercase()
 }
 
+/// The fields that a spreadsheet's columns give when nothing is mapped.
+pub fn field_names(grid: &Grid) -> Result<Vec<String>, Diagnostics> {
+    Ok(Header::find(grid, None, &Mapping(Vec::new()))?.fields().map(str::to_owned).collect())
+}
+
 impl Mapping {
     pub fn read(columns: Table, errors: &mut Diagnostics) -> Self {
         let pairs = columns.entries.into_iter().filter_map(|(column, entry)| {

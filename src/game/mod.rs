@@ -17,9 +17,11 @@ mod variant;
 
 use std::sync::Arc;
 
+pub use header::field_names;
 pub use load::{Overrides, load};
 pub use palette::ColorSlots;
 pub use printing::{Backs, Flip, Guide, Printing, parse_bleed};
+pub use rows::encoding;
 pub use settings::{FORMAT, check_format, font_size};
 pub use size::{Outline, Trim, parse_paper};
 pub use unused::unused_fields;

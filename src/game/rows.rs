@@ -76,7 +76,7 @@ fn is_ours(key: &str) -> bool {
     matches!(key, "id" | "count" | "size" | "template")
 }
 
-fn encoding(label: &str) -> Result<&'static encoding_rs::Encoding, Diagnostic> {
+pub fn encoding(label: &str) -> Result<&'static encoding_rs::Encoding, Diagnostic> {
     encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
         let known = [
             "utf-8",

@@ -6,6 +6,9 @@ use crate::game::{Flip, Printing};
 use crate::layout::frame::{Frame, Group, Item, Transform};
 use crate::layout::{Drawing, Region};
 
+/// Neighbours overlap by this many mm, or a hair of white would show between them.
+const SEAM: f32 = 0.08;
+
 #[derive(Clone, Copy)]
 pub struct Placement<'d> {
     /// Of this side.
@@ -95,19 +98,28 @@ fn reach(placement: &Placement, all: &[Placement], printable: Region) -> [f32; 4
         own.x - printable.x,
     ];
     let mut reach = to_edge.map(|distance| distance.clamp(0.0, bleed));
-    for other in all.iter().map(|other| other.region) {
-        let gaps = [
+    let gaps = all.iter().map(|Placement { region: other, .. }| {
+        [
             own.y - other.bottom(),
             other.x - own.right(),
             other.y - own.bottom(),
             own.x - other.right(),
-        ];
-        // A neighbour that only meets it at a corner is held off by the one above or below.
-        let Some(side) = [0, 2, 1, 3].into_iter().find(|&side| gaps[side] > -SLACK) else {
-            continue;
-        };
-        if gaps.iter().all(|&gap| gap < 2.0 * bleed) {
-            reach[side] = reach[side].min(gaps[side].max(0.0) / 2.0);
+        ]
+    });
+    let sides = |gaps: [f32; 4]| (0..4).filter(move |&side| gaps[side] > -SLACK);
+    // Neighbours at a corner come last: those at the sides mostly hold them off already.
+    for facing in [1, 2] {
+        for gaps in gaps.clone().filter(|&gaps| sides(gaps).count() == facing) {
+            let is_near = |side: usize| {
+                if facing == 1 {
+                    gaps[side] < 2.0 * bleed
+                } else {
+                    gaps[side] + 2.0 * SEAM < reach[side]
+                }
+            };
+            if let Some(side) = sides(gaps).next().filter(|_| sides(gaps).all(is_near)) {
+                reach[side] = reach[side].min(gaps[side].max(0.0) / 2.0 + SEAM);
+            }
         }
     }
     reach

@@ -115,18 +115,18 @@ fn landscape_pages_flip_too_and_an_offset_moves_only_the_backs() {
 
 #[test]
 fn a_hidden_back_runs_past_the_cut_and_never_touches_another() {
-    let deck = |color| {
+    let deck = |(color, count)| {
         format!(
-            "[[deck]]\nid = \"{color}\"\nback.color = \"{color}\"\ncard = [{{ name = \"{color}\", count = 2 }}]\n"
+            "[[deck]]\nid = \"{color}\"\nback.color = \"{color}\"\ncard = [{{ name = \"{color}\", count = {count} }}]\n"
         )
     };
-    let kit = Project::new(&["red", "blue"].map(deck).concat()).build_with(&[
+    let kit = Project::new(&[("red", 4), ("blue", 2)].map(deck).concat()).build_with(&[
         "--backs",
         "duplex",
         "--revision",
         "v2",
     ]);
-    assert_eq!(backs(&kit).len(), 4);
+    assert_eq!(backs(&kit).len(), 6);
     for back in backs(&kit) {
         let color = if back.piece.component == "red" { RED } else { BLUE };
         assert_eq!(

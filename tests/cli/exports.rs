@@ -1,0 +1,109 @@
+//! `export`.
+
+use image::RgbaImage;
+use serde_json::{Value, json};
+
+use crate::support::{Project, assert_has};
+
+const GAME: &str = r#"
+[[deck]]
+id = "d"
+card = [{ name = "../A:b", count = 2, icon = "🐱", back.color = "blue" }, { name = "../a:B", text = "Words", color = "red" }]
+
+[[token]]
+id = "t"
+piece = [{ name = "猫", color = "red" }]
+"#;
+
+fn picture(project: &Project, name: &str) -> RgbaImage {
+    image::load_from_memory(&project.read(name)).unwrap().into_rgba8()
+}
+
+#[test]
+fn each_side_gets_a_safe_name_and_stale_files_go() {
+    let project = Project::new(GAME).with("out/png/mine.png", "");
+    project.ok(&["export", "png", "--dpi", "100"]);
+    assert_eq!(
+        project.list("out/png"),
+        [
+            "d-___A_b-back.png",
+            "d-___A_b.png",
+            "d-___a_B-2.png",
+            "mine.png",
+            "png-manifest.json",
+            "t-猫.png"
+        ]
+    );
+    assert_eq!(picture(&project, "out/png/d-___A_b.png").dimensions(), (248, 346));
+    let token = picture(&project, "out/png/t-猫.png");
+    assert_eq!((token[(1, 1)].0[3], token[(39, 2)].0), (0, [255, 0, 0, 255]));
+    project.ok(&["export", "png", "--only", "t", "--bleed", "3", "--dpi", "254"]);
+    assert_eq!(project.list("out/png"), ["mine.png", "png-manifest.json", "t-猫.png"]);
+    assert_eq!(picture(&project, "out/png/t-猫.png").dimensions(), (260, 260));
+}
+
+#[test]
+fn a_png_looks_like_the_pdf_on_white_paper_too() {
+    for project in [
+        Project::card("name = \"A\"\nicon = \"🐱\""),
+        Project::templated("box.a = { art = \"🐱\", margin = 9 }", "name = \"A\""),
+    ] {
+        project.ok(&["export", "png", "--dpi", "254"]);
+        let png = picture(&project, "out/png/d-A.png");
+        let points = [(1.0, 1.0), (8.0, 30.0), (31.0, 20.0), (31.0, 80.0)];
+        for ((x, y), expected) in points.into_iter().zip(project.build().first().colors(points)) {
+            let found = png[((x * 10.0) as u32, (y * 10.0) as u32)].0;
+            assert!(
+                found[3] == 255 && found.iter().zip(expected).all(|(a, b)| a.abs_diff(b) < 8),
+                "{found:?} {expected:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_svg_has_the_pieces_size_and_none_of_its_text() {
+    let project = Project::card("id = \"a\"\ntext = \"<script>x</script>\"");
+    project.ok(&["export", "svg", "--out", "pictures"]);
+    assert_has(&project.text("pictures/d-a.svg"), &["width=\"63mm\" height=\"88mm\""]);
+    assert!(!project.text("pictures/d-a.svg").contains("script"));
+}
+
+#[test]
+fn shop_pictures_have_exact_sizes_and_are_filled_to_the_edge() {
+    for (format, size) in [("tgc", (825, 1125)), ("mpc", (822, 1122))] {
+        let project = Project::new(GAME);
+        assert_has(&project.run(&["export", format]).stderr, &["only upright poker cards", "`t`"]);
+        let back = picture(&project, &format!("out/{format}/d-___A_b-back.png"));
+        assert_eq!(
+            (back.dimensions(), back[(0, 0)].0, back[(size.0 - 1, size.1 - 1)].0),
+            (size, [0, 0, 255, 255], [0, 0, 255, 255])
+        );
+    }
+}
+
+#[test]
+fn a_saved_object_has_counts_names_and_backs() {
+    let many: String = (0..71).map(|n| format!("{{ name = \"{n}\" }},")).collect();
+    let project =
+        Project::new(&format!("{GAME}[[deck]]\nid = \"many\"\nsize = \"20x28\"\ncard = [{many}]"));
+    project.ok(&["export", "tts", "--url", "https://example.com/x/"]);
+    let saved: Value = serde_json::from_slice(&project.read("out/tts/saved-object.json")).unwrap();
+    let (deck, many) = (&saved["ObjectStates"][0], &saved["ObjectStates"][1]);
+    assert_eq!(
+        (&deck["DeckIDs"], &deck["ContainedObjects"][2]["Nickname"]),
+        (&json!([100, 100, 101]), &json!("../a:B"))
+    );
+    assert_eq!(
+        deck["CustomDeck"]["1"],
+        json!({
+            "FaceURL": "https://example.com/x/d-faces.png", "BackURL": "https://example.com/x/d-backs.png",
+            "NumWidth": 2, "NumHeight": 2, "BackIsHidden": true, "UniqueBack": true,
+        })
+    );
+    assert_eq!(picture(&project, "out/tts/d-backs.png")[(5, 5)].0, [0, 0, 255, 255]);
+    assert_eq!(
+        (&many["DeckIDs"][69], &many["DeckIDs"][70], &many["CustomDeck"]["2"]["UniqueBack"]),
+        (&json!(269), &json!(300), &json!(false))
+    );
+}

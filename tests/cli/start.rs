@@ -1,0 +1,65 @@
+//! `new`, `template` and `completions`.
+
+use crate::support::{Project, assert_has};
+
+const SHEET: &str = "Title,Qty,Effect,Price,Artist\nRope,2,Climb.,1,Me\n";
+
+#[test]
+fn a_new_project_builds_at_once_and_is_never_overwritten() {
+    let project = Project::empty();
+    project.ok(&["new", "game"]);
+    let run = project.run(&["build", "game", "--backs", "duplex"]);
+    assert_eq!((run.status, run.stderr.as_str()), (0, ""));
+    project.write("game/cards.toml", "mine");
+    assert_eq!(
+        (project.run(&["new", "game"]).status, project.text("game/cards.toml")),
+        (1, "mine".into())
+    );
+}
+
+#[test]
+fn a_spreadsheet_outside_is_copied_in_and_its_columns_guessed() {
+    let project = Project::empty().with("my 'cards'.csv", SHEET);
+    let said = project.ok(&["new", "game", "--from", "my 'cards'.csv"]);
+    assert_has(
+        &said,
+        &[
+            "`title` is the card's name",
+            "`effect` is the card's text",
+            "Not printed yet: artist",
+            "not the original",
+        ],
+    );
+    project.ok(&["build", "game"]);
+    let kit = project.kit("game/out/manifest.json");
+    assert_eq!((kit.count("cards"), kit.first().text()), (2, "1RopeClimb.".into()));
+}
+
+#[test]
+fn a_spreadsheet_inside_stays_where_it_is() {
+    let project = Project::empty().with("data/a.csv", "物品,数量\n绳子,3");
+    assert!(!project.ok(&["new", ".", "--from", "data/a.csv"]).contains("Copied"));
+    assert_eq!(
+        (project.list(""), project.build().first().text()),
+        (vec!["cards.toml".into(), "data".into()], "绳子".into())
+    );
+}
+
+#[test]
+fn a_copied_template_draws_the_same_until_it_is_edited() {
+    let project = Project::card("name = \"A\"\nicon = \"🐱\"");
+    let before = project.build().files.remove(0).bytes;
+    project.ok(&["template", "card"]);
+    assert!(project.build().files[0].bytes == before);
+    project.edit("templates/card.toml", "text = \"{{ name }}\"", "text = \"{{ name }}!\"");
+    assert_eq!(project.build().first().text(), "A!");
+    assert_eq!(
+        (project.run(&["template", "card"]).status, project.run(&["template", "crad"]).status),
+        (1, 2)
+    );
+}
+
+#[test]
+fn shells_get_completions() {
+    assert_has(&Project::empty().ok(&["completions", "bash"]), &["--changed", "printed"]);
+}
