@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::args::{NewArgs, TemplateArgs};
 use crate::base::{Diagnostic, Diagnostics};
-use crate::files::spreadsheet::{Grid, Options};
+use crate::files::spreadsheet::{Cell, Grid, Options};
 use crate::files::{GAME_FILE, Project, builtin_template_text};
 use crate::game::{encoding, field_names};
 
@@ -79,6 +79,10 @@ fn around_spreadsheet(args: &NewArgs, sheet: &Path) -> Result<(String, String), 
             )
         })
         .collect();
+    if holds_only_words(&grid, "icon") {
+        mapping.insert("icon".into(), "".into());
+        notes += "Left `icon` out, since it holds words; [icons] can give each word a picture.\n";
+    }
     if !has("count") {
         notes += "Found no count column, so there is one of each card.\n";
     }
@@ -120,6 +124,25 @@ fn around_spreadsheet(args: &NewArgs, sheet: &Path) -> Result<(String, String), 
         toml::Value::Table(mapping),
     );
     Ok((game, notes.lines().map(|line| crate::base::printable(line) + "\n").collect()))
+}
+
+/// As opposed to emoji or paths. Words would print as they stand, in the art's place.
+fn holds_only_words(grid: &Grid, column: &str) -> bool {
+    let is_header = |cell: &Cell| cell.text().eq_ignore_ascii_case(column);
+    let found = grid
+        .rows
+        .iter()
+        .enumerate()
+        .find_map(|(row, cells)| Some((row, cells.iter().position(is_header)?)));
+    found.is_some_and(|(row, index)| {
+        let mut texts = grid.rows[row + 1..]
+            .iter()
+            .filter_map(|cells| cells.get(index))
+            .map(Cell::text)
+            .filter(|text| !text.is_empty())
+            .peekable();
+        texts.peek().is_some() && texts.all(|text| text.is_ascii() && !text.contains(['.', '{']))
+    })
 }
 
 pub fn template(args: &TemplateArgs) -> Result<String, Diagnostics> {

@@ -1,11 +1,16 @@
-//! Pixels for what PDF cannot draw simply: SVG effects, and gradients that fade out.
+//! Work in pixels: SVG effects, gradients that fade out, and pictures larger than print needs.
 
-use image::RgbaImage;
+use image::codecs::jpeg::JpegEncoder;
+use image::imageops::FilterType;
+use image::{DynamicImage, RgbaImage};
 use resvg::tiny_skia::{self, GradientStop, LinearGradient, Pixmap, RadialGradient, SpreadMode};
 
+use crate::layout::art::Picture;
 use crate::layout::frame::{Gradient, GradientKind, Rect, Transform};
 
 const PIXELS_PER_MM: f32 = 600.0 / 25.4;
+const REDUCED_PIXELS_PER_MM: f32 = 400.0 / 25.4;
+const JPEG_QUALITY: u8 = 92;
 const LONGEST_SIDE: f32 = 4096.0;
 /// A gradient has no edges, so a small picture enlarges smoothly.
 const GRADIENT_SIDE: u32 = 256;
@@ -26,6 +31,34 @@ pub fn svg_at(tree: &usvg::Tree, width: u32, height: u32) -> Option<RgbaImage> {
     );
     resvg::render(tree, onto_pixels, &mut pixmap.as_mut());
     to_image(pixmap)
+}
+
+/// A smaller picture for one that would print at over 600 dpi, where `scale` is the mm per pixel.
+/// Others are left exactly as they are.
+pub fn reduced(picture: &Picture, scale: f32) -> Option<(Picture, [u32; 2])> {
+    if scale * PIXELS_PER_MM >= 1.0 {
+        return None;
+    }
+    let shrink = |pixels: &DynamicImage| {
+        let [width, height] = [pixels.width(), pixels.height()]
+            .map(|side| (side as f32 * scale * REDUCED_PIXELS_PER_MM).ceil().max(1.0) as u32);
+        (pixels.resize_exact(width, height, FilterType::CatmullRom), [width, height])
+    };
+    Some(match picture {
+        Picture::Pixels(pixels) => {
+            let (pixels, size) = shrink(pixels);
+            (Picture::Pixels(pixels), size)
+        }
+        Picture::Jpeg { data, .. } => {
+            let (pixels, size) = shrink(&image::load_from_memory(data).ok()?);
+            let mut data = Vec::new();
+            pixels
+                .to_rgb8()
+                .write_with_encoder(JpegEncoder::new_with_quality(&mut data, JPEG_QUALITY))
+                .ok()?;
+            (Picture::Jpeg { data, is_gray: false }, size)
+        }
+    })
 }
 
 pub fn gradient(gradient: &Gradient, area: Rect) -> Option<RgbaImage> {

@@ -1,9 +1,9 @@
 //! Checks that placed boxes cannot make for themselves: that text is clear of edges, of other
-//! text and of later boxes, that art has room, and that slots hold their pieces.
+//! text and of later boxes, that art has room and pixels enough, and that slots hold their pieces.
 
 use super::frame::{Point, Rect};
 use super::region::Region;
-use super::tree::{Node, outwards};
+use super::tree::{Content, Node, outwards};
 use crate::base::{Diagnostic, Diagnostics, Size};
 use crate::game::Outline;
 
@@ -11,6 +11,7 @@ use crate::game::Outline;
 const INK: f32 = 0.9;
 /// Art smaller than this, in mm, is as good as dropped.
 const VISIBLE: f32 = 0.5;
+const LEAST_DPI: f32 = 150.0;
 
 #[derive(Clone, Copy)]
 pub enum Collision {
@@ -195,6 +196,24 @@ pub fn check_room(nodes: &[Node], flows: bool) -> Diagnostics {
         }
     }
     errors
+}
+
+pub fn check_resolution(nodes: &[Node]) -> Diagnostics {
+    let mut warnings = Diagnostics::default();
+    for node in nodes {
+        let Content::Art(art) = &node.content else { continue };
+        let (across, down) = node.art_scale(art);
+        let dpi = 25.4 / across.max(down);
+        if art.is_pixels() && dpi < LEAST_DPI {
+            let needed = [art.width, art.height].map(|pixels| (pixels * 300.0 / dpi).ceil());
+            let remedy = format!("for 300 dpi, use one of {}×{} pixels", needed[0], needed[1]);
+            warnings.push(node.blame(Diagnostic::warning(
+                format!("this picture prints at {dpi:.0} dpi, and will look blurred"),
+                remedy,
+            )));
+        }
+    }
+    warnings
 }
 
 /// Whether a piece laid in the middle of the box stays within it.

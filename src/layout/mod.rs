@@ -257,6 +257,7 @@ impl<'g> Studio<'g> {
         face.style.outline = piece.outline;
         let is_standee = component.kind == Kind::Standee;
         if let Some(slices) = errors.keep(paginate(&mut nodes, size, component.flows)) {
+            errors.push(clearance::check_resolution(&nodes));
             // A mark on a back would give a hidden card away.
             let mark = settings.revision.as_ref().filter(|_| !is_back).and_then(|text| {
                 let lines = errors.keep(self.label(&text.value, &text.span))?;

@@ -178,12 +178,7 @@ fn fill_paint(fill: &Fill, region: Region, opacity: f32) -> Paint {
 
 fn paint_art(node: &Node, art: &Arc<Art>, frame: &mut Frame) {
     let room = node.inner;
-    let (across, down) = (room.width / art.width, room.height / art.height);
-    let (across, down) = match node.style.fit {
-        Fit::Contain => (across.min(down), across.min(down)),
-        Fit::Cover => (across.max(down), across.max(down)),
-        Fit::Stretch => (across, down),
-    };
+    let (across, down) = node.art_scale(art);
     let x = room.x + (room.width - art.width * across) * node.style.text_align.unwrap_or(0.5);
     let y = room.y + (room.height - art.height * down) * node.style.valign.unwrap_or(0.5);
     frame.push(

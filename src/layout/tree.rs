@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::art::Art;
 use super::frame::{Point, Transform};
 use super::region::Region;
-use super::template::{Measure, Rule, Style};
+use super::template::{Fit, Measure, Rule, Style};
 use super::text::{Line, Paragraph, Typeface};
 use crate::base::{Color, Diagnostic, Diagnostics, Length, Size};
 use crate::game::Outline;
@@ -129,6 +129,16 @@ impl Node {
     /// The width in em that its text wraps at, when the box is `width` mm wide inside.
     pub fn wrap_width(&self, text: &Text, width: f32) -> f32 {
         if self.style.one_line { f32::INFINITY } else { width / text.size }
+    }
+
+    /// How many mm one of the art's units takes, across and down.
+    pub fn art_scale(&self, art: &Art) -> (f32, f32) {
+        let (across, down) = (self.inner.width / art.width, self.inner.height / art.height);
+        match self.style.fit {
+            Fit::Contain => (across.min(down), across.min(down)),
+            Fit::Cover => (across.max(down), across.max(down)),
+            Fit::Stretch => (across, down),
+        }
     }
 
     pub fn radii(&self) -> [f32; 4] {

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use image::{ImageEncoder, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 
-use crate::support::{Project, assert_near};
+use crate::support::{Project, assert_has, assert_near};
 
 const RED: [u8; 3] = [255, 0, 0];
 const BLUE: [u8; 3] = [0, 0, 255];
@@ -161,4 +161,18 @@ fn broken_art_is_an_error() {
     ] {
         framed(name, bytes, "").fails_with(&[expected, name, "cards.toml:4"]);
     }
+}
+
+#[test]
+fn a_picture_is_reduced_if_too_fine_and_warned_of_if_too_coarse() {
+    let fine = RgbImage::from_fn(2000, 1000, |x, _| Rgb(if x < 1000 { RED } else { BLUE }));
+    for (name, format) in [("a.png", ImageFormat::Png), ("a.jpg", ImageFormat::Jpeg)] {
+        let project = framed(name, &encoded(fine.clone(), format), "");
+        assert_eq!(project.run(&["build"]).stderr, "");
+        // 40 mm at 400 dpi.
+        assert_has(&String::from_utf8_lossy(&project.read("out/card-stock.pdf")), &["/Width 630"]);
+        assert_colors(project, [(12.0, 30.0), (48.0, 30.0)], [RED, BLUE]);
+    }
+    let run = framed("a.png", &encoded(halves(), ImageFormat::Png), "").run(&["build"]);
+    assert_has(&run.stderr, &["warning", "127 dpi", "cards.toml:4", "473×237"]);
 }

@@ -2,7 +2,7 @@
 
 use crate::support::{Project, assert_has};
 
-const SHEET: &str = "Title,Qty,Effect,Price,Artist\nRope,2,Climb.,1,Me\n";
+const SHEET: &str = "Title,Qty,Effect,Price,Artist,Icon\nRope,2,Climb.,1,Me,rope-coil\n";
 
 #[test]
 fn a_new_project_builds_at_once_and_is_never_overwritten() {

@@ -21,8 +21,6 @@ use view::Album;
 
 /// Inputs are polled, which sees a save by rename, a new file and a network folder alike.
 const POLL: Duration = Duration::from_millis(15);
-/// On a small machine, writing the PDFs at once would slow the browser down.
-const BROWSER_FIRST: Duration = Duration::from_millis(80);
 
 pub fn watch(args: &WatchArgs) -> Result<String, Diagnostics> {
     // A mistyped path or revision is no reason to wait for a save.
@@ -91,7 +89,6 @@ fn rebuild(
             .as_ref()
             .map(|name| format!(", {} since {name}", counted(view.changes, "change")));
         site.show(&view, album.take_pictures(), diagnostics)?;
-        sleep(BROWSER_FIRST);
         let outputs = destination.outputs(drawn.game, &files)?;
         site.offer(&outputs[..files.len()]);
         // A build that may be at the printer stays the one that `printed` records.

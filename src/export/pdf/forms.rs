@@ -136,10 +136,16 @@ impl<'s> Forms<'s> {
         let area = Rect::from_xywh(0.0, 0.0, art.width, art.height);
         let image = match &art.content {
             ArtContent::Vector(_) => None,
-            ArtContent::Picture(Picture::Jpeg { data, is_gray }) => {
-                Some(self.objects.jpeg(data, art.width, art.height, *is_gray))
+            ArtContent::Picture(picture) => {
+                let reduced = raster::reduced(picture, self.survey.scale_of(art));
+                let whole = (picture, [art.width as u32, art.height as u32]);
+                Some(match reduced.as_ref().map_or(whole, |(picture, size)| (picture, *size)) {
+                    (Picture::Jpeg { data, is_gray }, size) => {
+                        self.objects.jpeg(data, size, *is_gray)
+                    }
+                    (Picture::Pixels(pixels), _) => self.objects.pixels(pixels),
+                })
             }
-            ArtContent::Picture(Picture::Pixels(pixels)) => Some(self.objects.pixels(pixels)),
             ArtContent::Effects(tree) => raster::svg(tree, self.survey.scale_of(art))
                 .map(|pixels| self.objects.pixels(&pixels.into())),
         };

@@ -67,13 +67,9 @@ impl Objects {
         self.store(Stored::Form { content, resources, area: area.map(f32::to_bits), is_group })
     }
 
-    pub fn jpeg(&mut self, data: &[u8], width: f32, height: f32, is_gray: bool) -> String {
-        let samples = Samples {
-            data: data.to_vec(),
-            size: (width as u32, height as u32),
-            is_gray,
-            is_jpeg: true,
-        };
+    pub fn jpeg(&mut self, data: &[u8], [width, height]: [u32; 2], is_gray: bool) -> String {
+        let samples =
+            Samples { data: data.to_vec(), size: (width, height), is_gray, is_jpeg: true };
         self.store(Stored::Image { samples, alpha: None })
     }
 

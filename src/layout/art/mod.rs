@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub use emoji::{Presentation, emoji_svg, presentation};
 pub use picture::Picture;
 
-use super::frame::Frame;
+use super::frame::{Frame, Item};
 use super::text::FontLibrary;
 use crate::base::Diagnostic;
 use crate::files::{Asset, Project, resolve};
@@ -36,6 +36,19 @@ pub enum ArtContent {
     Picture(Picture),
     /// An SVG with filters, masks or patterns, which is rasterised at the size that it prints.
     Effects(Box<usvg::Tree>),
+}
+
+impl Art {
+    /// Whether its units are pixels: it is a picture, perhaps turned upright or named as an icon.
+    pub fn is_pixels(&self) -> bool {
+        match &self.content {
+            ArtContent::Picture(_) => true,
+            ArtContent::Vector(frame) => {
+                matches!(&frame.items[..], [Item::Art(art, _)] if art.is_pixels())
+            }
+            ArtContent::Effects(_) => false,
+        }
+    }
 }
 
 pub fn is_picture_path(text: &str) -> bool {
