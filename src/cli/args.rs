@@ -67,7 +67,7 @@ pub struct Input {
     /// Only these components; a build names its files only-…, leaving the full kit's alone
     #[arg(long, value_name = "ID[,ID]", value_delimiter = ',')]
     pub only: Vec<String>,
-    /// How to print backs: none, duplex or fold [default: none; to compare, as on the table]
+    /// How to print backs: none, duplex or fold [default: none; in a comparison, as on the table; an export has them]
     #[arg(long, value_name = "WAY", value_parser = brief(Backs::parse))]
     pub backs: Option<Backs>,
 }

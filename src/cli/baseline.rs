@@ -2,7 +2,7 @@
 
 use super::pipeline::{Drawn, Pipeline};
 use crate::base::{Diagnostic, Diagnostics};
-use crate::game::{Overrides, variant_names};
+use crate::game::{Backs, Flip, Overrides, variant_names};
 use crate::printed::{KitRecord, LOCK_FILE, Lock};
 
 pub struct Baseline {
@@ -31,6 +31,8 @@ impl Baseline {
             baseline.as_ref().map(|baseline| baseline.kit.colors.clone()).unwrap_or_default();
         pipeline.overrides.backs_on_table =
             baseline.as_ref().and_then(|baseline| baseline.kit.backs());
+        pipeline.overrides.flip_on_table =
+            baseline.as_ref().filter(|baseline| baseline.kit.flip_short).map(|_| Flip::Short);
         if let Some(revision) = since {
             let at_revision = Self::from_revision(pipeline, revision, show)?;
             pipeline.overrides.color_slots.extend(at_revision.kit.colors.clone());
@@ -38,6 +40,15 @@ impl Baseline {
         }
         if let Some(baseline) = &mut baseline {
             baseline.kit.components.retain(|component| pipeline.includes(&component.id));
+            // Asking for no backs this time is no reason to reprint the cards that have them.
+            if pipeline.overrides.backs == Some(Backs::None) {
+                baseline
+                    .kit
+                    .components
+                    .iter_mut()
+                    .flat_map(|component| &mut component.pieces)
+                    .for_each(|piece| piece.back = None);
+            }
         }
         Ok(baseline)
     }
@@ -53,7 +64,7 @@ impl Baseline {
     /// For a whole build, which keeps the colours on the table but prints backs only if told to.
     pub fn keep_colors(pipeline: &mut Pipeline, diagnostics: &mut Diagnostics) {
         Self::find_if_readable(pipeline, diagnostics);
-        pipeline.overrides.backs_on_table = None;
+        (pipeline.overrides.backs_on_table, pipeline.overrides.flip_on_table) = (None, None);
     }
 
     pub fn require(pipeline: &mut Pipeline, since: Option<&str>) -> Result<Self, Diagnostics> {

@@ -128,7 +128,7 @@ fn suitable<'d>(
             continue;
         };
         let message = format!(
-            "`{}` takes only {limit}, so other pieces of `{}` are left out",
+            "`{}` takes only {limit}, so pieces of `{}` are left out",
             format.name(),
             drawing.component.id
         );

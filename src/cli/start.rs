@@ -152,7 +152,10 @@ pub fn template(args: &TemplateArgs) -> Result<String, Diagnostics> {
     project.game_bytes()?;
     let path = project.folder().join("templates").join(format!("{name}.toml"));
     create(&path, text.as_bytes())?;
-    Ok(format!("Wrote {}, which now takes the built-in's place in this game.\n", path.display()))
+    Ok(format!(
+        "Wrote {}, which now takes the built-in's place in this game; `diff` counts that as a change.\n",
+        path.display()
+    ))
 }
 
 fn already_there(path: &Path) -> Diagnostic {

@@ -27,6 +27,7 @@ pub struct Overrides {
     /// How the kit on the table was printed, for when neither `backs` nor the game says.
     pub backs_on_table: Option<Backs>,
     pub flip: Option<Flip>,
+    pub flip_on_table: Option<Flip>,
     pub variant: Option<String>,
     pub revision: Option<String>,
     /// The colours that types have on the table.

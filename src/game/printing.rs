@@ -107,7 +107,7 @@ impl Printing {
             gutter: print.read("gutter", errors, space).unwrap_or_default(),
             guides: overrides.guides.clone().or(guides).unwrap_or(vec![Guide::Frame, Guide::Marks]),
             backs: overrides.backs.or(backs).or(overrides.backs_on_table).unwrap_or(Backs::None),
-            flip: overrides.flip.or(flip).unwrap_or(Flip::Long),
+            flip: overrides.flip.or(flip).or(overrides.flip_on_table).unwrap_or(Flip::Long),
             back_offset: print.read("back_offset", errors, read_offset).unwrap_or_default(),
         }
     }

@@ -10,7 +10,7 @@ mod plan;
 pub use calibration::calibration;
 pub use placement::Placement;
 
-use crate::base::{Diagnostics, Size};
+use crate::base::{Diagnostic, Diagnostics, Length, Size};
 use crate::game::{Backs, Component, Printing, Settings, Stock};
 use crate::layout::frame::Frame;
 use crate::layout::{Drawing, Region, Studio};
@@ -58,6 +58,13 @@ pub fn impose<'d>(
     diagnostics: &mut Diagnostics,
 ) -> Vec<PrintFile<'d>> {
     let printing = &settings.printing;
+    if printing.backs != Backs::None && drawings.iter().all(|drawing| drawing.piece.back.is_none())
+    {
+        diagnostics.push(Diagnostic::warning(
+            "backs were asked for, and no piece has one",
+            "give a deck one, such as back = \"🎲\"",
+        ));
+    }
     let drafts = Stock::ALL.map(|stock| {
         let on_stock: Vec<&Drawing> =
             drawings.iter().filter(|drawing| drawing.component.stock == stock).collect();
@@ -76,7 +83,8 @@ pub fn impose<'d>(
             let footer =
                 diagnostics.keep(footers.draw(draft.format, &components, index + 1, total));
             // Even with no back on it, or every later sheet would be printed on the wrong side.
-            let reverse = (printing.backs == Backs::Duplex).then(|| reverse(&draft, printing));
+            let reverse =
+                (printing.backs == Backs::Duplex).then(|| reverse(&draft, printing, diagnostics));
             let mut front = front(draft, printing);
             front.frame.items.extend(footer);
             pages.extend(std::iter::once(front).chain(reverse));
@@ -106,10 +114,16 @@ fn front<'d>(Draft { format, marked, placements }: Draft<'d>, printing: &Printin
 }
 
 /// It has no guides: pieces are cut from the front.
-fn reverse<'d>(draft: &Draft<'d>, printing: &Printing) -> Page<'d> {
+fn reverse<'d>(draft: &Draft<'d>, printing: &Printing, diagnostics: &mut Diagnostics) -> Page<'d> {
     let size = draft.format.page;
     let placements: Vec<Placement> =
         draft.placements.iter().filter_map(|front| front.behind(size, printing)).collect();
+    let excess = |back: &Placement| back.region.excess_over(printable(size, printing));
+    if placements.iter().flat_map(excess).any(|excess| excess > Length::TOLERANCE.to_mm()) {
+        let message = "`back_offset` moves some backs into the margin, where the printer may leave them white";
+        diagnostics
+            .push(Diagnostic::warning(message, "check the first sheet before you print the rest"));
+    }
     let frame = placement::draw(&placements, printable(size, printing));
     Page { size, frame, placements, has_partings: false, is_reverse: true }
 }

@@ -1,6 +1,6 @@
 //! Decides which pieces are cut out and which have a page each, and gives every copy its place.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 
 use super::Placement;
 use super::pack::{self, Format, Lot, Sheet};
@@ -33,8 +33,7 @@ pub fn plan<'d>(
     let mut drafts = Vec::new();
     let (mut lots, mut queues): (Vec<Lot>, Vec<Queue>) = (Vec::new(), Vec::new());
     for component in drawings.chunk_by(|a, b| std::ptr::eq(a.component, b.component)) {
-        let back = shared_back(component).filter(|_| printing.backs == Backs::Duplex);
-        for &drawing in component {
+        for (&drawing, back) in component.iter().zip(hidden_backs(component, printing)) {
             let copies = (0..drawing.copies)
                 .flat_map(|_| (0..drawing.pages.len()).map(|page| (drawing, page)));
             let size = flat_size(drawing, printing);
@@ -81,12 +80,19 @@ pub fn plan<'d>(
     drafts
 }
 
-/// A back that a whole component has hides its cards. Such cards get bands of their own, since a
-/// stripe of a neighbour's back would mark one.
-fn shared_back(component: &[&Drawing]) -> Option<String> {
-    let key = |drawing: &&Drawing| Some(drawing.back.as_ref()?.ingredients.key());
-    let first = key(component.first()?)?;
-    component.iter().all(|drawing| key(drawing).as_ref() == Some(&first)).then_some(first)
+/// For each drawing, its back if that is there to hide it: if others share it, or it is the
+/// component's only one. Such cards get bands of their own, since a stripe of a neighbour's back
+/// would mark one.
+fn hidden_backs(component: &[&Drawing], printing: &Printing) -> Vec<Option<String>> {
+    let key = |drawing: &&Drawing| {
+        Some(drawing.back.as_ref().filter(|_| printing.backs == Backs::Duplex)?.ingredients.key())
+    };
+    let keys: Vec<Option<String>> = component.iter().map(key).collect();
+    let mut designs: HashMap<&String, usize> = HashMap::new();
+    keys.iter().flatten().for_each(|key| *designs.entry(key).or_default() += 1);
+    keys.iter()
+        .map(|key| key.clone().filter(|key| designs[key] >= component.len().min(2)))
+        .collect()
 }
 
 fn flat_size(drawing: &Drawing, printing: &Printing) -> Size {
@@ -110,14 +116,18 @@ fn own_page(drawing: &Drawing, printing: &Printing) -> Result<Option<Format>, Di
         return Ok(Some(format));
     }
     let (most, other_remedy) = match may_fill_page {
-        _ if size != drawing.size => (pack::largest_cut(printing), "use --backs duplex, "),
+        _ if size != drawing.size => {
+            (pack::largest_cut(printing), "write back = false, use --backs duplex, ")
+        }
         true => (format.room(), "write size = \"page\" or \"page-landscape\", "),
         false => (pack::largest_cut(printing), ""),
     };
     let unfolded = if drawing.folds.is_empty() && size == drawing.size { "" } else { " unfolded" };
     let error = Diagnostic::error(
         format!("at {size}{unfolded} it is too large for {paper} paper with its margins"),
-        format!("make it at most {most}, {other_remedy}or print on larger paper with --paper"),
+        format!(
+            "make it at most {most}{unfolded}, {other_remedy}or print on larger paper with --paper"
+        ),
     );
     Err(Diagnostics::from(error.at(&drawing.piece.trim.span)).about(&drawing.piece.label))
 }

@@ -5,7 +5,7 @@ use super::tree::{Node, outwards};
 use crate::base::Length;
 use crate::game::Outline;
 
-/// Stretches placed boxes; text stays where it is. With `face_only`, the boxes on it do too.
+/// Stretches placed boxes, or with `face_only` just the face. Text and art stay where they are.
 pub fn extend(nodes: &mut [Node], bleed: Length, face_only: bool) {
     let (trim, reach) = (nodes[0].outer, bleed.to_mm());
     for index in 0..if face_only { 1 } else { nodes.len() } {
@@ -34,7 +34,7 @@ pub fn extend(nodes: &mut [Node], bleed: Length, face_only: bool) {
         (node.style.border, node.style.radius) = (thicker(border), radii.map(thicker));
         node.outer = outer.inset(growth.map(|growth| -growth));
         if node.is_art() && node.style.fit != Fit::Contain && node.inner == outer {
-            node.inner = node.outer;
+            (node.art_bleeds, node.style.clip) = (true, true);
         }
     }
 }

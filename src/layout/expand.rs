@@ -198,6 +198,7 @@ impl<'e, 'a> Expander<'e, 'a> {
             holds: holds.and_then(|holds| self.errors.keep(holds)).flatten(),
             outer: Region::default(),
             inner: Region::default(),
+            art_bleeds: false,
         });
         if let Some(parent) = parent {
             self.nodes[parent].children.push(index);

@@ -14,6 +14,8 @@ use super::text::Paragraph;
 use super::tree::{Content, Node};
 use crate::base::Color;
 
+/// In mm; without it a hair of white would show between art and its mirror image.
+const MIRROR_OVERLAP: f32 = 0.08;
 const EVERYTHING: Range<f32> = f32::NEG_INFINITY..f32::INFINITY;
 
 /// The whole piece or, with a `slice`, one page of it. Nothing reaches past the face.
@@ -181,10 +183,20 @@ fn paint_art(node: &Node, art: &Arc<Art>, frame: &mut Frame) {
     let (across, down) = node.art_scale(art);
     let x = room.x + (room.width - art.width * across) * node.style.text_align.unwrap_or(0.5);
     let y = room.y + (room.height - art.height * down) * node.style.valign.unwrap_or(0.5);
-    frame.push(
-        Item::Art(art.clone(), Transform::from_row(across, 0.0, 0.0, down, x, y))
-            .faded(node.inherited.opacity),
-    );
+    // Enlarging the art would change what the piece shows, so its mirror images fill the bleed.
+    let copies = |start: f32, length: f32, scale: f32, (first, last): (f32, f32)| {
+        let before = (node.art_bleeds && start > first).then_some((-scale, start + MIRROR_OVERLAP));
+        let after = (node.art_bleeds && start + length < last)
+            .then_some((-scale, start + 2.0 * length - MIRROR_OVERLAP));
+        before.into_iter().chain(after).chain([(scale, start)])
+    };
+    for (down, y) in copies(y, art.height * down, down, (node.outer.y, node.outer.bottom())) {
+        for (across, x) in copies(x, art.width * across, across, (node.outer.x, node.outer.right()))
+        {
+            let place = Transform::from_row(across, 0.0, 0.0, down, x, y);
+            frame.push(Item::Art(art.clone(), place).faded(node.inherited.opacity));
+        }
+    }
 }
 
 fn paint_symbol(node: &Node, paragraph: &Paragraph, frame: &mut Frame) {

@@ -26,6 +26,8 @@ pub struct Node {
     pub outer: Region,
     /// Within its border and padding.
     pub inner: Region,
+    /// Whether `outer` has grown into the bleed, and its art must fill that.
+    pub art_bleeds: bool,
 }
 
 /// The component whose pieces are laid on a box in play, and their sizes and shapes.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::stored::{Stored, Values, show, store};
 use crate::base::shortened;
 use crate::game::expr::trace::Read;
-use crate::game::{Backs, ColorSlots, Component, Game, Kind, Outline, Piece};
+use crate::game::{Backs, ColorSlots, Component, Flip, Game, Kind, Outline, Piece};
 use crate::layout::Drawing;
 
 /// Keys that say how a piece is made, not what is on it.
@@ -25,6 +25,8 @@ pub struct KitRecord {
     /// How backs were printed, if they were.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub backs: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub flip_short: bool,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub colors: ColorSlots,
     #[serde(rename = "component")]
@@ -90,8 +92,10 @@ impl KitRecord {
         let backs = Some(game.settings.printing.backs)
             .filter(|backs| *backs != Backs::None)
             .map(|backs| backs.name().into());
+        let flip_short = backs.is_some() && game.settings.printing.flip == Flip::Short;
         Self {
             backs,
+            flip_short,
             components: components.collect(),
             colors: game.color_slots.clone(),
             ..Self::default()
@@ -122,7 +126,9 @@ impl KitRecord {
     /// Takes in the components of a partial build, and keeps the others.
     pub fn update(&mut self, partial: Self) {
         self.colors.extend(partial.colors);
-        self.backs = self.backs.take().or(partial.backs);
+        if partial.backs.is_some() {
+            (self.backs, self.flip_short) = (partial.backs, partial.flip_short);
+        }
         for component in partial.components {
             match self.components.iter_mut().find(|known| known.id == component.id) {
                 Some(known) => *known = component,

@@ -271,3 +271,39 @@ proptest! {
         assert_can_be_cut(&kit);
     }
 }
+
+#[test]
+fn a_picture_back_shows_the_same_with_and_without_bleed() {
+    let art = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 63 88'><rect width='63' height='88' fill='blue'/><rect x='4' y='4' width='55' height='80' fill='red'/></svg>";
+    for way in ["fold", "duplex"] {
+        let kit = Project::card("name = \"A\"\nback = { icon = \"a.svg\", name = \"N\" }")
+            .with("a.svg", art)
+            .build_with(&["--backs", way]);
+        let back = backs(&kit)[0];
+        assert_eq!(
+            (back.colors([(3.6, 20.0), (4.4, 20.0)]), back.text()),
+            ([BLUE, RED], "N".into())
+        );
+        assert_eq!(back.colors([(-2.0, -2.0)]), [if way == "fold" { WHITE } else { BLUE }]);
+    }
+}
+
+#[test]
+fn a_reprint_flips_as_the_print_did_and_may_leave_backs_out() {
+    let project =
+        Project::card("name = \"A\"\nback = true\n[[deck.card]]\nname = \"B\"\nback = true");
+    project.build_with(&["--backs", "duplex", "--flip", "short"]);
+    project.ok(&["printed"]);
+    project.edit("cards.toml", "\"A\"", "\"C\"");
+    assert_has(&project.ok(&["build", "--changed"]), &["short edge"]);
+    assert_eq!(project.json(&["diff", "--backs", "none"])["put_in"], 1);
+}
+
+#[test]
+fn a_card_with_another_back_never_touches_the_hidden_ones() {
+    let game = "[[deck]]\nid = \"d\"\nback.color = \"red\"\ncard = [{ name = \"A\" }, { name = \"B\", back.color = \"blue\" }, { name = \"C\" }]";
+    let kit = Project::new(game).build_with(&["--backs", "duplex"]);
+    for back in backs(&kit).into_iter().filter(|back| back.piece.id != "B") {
+        assert_eq!(back.colors([(-2.5, 44.0), (65.5, 44.0)]), [RED; 2]);
+    }
+}

@@ -213,3 +213,9 @@ fn what_has_no_effect_gets_a_warning() {
         &["its `power` is not printed", "--set idle changes nothing", "did you mean `spell`?"],
     );
 }
+
+#[test]
+fn a_block_must_be_a_table() {
+    Project::new("[[sheet]]\nid = \"s\"\nblock = [\"Hello\"]")
+        .fails_with(&["a block is a table", "cards.toml:3"]);
+}

@@ -131,3 +131,24 @@ fn a_grid_has_labelled_columns_and_cells() {
     assert!((at("X").x - at("B").x).abs() < 2.0 && (at("X").y - at("2").y).abs() < 2.0);
     assert_eq!(kit.first().fills(RED).len(), 1);
 }
+
+#[test]
+fn the_built_ins_work_at_every_usual_size_and_shape() {
+    let mut game = String::new();
+    for shape in ["square", "round", "hex", "hex-flat"] {
+        for size in [15, 20, 25, 40] {
+            game += &format!(
+                "[[token]]\nid = \"t{shape}{size}\"\nshape = \"{shape}\"\nsize = {size}\nback = {{ icon = \"🎲\", name = \"Hurt\" }}\n"
+            );
+            game += "piece = [{ icon = \"🔥\" }, { value = 10 }, { name = \"Fire\" }, { icon = \"🔥\", name = \"Fire\" }, { icon = \"🔥\", value = 10 }]\n";
+        }
+        for size in ["45", "63", "poker", "88x63", "tarot"] {
+            game += &format!(
+                "[[deck]]\nid = \"d{shape}{size}\"\nshape = \"{shape}\"\nsize = \"{size}\"\ntitle = \"Spells\"\nback = \"🔮\"\n"
+            );
+            game += "card = [{ name = \"Spark\" }, { name = \"Spark\", cost = 1, type = \"attack\", icon = \"⚡\", text = \"Deal 2.\" }]\n";
+        }
+    }
+    let run = Project::new(&game).run(&["check", "--backs", "duplex"]);
+    assert_eq!((run.status, run.stderr.as_str()), (0, ""), "{}", run.stderr);
+}
