@@ -91,13 +91,7 @@ pub fn draw(placements: &[Placement], printable: Region) -> Frame {
 fn reach(placement: &Placement, all: &[Placement], printable: Region) -> [f32; 4] {
     const SLACK: f32 = Length::TOLERANCE.to_mm();
     let (own, bleed) = (placement.region, placement.drawing.bleed.to_mm());
-    let to_edge = [
-        own.y - printable.y,
-        printable.right() - own.right(),
-        printable.bottom() - own.bottom(),
-        own.x - printable.x,
-    ];
-    let mut reach = to_edge.map(|distance| distance.clamp(0.0, bleed));
+    let mut reach = own.insets_in(printable).map(|distance| distance.clamp(0.0, bleed));
     let gaps = all.iter().map(|Placement { region: other, .. }| {
         [
             own.y - other.bottom(),

@@ -12,12 +12,7 @@ pub fn extend(nodes: &mut [Node], bleed: Length, face_only: bool) {
         let is_turned = index > 0 && outwards(nodes, index).any(|node| node.style.rotate != 0.0);
         let node = &mut nodes[index];
         let outer = node.outer;
-        let inside = [
-            outer.y - trim.y,
-            trim.right() - outer.right(),
-            trim.bottom() - outer.bottom(),
-            outer.x - trim.x,
-        ];
+        let inside = outer.insets_in(trim);
         let growth = inside.map(|inside| {
             if inside <= Length::TOLERANCE.to_mm() { (reach + inside).max(0.0) } else { 0.0 }
         });

@@ -50,6 +50,16 @@ impl Region {
         Self { x, y, width: right - x, height: bottom - y }
     }
 
+    /// How far inside `room` its edges lie: top, right, bottom and left.
+    pub fn insets_in(self, room: Self) -> [f32; 4] {
+        [
+            self.y - room.y,
+            room.right() - self.right(),
+            room.bottom() - self.bottom(),
+            self.x - room.x,
+        ]
+    }
+
     /// How far it sticks out of `room`, across and down.
     pub fn excess_over(self, room: Self) -> [f32; 2] {
         let both = self.union(room);
