@@ -8,7 +8,7 @@ use super::args::{NewArgs, TemplateArgs};
 use crate::base::{Diagnostic, Diagnostics};
 use crate::files::spreadsheet::{Cell, Grid, Options};
 use crate::files::{GAME_FILE, Project, builtin_template_text};
-use crate::game::{encoding, field_names};
+use crate::game::{MAKING_KEYS, encoding, field_names};
 
 const STARTER: &str = include_str!("starter.toml");
 
@@ -63,7 +63,8 @@ fn around_spreadsheet(args: &NewArgs, sheet: &Path) -> Result<(String, String), 
     };
     let is_spare = |column: &&String, mapping: &toml::Table| {
         !is_shown(column, mapping)
-            && !["id", "count", "size", "template", "notes", "color"].contains(&column.as_str())
+            && !MAKING_KEYS.contains(&column.as_str())
+            && !["notes", "color"].contains(&column.as_str())
     };
     if !has("name") && mapping.values().all(|field| field.as_str() != Some("name")) {
         let first = columns.iter().find(|column| is_spare(column, &mapping)).cloned();

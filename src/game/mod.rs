@@ -31,6 +31,9 @@ use crate::base::{Diagnostic, Length, Span, suggest};
 use crate::files::Key;
 use expr::Scope;
 
+/// Keys that say how a piece is made, not what is on it.
+pub const MAKING_KEYS: [&str; 4] = ["id", "count", "size", "template"];
+
 pub struct Game {
     pub settings: Settings,
     pub components: Vec<Component>,

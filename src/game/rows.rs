@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::MAKING_KEYS;
 use super::expr::{Expression, Formula, Scope, to_text};
 use super::header::{Header, Mapping, field_name};
 use crate::base::{Diagnostic, Diagnostics, Span, suggest};
@@ -58,8 +59,10 @@ pub fn read(
             };
             return Err(Diagnostic::error(format!("`{path}` gives no pieces"), remedy).into());
         }
-        rows.iter_mut()
-            .for_each(|row| row.entries.retain(|(key, entry)| !(is_ours(key) && entry.is_blank())));
+        // Left empty, these fall back on the component's.
+        for row in &mut rows {
+            row.entries.retain(|(key, entry)| !(MAKING_KEYS.contains(&&**key) && entry.is_blank()));
+        }
         Ok(rows)
     };
     let rows: Vec<Table> = errors
@@ -69,11 +72,6 @@ pub fn read(
         errors.push(filter.unmatched_values(&rows));
     }
     rows
-}
-
-/// Left empty, these fall back on the component's.
-fn is_ours(key: &str) -> bool {
-    matches!(key, "id" | "count" | "size" | "template")
 }
 
 pub fn encoding(label: &str) -> Result<&'static encoding_rs::Encoding, Diagnostic> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::expr::{Record, Value, to_list};
 use super::header::COUNT_NAMES;
-use super::{Component, Piece};
+use super::{Component, MAKING_KEYS, Piece};
 use crate::base::{Diagnostic, Diagnostics, closest};
 use crate::files::Key;
 
@@ -66,10 +66,11 @@ pub fn unused_fields(
             .and_then(|slot| slot.formula())
             .is_some_and(|formula| formula.span.is_cell())
     };
-    let cells =
-        piece.own_fields.iter().filter(is_cell).filter(|name| {
-            !is_data(name) && !matches!(&***name, "id" | "count" | "size" | "template")
-        });
+    let cells = piece
+        .own_fields
+        .iter()
+        .filter(is_cell)
+        .filter(|name| !is_data(name) && !MAKING_KEYS.contains(&&***name));
     if let Some(first) = cells.clone().next().filter(|_| shown_within.is_some())
         && !cells.clone().any(|name| piece.fields.slot(name).is_some_and(|slot| slot.was_read()))
     {

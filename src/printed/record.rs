@@ -7,11 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::stored::{Stored, Values, show, store};
 use crate::base::shortened;
 use crate::game::expr::trace::Read;
-use crate::game::{Backs, ColorSlots, Component, Flip, Game, Kind, Outline, Piece};
+use crate::game::{Backs, ColorSlots, Component, Flip, Game, Kind, MAKING_KEYS, Outline, Piece};
 use crate::layout::Drawing;
-
-/// Keys that say how a piece is made, not what is on it.
-const OURS: [&str; 4] = ["id", "count", "size", "template"];
 
 /// One game file, in one variant.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -182,7 +179,7 @@ impl ComponentRecord {
 
 impl PieceRecord {
     fn of_data(piece: &Piece) -> Self {
-        let slots = piece.fields.slots().iter().filter(|slot| !OURS.contains(&&*slot.name));
+        let slots = piece.fields.slots().iter().filter(|slot| !MAKING_KEYS.contains(&&*slot.name));
         let fields = slots.filter_map(|slot| {
             Some((slot.name.to_string(), store(&piece.fields.resolve(slot).ok()?)))
         });
@@ -205,7 +202,7 @@ impl PieceRecord {
                 Read::Shared(path) => drop(record.uses.insert(path.clone(), store(value))),
             }
         }
-        let ours = OURS.iter().filter_map(|key| piece.fields.slot(key)?.trace());
+        let ours = MAKING_KEYS.iter().filter_map(|key| piece.fields.slot(key)?.trace());
         let behind = ours.flat_map(|trace| trace.shared()).chain(&ingredients.reads.behind);
         record.behind = behind
             .filter(|(path, _)| !record.uses.contains_key(*path))
