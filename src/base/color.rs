@@ -65,6 +65,17 @@ impl Color {
         0.2126 * r + 0.7152 * g + 0.0722 * b
     }
 
+    /// From 0 for black to 1 for white, roughly as the eye sees it.
+    pub fn lightness(self) -> f32 {
+        let [r, g, b] = self.channels();
+        0.299 * r + 0.587 * g + 0.114 * b
+    }
+
+    /// Whether text in it is hard to read on white.
+    pub fn is_light(self) -> bool {
+        self.contrast(Self::WHITE) < 3.0
+    }
+
     fn contrast(self, other: Self) -> f32 {
         let (a, b) = (self.luminance() + 0.05, other.luminance() + 0.05);
         a.max(b) / a.min(b)

@@ -8,4 +8,4 @@ mod span;
 pub use color::Color;
 pub use diagnostic::{Diagnostic, Diagnostics, choose, closest, printable, shortened, suggest};
 pub use length::{Length, Size, split_unit};
-pub use span::{Source, Span};
+pub use span::{Source, Span, letters};

@@ -84,8 +84,9 @@ impl Span {
     }
 }
 
-fn column_letters(column: u16) -> String {
-    let before = (column / 26).checked_sub(1).map(column_letters).unwrap_or_default();
+/// A column's name in a spreadsheet or on a map, counting from 0: A to Z, then AA.
+pub fn letters(column: usize) -> String {
+    let before = (column / 26).checked_sub(1).map(letters).unwrap_or_default();
     format!("{before}{}", char::from(b'A' + (column % 26) as u8))
 }
 
@@ -95,7 +96,7 @@ impl fmt::Display for Span {
         let Place::Cell { column, .. } = self.place else { return Ok(()) };
         write!(f, " (row {}", self.line())?;
         if let Some(column) = column {
-            write!(f, ", column {}", column_letters(column))?;
+            write!(f, ", column {}", letters(column.into()))?;
             if let Some(name) = self.source.columns.iter().flatten().nth(column.into()) {
                 write!(f, " \"{name}\"")?;
             }

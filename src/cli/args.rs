@@ -41,6 +41,8 @@ pub enum Command {
     Export(ExportArgs),
     /// Copy a built-in template into templates/, to edit
     Template(TemplateArgs),
+    /// Print the JSON Schema that gives an editor completion for game files or templates
+    Schema { of: SchemaKind },
     /// Print a script that completes cropmark's commands in your shell
     Completions { shell: clap_complete::Shell },
 }
@@ -89,6 +91,15 @@ pub struct Job {
     /// The edge that the printer turns a sheet on: long or short [default: long]
     #[arg(long, value_name = "EDGE", value_parser = brief(Flip::parse))]
     pub flip: Option<Flip>,
+    /// Draw fills as a faint wash with a coloured line
+    #[arg(long)]
+    pub save_ink: bool,
+    /// For a cutting machine: registration marks on each sheet, and an SVG of its cut lines
+    #[arg(long)]
+    pub cutter: bool,
+    /// Show trim lines, safe zones and every box's outline, in files named proof-…
+    #[arg(long)]
+    pub proof: bool,
     /// Put this small mark, such as v2, on every piece; it never counts as a change
     #[arg(long, value_name = "TEXT")]
     pub revision: Option<String>,
@@ -115,7 +126,7 @@ pub struct BuildArgs {
     #[command(flatten)]
     pub out: Out,
     /// Only what must be reprinted, in files named changed-…, with a swap list in changes.md
-    #[arg(long)]
+    #[arg(long, conflicts_with = "proof")]
     pub changed: bool,
     /// With --changed: compare with this git revision, instead of printed.lock
     #[arg(long, value_name = "REV", requires = "changed")]
@@ -205,11 +216,17 @@ pub struct NewArgs {
 
 #[derive(Args)]
 pub struct TemplateArgs {
-    /// card, back, token, standee, board, sheet, or one of their parts
+    /// card, back, token, standee, board, sheet, box, tile, or one of their parts
     pub name: String,
     /// A game file, or a folder that holds a cards.toml
     #[arg(default_value = "cards.toml")]
     pub file: PathBuf,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum SchemaKind {
+    Game,
+    Template,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

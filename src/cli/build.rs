@@ -8,9 +8,9 @@ use super::last_build::LastBuild;
 use super::pipeline::{Drawn, Pipeline};
 use super::{changes, summary};
 use crate::base::{Diagnostic, Diagnostics};
-use crate::export::manifest::Manifest;
+use crate::export::manifest::{Manifest, cut_file_name};
 use crate::export::output::{self, Output};
-use crate::export::pdf;
+use crate::export::{pdf, svg};
 use crate::game::{Game, Stock};
 use crate::impose::{PrintFile, impose};
 use crate::layout::{Drawing, Studio};
@@ -137,6 +137,7 @@ pub struct Destination<'p> {
 impl<'p> Destination<'p> {
     pub fn new(pipeline: &'p Pipeline, out: Option<&Path>, changed: bool) -> Self {
         let prefix = match (changed, pipeline.only.is_empty()) {
+            _ if pipeline.overrides.proof => "proof-",
             (true, _) => "changed-",
             (false, false) => "only-",
             (false, true) => "",
@@ -157,7 +158,7 @@ impl<'p> Destination<'p> {
         format!("{}manifest.json", self.prefix)
     }
 
-    /// A PDF for each of `files` in turn, then the manifest.
+    /// A PDF for each of `files` in turn, then the manifest and any cut files.
     pub fn outputs(&self, game: &Game, files: &[PrintFile]) -> Result<Vec<Output>, Diagnostic> {
         let pdf = |file: &PrintFile| {
             Ok(Output { name: self.pdf_name(file.stock), bytes: pdf::write(file, &game.settings)? })
@@ -169,6 +170,14 @@ impl<'p> Destination<'p> {
         );
         let manifest = Output::json(&self.manifest_name(), &manifest)?;
         outputs.push(manifest);
+        for file in files {
+            for (index, page) in file.pages.iter().enumerate() {
+                let Some(cuts) = &page.cut_file else { continue };
+                let bytes = svg::write(cuts, page.size).map_err(Diagnostic::fault)?.into();
+                outputs
+                    .push(Output { name: cut_file_name(&self.pdf_name(file.stock), index), bytes });
+            }
+        }
         Ok(outputs)
     }
 
@@ -177,14 +186,24 @@ impl<'p> Destination<'p> {
         outputs: &[Output],
         last_build: Option<&LastBuild>,
     ) -> Result<(), Diagnostic> {
-        let last_build = last_build.map(LastBuild::output).transpose()?;
+        // A proof is not what goes on the table.
+        let last_build = last_build
+            .filter(|_| !self.pipeline.overrides.proof)
+            .map(LastBuild::output)
+            .transpose()?;
         let pdfs = Stock::ALL.map(|stock| self.pdf_name(stock));
         let mut earlier = output::written_earlier(&self.folder, &self.manifest_name());
         if self.prefix == "changed-" && !earlier.is_empty() {
             earlier.push(SWAP_LIST.into());
         }
         let is_own_kind = |name: &String| {
-            pdfs.contains(name) || *name == self.manifest_name() || name == SWAP_LIST
+            let is_cut_file = |pdf: &String| {
+                name.starts_with(&pdf.replace(".pdf", "-cut-")) && name.ends_with(".svg")
+            };
+            pdfs.contains(name)
+                || pdfs.iter().any(is_cut_file)
+                || *name == self.manifest_name()
+                || name == SWAP_LIST
         };
         earlier
             .retain(|name| is_own_kind(name) && outputs.iter().all(|output| output.name != *name));

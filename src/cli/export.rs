@@ -9,12 +9,14 @@ use serde_json::json;
 use super::args::{ExportArgs, ExportFormat};
 use super::baseline::Baseline;
 use super::pipeline::{Drawn, Pipeline};
+use super::progress::Progress;
 use super::summary::counted;
 use crate::base::{Diagnostic, Diagnostics, Length, Size};
 use crate::export::image::{Names, Side, pixels_in, png};
 use crate::export::manifest::GENERATOR;
 use crate::export::output::{Output, Staging, written_earlier};
 use crate::export::tts::Table;
+use crate::files::slashed;
 use crate::game::{Backs, Kind};
 use crate::layout::Drawing;
 
@@ -87,6 +89,7 @@ pub fn export(args: &ExportArgs, diagnostics: &mut Diagnostics) -> Result<String
     Baseline::keep_colors(&mut pipeline, diagnostics);
     pipeline.overrides.bleed =
         Some(format.shop_pixels().map_or(args.bleed.unwrap_or_default(), |_| SHOP_BLEED));
+    pipeline.overrides.in_full_color = true;
     // Of the ways to print backs, folding is the one that adds no bleed of its own.
     pipeline.overrides.backs =
         Some(if args.input.backs == Some(Backs::None) { Backs::None } else { Backs::Fold });
@@ -169,6 +172,7 @@ fn pictures<'d>(
             }
         }
     }
+    let progress = Progress::new("Exporting", jobs.len());
     let render = |(name, side): &(String, Side)| {
         let (canvas, dpi) =
             (side.with_bleed(args.bleed.unwrap_or_default()), args.dpi.map_or(SHOP_DPI, f32::from));
@@ -181,6 +185,7 @@ fn pictures<'d>(
             None if args.format == ExportFormat::Svg => side.svg(canvas)?.into(),
             None => png(&side.pixels(canvas, pixels_in(canvas, dpi))?, dpi, true)?,
         };
+        progress.advance();
         Ok(Output { name: name.clone(), bytes })
     };
     for batch in jobs.chunks(BATCH) {
@@ -204,11 +209,7 @@ fn table(
     let local = || {
         format!(
             "file:///{}",
-            std::path::absolute(folder)
-                .unwrap_or_default()
-                .to_string_lossy()
-                .replace('\\', "/")
-                .trim_start_matches('/')
+            slashed(&std::path::absolute(folder).unwrap_or_default()).trim_start_matches('/')
         )
     };
     let address = args.url.clone().unwrap_or_else(local).trim_end_matches('/').to_owned() + "/";

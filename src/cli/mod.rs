@@ -9,6 +9,7 @@ mod export;
 mod last_build;
 mod pipeline;
 mod printed;
+mod progress;
 mod start;
 mod stats;
 mod summary;
@@ -47,6 +48,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitC
         Command::Export(args) => export::export(args, &mut diagnostics),
         Command::New(args) => start::new(args),
         Command::Template(args) => start::template(args),
+        Command::Schema { of } => Ok(of.text().into()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "cropmark", &mut script);

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::args::{Input, Job, Target};
+use super::progress::Progress;
 use crate::base::{Diagnostic, Diagnostics};
 use crate::files::Project;
 use crate::game::{self, Component, Game, Overrides};
@@ -50,6 +51,9 @@ impl From<&Job> for Pipeline {
         pipeline.overrides.bleed = job.bleed;
         pipeline.overrides.guides.clone_from(&job.guides);
         pipeline.overrides.flip = job.flip;
+        pipeline.overrides.save_ink = job.save_ink;
+        pipeline.overrides.cutter = job.cutter;
+        pipeline.overrides.proof = job.proof;
         pipeline.overrides.revision.clone_from(&job.revision);
         pipeline
     }
@@ -83,7 +87,12 @@ impl Pipeline {
         let game = self.load(diagnostics)?;
         let wanted = |component: &Component| self.includes(&component.id);
         let mut studio = Studio::new(&game, &self.project, diagnostics);
-        let drawings = studio.draw(wanted, diagnostics);
+        let progress = Progress::new(
+            "Drawing",
+            game.components.iter().map(|component| component.pieces.len()).sum(),
+        );
+        let drawings = studio.draw(wanted, || progress.advance(), diagnostics);
+        drop(progress);
         let mut record = KitRecord::of(&game, &drawings, wanted);
         record.file = self.project.unusual_game_file();
         record.variant.clone_from(&self.overrides.variant);

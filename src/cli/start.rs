@@ -4,10 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::args::{NewArgs, TemplateArgs};
+use super::args::{NewArgs, SchemaKind, TemplateArgs};
 use crate::base::{Diagnostic, Diagnostics};
 use crate::files::spreadsheet::{Cell, Grid, Options};
-use crate::files::{GAME_FILE, Project, builtin_template_text};
+use crate::files::{GAME_FILE, Project, builtin_template_text, slashed};
 use crate::game::{MAKING_KEYS, encoding, field_names};
 
 const STARTER: &str = include_str!("starter.toml");
@@ -24,6 +24,28 @@ const SYNONYMS: [(&str, &[&str]); 5] = [
     ),
 ];
 
+impl SchemaKind {
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::Game => include_str!("../../schemas/game.json"),
+            Self::Template => include_str!("../../schemas/template.json"),
+        }
+    }
+
+    /// Puts a copy in the project, and gives the line by which an editor finds it from a file.
+    fn install(self, folder: &Path, way_up: &str) -> Result<String, Diagnostic> {
+        let name = if matches!(self, Self::Game) {
+            ".schemas/game.json"
+        } else {
+            ".schemas/template.json"
+        };
+        if !folder.join(name).exists() {
+            create(&folder.join(name), self.text().as_bytes())?;
+        }
+        Ok(format!("#:schema {way_up}{name}\n"))
+    }
+}
+
 pub fn new(args: &NewArgs) -> Result<String, Diagnostics> {
     let game_file = args.folder.join(GAME_FILE);
     if game_file.exists() {
@@ -33,7 +55,7 @@ pub fn new(args: &NewArgs) -> Result<String, Diagnostics> {
         Some(sheet) => around_spreadsheet(args, sheet)?,
         None => (STARTER.into(), String::new()),
     };
-    create(&game_file, game.as_bytes())?;
+    create(&game_file, (SchemaKind::Game.install(&args.folder, "")? + &game).as_bytes())?;
     Ok(format!("Wrote {}.\n{notes}Next, in that folder: cropmark build\n", game_file.display()))
 }
 
@@ -113,11 +135,8 @@ fn around_spreadsheet(args: &NewArgs, sheet: &Path) -> Result<(String, String), 
             .map(|value| format!("{key} = {}\n", toml::Value::from(value)))
             .unwrap_or_default()
     };
-    let keys = [
-        ("source", &Some(source.to_string_lossy().replace('\\', "/"))),
-        ("sheet", &args.sheet),
-        ("encoding", &args.encoding),
-    ];
+    let keys =
+        [("source", &Some(slashed(&source))), ("sheet", &args.sheet), ("encoding", &args.encoding)];
     let game = format!(
         "format = 1\n\n[game]\ntitle = \"My game\"\n\n[[deck]]\nid = \"cards\"\nsize = \"poker\"\n{}\
          # Which column is which field. A card shows name, type, cost, icon and text.\ncolumns = {}\n",
@@ -152,7 +171,7 @@ pub fn template(args: &TemplateArgs) -> Result<String, Diagnostics> {
     let project = Project::new(&args.file);
     project.game_bytes()?;
     let path = project.folder().join("templates").join(format!("{name}.toml"));
-    create(&path, text.as_bytes())?;
+    create(&path, (SchemaKind::Template.install(project.folder(), "../")? + text).as_bytes())?;
     Ok(format!(
         "Wrote {}, which now takes the built-in's place in this game; `diff` counts that as a change.\n",
         path.display()

@@ -9,7 +9,16 @@ use crate::impose::PrintFile;
 use crate::printed::KitRecord;
 
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    format!(
+        "{count} {noun}{}",
+        if count == 1 {
+            ""
+        } else if noun.ends_with('x') {
+            "es"
+        } else {
+            "s"
+        }
+    )
 }
 
 pub fn json(value: &impl serde::Serialize) -> Result<String, Diagnostics> {
@@ -42,6 +51,15 @@ pub fn built(game: &Game, files: &[PrintFile], folder: &Path, outputs: &[Output]
     if files.iter().flat_map(|file| &file.pages).any(|page| page.has_partings) {
         lines.push("Where sizes share a sheet, cut along the grey line between them first.".into());
     }
+    let placements = || files.iter().flat_map(|file| &file.pages).flat_map(|page| &page.placements);
+    for (first, tile) in placements()
+        .filter(|placement| placement.is_counted())
+        .filter_map(|first| Some((first, first.tile?)))
+    {
+        let (board, [columns, rows]) = (printable(&first.drawing.piece.label), tile.grid);
+        lines.push(format!("The {board} takes {columns}×{rows} sheets: trim each at its left and top, and lay it on the dashed lines of those before."));
+    }
+    lines.dedup();
     lines.join("\n") + "\n"
 }
 
@@ -71,9 +89,7 @@ fn sheets(file: &PrintFile) -> String {
 fn count(file: &PrintFile, kind: Kind) -> usize {
     let placements = file.pages.iter().flat_map(|page| &page.placements);
     placements
-        .filter(|placement| {
-            placement.page == 0 && !placement.is_back && placement.drawing.component.kind == kind
-        })
+        .filter(|placement| placement.is_counted() && placement.drawing.component.kind == kind)
         .count()
 }
 

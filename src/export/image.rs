@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use image::{Rgba, RgbaImage};
 
-use super::{raster, svg};
+use super::svg;
 use crate::base::{Color, Diagnostic, Length, Size};
-use crate::layout::frame::{Frame, Group, Item, Transform};
+use crate::layout::art::rasterise;
+use crate::layout::frame::{FillRule, Frame, Group, Item, Paint, Transform};
 use crate::layout::{Drawing, Region};
 
 const MOST_PIXELS: u64 = 150_000_000;
@@ -23,10 +24,14 @@ impl Side {
     pub fn of(drawing: &Drawing, page: usize) -> Self {
         // What a template leaves unpainted is paper, not a hole.
         let mut frame = Frame::default();
-        let paper = Region::of(drawing.size)
-            .inset([-drawing.bleed.to_mm(); 4])
-            .path(drawing.piece.outline, [0.0; 4]);
-        paper.into_iter().for_each(|paper| frame.fill(paper, Color::WHITE));
+        let with_bleed = Region::of(drawing.size).inset([-drawing.bleed.to_mm(); 4]);
+        let paper = match drawing.bleed == Length::ZERO {
+            true => drawing.cut_line(),
+            false => with_bleed.path(drawing.piece.outline, [0.0; 4]),
+        };
+        frame.items.extend(
+            paper.map(|paper| Item::Fill(paper, FillRule::EvenOdd, Paint::Solid(Color::WHITE))),
+        );
         frame.push(Item::Group(Group::new(Transform::identity(), drawing.pages[page].clone())));
         Self { frame: Arc::new(frame), trim: drawing.size }
     }
@@ -58,7 +63,7 @@ impl Side {
             &usvg::Options::default(),
             &usvg::Resolvers::default(),
         );
-        raster::svg_at(&tree.map_err(Diagnostic::fault)?, width, height)
+        rasterise(&tree.map_err(Diagnostic::fault)?, [width, height])
             .ok_or_else(|| Diagnostic::fault("an empty picture"))
     }
 }

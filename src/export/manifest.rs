@@ -23,6 +23,9 @@ struct PageEntry<'a> {
     width: f64,
     height: f64,
     pieces: Vec<Piece<'a>>,
+    /// The SVG for a cutting machine.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cut_file: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -40,6 +43,16 @@ struct Piece<'a> {
     /// Which page of a sheet that has several, from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     page: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tile: Option<TileEntry>,
+}
+
+/// `x` and `y` are where the tile starts on its board.
+#[derive(Serialize)]
+struct TileEntry {
+    name: String,
+    x: f64,
+    y: f64,
 }
 
 pub const GENERATOR: &str = "cropmark";
@@ -50,23 +63,34 @@ impl<'a> Manifest<'a> {
         let file = |(path, file): (&'a str, &'a PrintFile)| File {
             path,
             stock: file.stock.name(),
-            pages: file.pages.iter().map(page).collect(),
+            pages: file
+                .pages
+                .iter()
+                .enumerate()
+                .map(|(index, entry)| page(entry, || cut_file_name(path, index)))
+                .collect(),
         };
         Self { generator: GENERATOR, game, files: files.map(file).collect() }
     }
 }
 
-fn page<'a>(page: &'a Page) -> PageEntry<'a> {
+/// For the page of this index in this PDF.
+pub fn cut_file_name(pdf: &str, index: usize) -> String {
+    format!("{}-cut-{:02}.svg", pdf.trim_end_matches(".pdf"), index + 1)
+}
+
+fn page<'a>(page: &'a Page, cut_file: impl FnOnce() -> String) -> PageEntry<'a> {
     let pieces = page.placements.iter().map(piece).collect();
     PageEntry {
         width: rounded(page.size.width.to_mm()),
         height: rounded(page.size.height.to_mm()),
         pieces,
+        cut_file: page.cut_file.is_some().then(cut_file),
     }
 }
 
 fn piece<'a>(
-    Placement { drawing, is_back, page, region, quarter_turns }: &'a Placement,
+    Placement { drawing, is_back, page, region, quarter_turns, tile }: &'a Placement,
 ) -> Piece<'a> {
     Piece {
         component: &drawing.component.id,
@@ -78,8 +102,13 @@ fn piece<'a>(
         width: rounded(region.width),
         height: rounded(region.height),
         rotation: u16::from(*quarter_turns) * 90,
-        shape: drawing.piece.outline.name(),
+        shape: drawing.shape_name(),
         page: (drawing.pages.len() > 1).then_some(page + 1),
+        tile: tile.map(|tile| TileEntry {
+            name: tile.name(),
+            x: rounded(tile.window.x),
+            y: rounded(tile.window.y),
+        }),
     }
 }
 

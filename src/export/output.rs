@@ -99,6 +99,12 @@ pub fn written_earlier(folder: &Path, manifest: &str) -> Vec<String> {
     #[derive(serde::Deserialize)]
     struct Listed {
         path: String,
+        #[serde(default)]
+        pages: Vec<ListedPage>,
+    }
+    #[derive(serde::Deserialize)]
+    struct ListedPage {
+        cut_file: Option<String>,
     }
     // A downloaded project may come with a manifest that names anything.
     let is_in_folder =
@@ -112,7 +118,9 @@ pub fn written_earlier(folder: &Path, manifest: &str) -> Vec<String> {
         .map(|files| {
             files
                 .into_iter()
-                .map(|file| file.path)
+                .flat_map(|file| {
+                    file.pages.into_iter().filter_map(|page| page.cut_file).chain([file.path])
+                })
                 .filter(is_in_folder)
                 .chain([manifest.into()])
                 .collect()

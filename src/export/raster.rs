@@ -5,7 +5,7 @@ use image::imageops::FilterType;
 use image::{DynamicImage, RgbaImage};
 use resvg::tiny_skia::{self, GradientStop, LinearGradient, Pixmap, RadialGradient, SpreadMode};
 
-use crate::layout::art::Picture;
+use crate::layout::art::{Picture, rasterise, to_image};
 use crate::layout::frame::{Gradient, GradientKind, Rect, Transform};
 
 const PIXELS_PER_MM: f32 = 600.0 / 25.4;
@@ -20,17 +20,7 @@ pub fn svg(tree: &usvg::Tree, scale: f32) -> Option<RgbaImage> {
     let size = tree.size();
     let zoom = (scale * PIXELS_PER_MM).min(LONGEST_SIDE / size.width().max(size.height()));
     let [width, height] = [size.width(), size.height()].map(|side| (side * zoom).ceil().max(1.0));
-    svg_at(tree, width as u32, height as u32)
-}
-
-pub fn svg_at(tree: &usvg::Tree, width: u32, height: u32) -> Option<RgbaImage> {
-    let mut pixmap = Pixmap::new(width, height)?;
-    let onto_pixels = Transform::from_scale(
-        width as f32 / tree.size().width(),
-        height as f32 / tree.size().height(),
-    );
-    resvg::render(tree, onto_pixels, &mut pixmap.as_mut());
-    to_image(pixmap)
+    rasterise(tree, [width as u32, height as u32])
 }
 
 /// A smaller picture for one that would print at over 600 dpi, where `scale` is the mm per pixel.
@@ -93,8 +83,4 @@ pub fn gradient(gradient: &Gradient, area: Rect) -> Option<RgbaImage> {
         None,
     );
     to_image(pixmap)
-}
-
-fn to_image(pixmap: Pixmap) -> Option<RgbaImage> {
-    RgbaImage::from_raw(pixmap.width(), pixmap.height(), pixmap.take_demultiplied())
 }

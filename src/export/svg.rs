@@ -8,9 +8,6 @@ use std::sync::Arc;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use image::{DynamicImage, ImageFormat};
-use skrifa::MetadataProvider;
-use skrifa::outline::DrawSettings;
-use skrifa::outline::pen::SvgPen;
 
 use super::raster;
 use crate::base::{Color, Size};
@@ -19,9 +16,6 @@ use crate::layout::frame::{
     FillRule, Font, Frame, GlyphRun, Glyphs, Gradient, GradientKind, Group, Item, LineCap,
     LineJoin, Paint, Path, PathSegment, Stroke, Transform,
 };
-
-/// The em that glyph outlines are drawn at.
-const EM: f32 = 1000.0;
 
 pub fn write(frame: &Frame, size: Size) -> Result<String, fmt::Error> {
     let mut writer = Writer::default();
@@ -157,18 +151,12 @@ impl Writer {
         Ok(id)
     }
 
-    fn text(
-        &mut self,
-        GlyphRun { glyphs, origin, size, color }: &GlyphRun,
-        svg: &mut String,
-    ) -> fmt::Result {
-        let slant = if glyphs.slant { Glyphs::SLANT } else { 0.0 };
-        let place =
-            Transform::from_row(size / EM, 0.0, slant * size / EM, -size / EM, origin.x, origin.y);
+    fn text(&mut self, run: &GlyphRun, svg: &mut String) -> fmt::Result {
+        let GlyphRun { glyphs, color, .. } = run;
         write!(
             svg,
             r#"<g transform="{}" {}"#,
-            matrix(place),
+            matrix(run.transform()),
             color_attributes("fill", "fill-opacity", *color)
         )?;
         if glyphs.embolden {
@@ -177,7 +165,7 @@ impl Writer {
                 " {}",
                 pen(&Stroke {
                     join: LineJoin::Round,
-                    ..Stroke::solid(*color, Glyphs::EMBOLDEN_STROKE * EM)
+                    ..Stroke::solid(*color, Glyphs::EMBOLDEN_STROKE * Font::EM)
                 })
             )?;
         }
@@ -189,7 +177,7 @@ impl Writer {
                 write!(
                     self.definitions,
                     r#"<path id="d{id}" d="{}"/>"#,
-                    outline(&glyphs.font, glyph.id).ok_or(fmt::Error)?
+                    glyphs.font.outline(glyph.id).as_ref().map(path_data).unwrap_or_default()
                 )?;
                 self.glyphs.insert(key, id);
             }
@@ -197,25 +185,12 @@ impl Writer {
                 svg,
                 r##"<use href="#d{}" x="{:.0}" y="{:.0}"/>"##,
                 self.glyphs[&key],
-                glyph.x * EM,
-                -glyph.y * EM
+                glyph.x * Font::EM,
+                -glyph.y * Font::EM
             )?;
         }
         svg.write_str("</g>")
     }
-}
-
-fn outline(font: &Font, glyph: u16) -> Option<String> {
-    let face = skrifa::FontRef::from_index(font.data.data.data(), font.data.index).ok()?;
-    let location = face
-        .axes()
-        .location(font.variations.iter().map(|(tag, value)| (skrifa::Tag::new(tag), *value)));
-    let mut pen = SvgPen::with_precision(1);
-    face.outline_glyphs()
-        .get(glyph.into())?
-        .draw(DrawSettings::unhinted(skrifa::instance::Size::new(EM), &location), &mut pen)
-        .ok()?;
-    Some(pen.to_string())
 }
 
 fn png(image: &DynamicImage) -> Result<Vec<u8>, fmt::Error> {

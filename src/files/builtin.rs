@@ -15,9 +15,9 @@ macro_rules! fonts {
     };
 }
 
-static TEMPLATES: [(&str, &str); 13] = templates![
+static TEMPLATES: [(&str, &str); 17] = templates![
     "card", "back", "token", "standee", "board", "sheet", "block", "list", "table", "grid",
-    "slots", "track", "ruler"
+    "slots", "track", "ruler", "box", "tile", "hexes", "hex"
 ];
 
 /// In the order in which they are asked for a character.

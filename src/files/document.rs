@@ -58,6 +58,10 @@ impl Table {
         Ok(convert_table(root.into_inner(), Span::new(source, 0), source)?)
     }
 
+    pub fn has(&self, key: &str) -> bool {
+        self.entries.iter().any(|(name, _)| &**name == key)
+    }
+
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Entry> {
         self.entries.iter_mut().find(|(name, _)| &**name == key).map(|(_, entry)| entry)
     }

@@ -31,7 +31,7 @@ impl Revision {
     }
 
     pub fn read(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
-        let path = path.to_string_lossy().replace('\\', "/");
+        let path = super::slashed(path);
         git(&self.folder, &["cat-file", "blob", &format!("{}:./{path}", self.commit)]).map_err(
             |_| {
                 Diagnostic::error(

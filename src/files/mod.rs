@@ -22,6 +22,11 @@ use git::Revision;
 
 pub const GAME_FILE: &str = "cards.toml";
 
+/// Endings that mark a value as a file name, even those that we then refuse to read.
+const PICTURE_ENDINGS: [&str; 13] = [
+    "svg", "png", "jpg", "jpeg", "svgz", "gif", "webp", "bmp", "tif", "tiff", "pdf", "heic", "avif",
+];
+
 /// A game file and the folder around it. Paths given to it are relative to that folder.
 pub struct Project {
     folder: PathBuf,
@@ -185,6 +190,16 @@ pub fn resolve(folder: &Path, path: &str) -> PathBuf {
     resolved
 }
 
+pub fn is_picture_path(text: &str) -> bool {
+    let ending = Path::new(text).extension().unwrap_or_default();
+    PICTURE_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known))
+}
+
+/// A path as it is written on every system.
+pub fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace('\\', "/")
+}
+
 /// A project's file that a piece is drawn from, in a form that is the same on every machine.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Asset {
@@ -194,7 +209,7 @@ pub struct Asset {
 
 impl Asset {
     pub fn new(path: &Path, contents: &[u8]) -> Self {
-        Self { path: path.to_string_lossy().replace('\\', "/"), digest: digest(contents) }
+        Self { path: slashed(path), digest: digest(contents) }
     }
 }
 

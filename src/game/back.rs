@@ -45,6 +45,11 @@ pub fn declare(back: &mut Option<Bindings>, entry: Entry, errors: &mut Diagnosti
 }
 
 impl Piece {
+    /// The front, then the back if it has one, each with whether it is the back.
+    pub fn sides(&self) -> impl Iterator<Item = (&Self, bool)> {
+        std::iter::once((self, false)).chain(self.back.as_deref().map(|back| (back, true)))
+    }
+
     /// The back's fields hide the front's, and can read them.
     pub(super) fn back_with(
         &self,

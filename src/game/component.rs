@@ -1,4 +1,4 @@
-//! Reads one `[[deck]]`, `[[token]]`, `[[standee]]`, `[[board]]` or `[[sheet]]`.
+//! Reads one `[[deck]]`, `[[token]]`, `[[standee]]`, `[[board]]`, `[[sheet]]` or `[[box]]`.
 //!
 //! That takes two steps, since a count may depend on another component's total: all are
 //! declared first, then each is resolved.
@@ -8,10 +8,14 @@ use std::sync::Arc;
 
 use super::expr::{Bindings, Formula, Scope, Value, to_text, to_whole};
 use super::settings::length_within;
+use super::size::Shape;
 use super::variant::PieceChanges;
-use super::{Component, Kind, Located, Outline, Piece, Stock, Trim, back};
+use super::{
+    Component, Kind, Located, Outline, Piece, SameSize, Stock, Trim, back, combine, markdown, rows,
+    tuck_box,
+};
 use crate::base::{Diagnostic, Diagnostics, Length, Span, choose};
-use crate::files::{Entry, Key, Table, overlay};
+use crate::files::{Data, Entry, Key, Project, Table, overlay};
 
 /// Keys that a component passes on to its pieces, and that a piece may set for itself.
 const INHERITED: [&str; 3] = ["count", "size", "template"];
@@ -34,42 +38,53 @@ pub struct Head {
     one_page: bool,
     base: Length,
     data_only: Vec<String>,
+    same_text_size: SameSize,
 }
 
 #[derive(Debug)]
 pub struct DeclaredPiece<Fields = Arc<Scope>> {
     label: Arc<str>,
     span: Span,
-    outline: Outline,
+    shape: Shape,
     own: Vec<Key>,
     back: Option<Bindings>,
     pub fields: Fields,
 }
 
 impl Declared<Bindings> {
-    /// `rows` reads the spreadsheet that a component names.
+    /// `vars` are all that the names of its files, and its lists of pieces, can see.
     pub fn read(
         kind: Kind,
         (mut table, changes): (Table, PieceChanges),
-        rows: impl FnOnce(&mut Table, &mut Diagnostics) -> Vec<Table>,
+        (project, vars): (&Project, &Arc<Scope>),
         all: &mut Diagnostics,
     ) -> Self {
         let (component_key, piece_key) = kind.keys();
         let mut errors = Diagnostics::default();
+        let has_title = table.has("title");
         let head = Head::read(kind, &mut table, &mut errors);
         let label: Arc<str> = format!("{component_key} \"{}\"", head.id).into();
-        let outline = table.read("shape", &mut errors, read_outline).unwrap_or(match kind {
-            Kind::Token => Outline::Round,
-            _ => Outline::Square,
-        });
-        let is_one_piece = matches!(kind, Kind::Board | Kind::Sheet);
-        let mut tables = if is_one_piece { Vec::new() } else { rows(&mut table, &mut errors) };
+        let outline = if kind == Kind::Token { Outline::Round } else { Outline::Square };
+        let shape = table
+            .read("shape", &mut errors, Shape::read)
+            .unwrap_or(Shape { outline, contour: None });
+        let is_one_piece = matches!(kind, Kind::Board | Kind::Sheet | Kind::Box);
+        let mut tables = Vec::new();
+        if !is_one_piece {
+            tables.extend(rows::read(&mut table, project, vars, &mut errors));
+            tables.extend(combine::read(&mut table, vars, &mut errors));
+        } else if kind != Kind::Box {
+            markdown::include(&mut table, project, vars, has_title, &mut errors);
+        }
         tables.extend(table.sections(piece_key, &mut errors));
         changes.apply(piece_key, &mut tables, &mut errors);
         let mut defaults = vec![
             ("count".into(), Formula::fixed(1, &head.span)),
             ("size".into(), Formula::fixed(default_size(kind), &head.span)),
         ];
+        if kind == Kind::Box {
+            overlay(&mut defaults, tuck_box::measures(&mut table, &head.span, &mut errors));
+        }
         for key in INHERITED {
             overlay(
                 &mut defaults,
@@ -78,9 +93,9 @@ impl Declared<Bindings> {
         }
         let mut written = table.section("defaults", &mut errors);
         let mut back = None;
-        let outline = take_reserved(&mut written, &mut back, &mut errors).unwrap_or(outline);
+        let shape = take_reserved(&mut written, &mut back, &mut errors).unwrap_or(shape);
         overlay(&mut defaults, Formula::compile_all(written));
-        let outline = take_reserved(&mut table, &mut back, &mut errors).unwrap_or(outline);
+        let shape = take_reserved(&mut table, &mut back, &mut errors).unwrap_or(shape);
 
         if is_one_piece {
             // Most boards and sheets are one piece, so their fields stand on the component.
@@ -110,7 +125,8 @@ impl Declared<Bindings> {
             .map(|(index, mut table)| {
                 let mut errors = Diagnostics::default();
                 let mut back = back.clone();
-                let outline = take_reserved(&mut table, &mut back, &mut errors).unwrap_or(outline);
+                let shape = take_reserved(&mut table, &mut back, &mut errors)
+                    .unwrap_or_else(|| shape.clone());
                 let span = table.span.clone();
                 let mut fields = defaults.clone();
                 // An empty cell leaves the component's default in place.
@@ -132,7 +148,7 @@ impl Declared<Bindings> {
                     None => format!("{} {} of \"{}\"", kind.name(), index + 1, head.id).into(),
                 };
                 all.push(errors.about(&label));
-                DeclaredPiece { label, span, outline, own, back, fields }
+                DeclaredPiece { label, span, shape, own, back, fields }
             })
             .collect();
         Self { head, pieces }
@@ -140,11 +156,11 @@ impl Declared<Bindings> {
 
     pub fn within(self, scope: &Arc<Scope>) -> Declared {
         let pieces = (self.pieces.into_iter())
-            .map(|DeclaredPiece { label, span, outline, own, back, fields }| DeclaredPiece {
+            .map(|DeclaredPiece { label, span, shape, own, back, fields }| DeclaredPiece {
                 fields: scope.with_data(label.clone(), fields),
                 label,
                 span,
-                outline,
+                shape,
                 own,
                 back,
             })
@@ -183,7 +199,12 @@ impl Head {
             one_page: true,
             base: Length::ZERO,
             data_only,
+            same_text_size: SameSize::None,
         };
+        if matches!(kind, Kind::Card | Kind::Token | Kind::Standee) {
+            head.same_text_size =
+                table.read("same_text_size", errors, read_same_size).unwrap_or_default();
+        }
         if matches!(kind, Kind::Board | Kind::Sheet) {
             head.cut = table.read("cut", errors, Entry::into_bool).unwrap_or(true);
         }
@@ -227,6 +248,7 @@ impl Declared {
             flows: !head.one_page,
             base: head.base,
             data_only: head.data_only.clone(),
+            same_text_size: head.same_text_size.clone(),
             pieces,
         }
     }
@@ -258,7 +280,7 @@ impl DeclaredPiece {
     }
 
     pub fn trim(&self) -> Result<Option<Located<Trim>>, Diagnostics> {
-        self.read("size", |size| Trim::parse(&to_text(size)?, self.outline))
+        self.read("size", |size| Trim::parse(&to_text(size)?, self.shape.outline))
     }
 
     fn resolve(
@@ -267,9 +289,12 @@ impl DeclaredPiece {
         fallback_id: impl Fn() -> String,
         errors: &mut Diagnostics,
     ) -> Option<Piece> {
-        if kind == Kind::Standee && self.outline != Outline::Square {
-            let message =
-                "a standee cannot have another shape, since it folds along a straight top";
+        let is_shaped = self.shape.outline != Outline::Square || self.shape.contour.is_some();
+        if matches!(kind, Kind::Standee | Kind::Box) && is_shaped {
+            let message = format!(
+                "a {} cannot have another shape, since it folds along a straight top",
+                kind.name()
+            );
             errors.push(Diagnostic::error(message, "remove `shape`").at(&self.span));
         }
         let identity = errors.keep(self.identity()).flatten();
@@ -283,12 +308,13 @@ impl DeclaredPiece {
             span: self.span.clone(),
             count,
             trim: errors.keep(self.trim())??,
-            outline: self.outline,
+            outline: self.shape.outline,
+            contour: self.shape.contour.clone(),
             template: template?,
             fields: self.fields.clone(),
             back: None,
         };
-        if self.back.is_some() && matches!(kind, Kind::Standee | Kind::Sheet) {
+        if self.back.is_some() && matches!(kind, Kind::Standee | Kind::Sheet | Kind::Box) {
             errors.push(
                 Diagnostic::error(format!("a {} cannot have a back", kind.name()), "remove `back`")
                     .at(&self.span),
@@ -309,7 +335,7 @@ pub fn repeated_id(id: &str, first: &Span) -> Diagnostic {
 
 fn default_size(kind: Kind) -> &'static str {
     match kind {
-        Kind::Card => "poker",
+        Kind::Card | Kind::Box => "poker",
         Kind::Token => "20mm",
         Kind::Standee => "25x42mm",
         Kind::Board => "page-landscape",
@@ -317,8 +343,12 @@ fn default_size(kind: Kind) -> &'static str {
     }
 }
 
-fn read_outline(entry: Entry) -> Result<Outline, Diagnostic> {
-    Outline::parse(&entry.into_text()?)
+fn read_same_size(entry: Entry) -> Result<SameSize, Diagnostic> {
+    Ok(match entry.data {
+        Data::Bool(true) => SameSize::All,
+        Data::Bool(false) => SameSize::None,
+        _ => SameSize::Boxes(Located { span: entry.span.clone(), value: entry.into_texts()? }),
+    })
 }
 
 /// Takes the keys of ours that are not fields, and gives the shape set among them.
@@ -326,15 +356,15 @@ fn take_reserved(
     table: &mut Table,
     back: &mut Option<Bindings>,
     errors: &mut Diagnostics,
-) -> Option<Outline> {
+) -> Option<Shape> {
     table.take("notes");
     if let Some(entry) = table.take("back") {
         back::declare(back, entry, errors);
     }
     let mut options = table.section("options", errors);
-    let outline = options.read("shape", errors, read_outline);
+    let shape = options.read("shape", errors, Shape::read);
     options.finish(errors);
-    outline
+    shape
 }
 
 fn written_name(fields: &Bindings) -> Option<String> {

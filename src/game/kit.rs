@@ -1,5 +1,6 @@
 //! What expressions see as `kit` and `component`: components, their totals and their pieces.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, Weak};
 
 use minijinja::value::{Enumerator, Object, ObjectRepr, from_args};
@@ -10,6 +11,7 @@ use super::component::{Declared, DeclaredPiece};
 use super::expr::trace::{self, Read};
 use super::expr::{Scope, failure, from_length, is_present, to_list, to_number, to_text};
 use crate::base::{Diagnostic, Diagnostics, Length, suggest};
+use crate::files::{Key, is_picture_path};
 
 const COMPONENT_KEYS: [&str; 9] =
     ["id", "title", "kind", "stock", "total", "pieces", "piece", "width", "height"];
@@ -21,6 +23,7 @@ pub struct Kit {
     /// Holds the game's `title`.
     pub title: Arc<Scope>,
     pub printing: Printing,
+    pub icon_names: Vec<Key>,
 }
 
 /// The views hold the kit weakly, because the kit's own values may hold them.
@@ -194,6 +197,46 @@ impl View {
         Ok(if sum.fract() == 0.0 { (sum as i64).into() } else { sum.into() })
     }
 
+    /// A head, then a row for each piece that is printed. A column is a field, or heads and fields.
+    fn table(&self, kit: &Kit, index: usize, columns: &[Value]) -> Result<Value, Diagnostics> {
+        let (mut head, mut fields) = (Vec::new(), Vec::new());
+        for column in columns {
+            match column.as_object().and_then(|column| column.try_iter_pairs()) {
+                Some(pairs) => pairs.for_each(|(name, field)| {
+                    head.push(name);
+                    fields.push(field.to_string());
+                }),
+                None => {
+                    let field = column.to_string();
+                    let (first, rest) = field.split_at(field.ceil_char_boundary(1));
+                    head.push((first.to_uppercase() + &rest.replace('_', " ")).into());
+                    fields.push(field);
+                }
+            }
+        }
+        if fields.is_empty() {
+            return Err(Diagnostic::error(
+                "a table needs columns",
+                "name them: table('name', 'count')",
+            )
+            .into());
+        }
+        fields.iter().try_for_each(|field| check_field(&kit.components[index], field))?;
+        let mut rows = vec![Value::from(head)];
+        for (_, piece) in self.pieces(kit) {
+            let cell = |field: &String| -> Result<Value, Diagnostics> {
+                let text = to_text(&piece.fields.get_own(field).transpose()?.unwrap_or_default())?;
+                let is_icon = is_picture_path(&text)
+                    || (field == "icon" && kit.icon_names.iter().any(|name| **name == text));
+                Ok(if is_icon { format!("<icon={text}>") } else { text }.into())
+            };
+            if piece.count()? > 0 {
+                rows.push(fields.iter().map(cell).collect::<Result<Vec<Value>, _>>()?.into());
+            }
+        }
+        Ok(rows.into())
+    }
+
     fn sum_or_narrow(
         &self,
         kit: &Kit,
@@ -201,12 +244,7 @@ impl View {
         field: &str,
         equal_to: Option<Value>,
     ) -> Result<Value, Diagnostics> {
-        let all = kit.components[index].pieces.iter();
-        let mut fields: Vec<&str> =
-            all.flat_map(|piece| piece.fields.slots()).map(|slot| &*slot.name).collect();
-        fields.sort_unstable();
-        fields.dedup();
-        position("field", field, &fields)?;
+        check_field(&kit.components[index], field)?;
         let read = |piece: &DeclaredPiece| piece.fields.get_own(field).transpose();
         let Some(wanted) = equal_to else {
             return self.weighted_sum(kit, |piece| {
@@ -238,6 +276,12 @@ impl View {
             Focus::Component(index, Some(chosen.into())),
         ))
     }
+}
+
+fn check_field(component: &Declared, field: &str) -> Result<(), Diagnostic> {
+    let slots = component.pieces.iter().flat_map(|piece| piece.fields.slots());
+    let fields: BTreeSet<&str> = slots.map(|slot| &*slot.name).collect();
+    position("field", field, &Vec::from_iter(fields)).map(drop)
 }
 
 fn position(what: &str, name: &str, known: &[&str]) -> Result<usize, Diagnostic> {
@@ -284,6 +328,10 @@ impl Object for View {
         let (Focus::Component(index, _), Some(kit)) = (&self.focus, self.kit.upgrade()) else {
             return Err(ErrorKind::UnknownMethod.into());
         };
+        if method == "table" {
+            let table = self.traced("table", || self.table(&kit, *index, args).map(Some));
+            return table.map(Option::unwrap_or_default).map_err(failure);
+        }
         let (field, equal_to) = match method {
             "sum" => from_args(args).map(|(field,): (&str,)| (field, None))?,
             "where" => from_args(args).map(|(field, value): (&str, Value)| (field, Some(value)))?,

@@ -9,12 +9,12 @@ use super::expr::{Bindings, Formula, Scope, Value, to_text};
 use super::kit::{Kit, View};
 use super::palette::{ColorSlots, Palette};
 use super::settings::{self, Sections, check_format};
-use super::{Backs, Component, Flip, Game, Guide, Kind, Located, Printing, rows, variant};
+use super::{Backs, Component, Flip, Game, Guide, Kind, Located, Printing, variant};
 use crate::base::{Color, Diagnostic, Diagnostics, Length, Size, Source, Span, suggest};
 use crate::files::{Data, Entry, Project, Table, overlay};
 
 /// Copies of all pieces together.
-const MOST_PIECES: usize = 100_000;
+pub const MOST_PIECES: usize = 100_000;
 
 /// What the command line changes.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +28,11 @@ pub struct Overrides {
     pub backs_on_table: Option<Backs>,
     pub flip: Option<Flip>,
     pub flip_on_table: Option<Flip>,
+    pub proof: bool,
+    pub save_ink: bool,
+    /// For pictures, which take no ink whatever the game says.
+    pub in_full_color: bool,
+    pub cutter: bool,
     pub variant: Option<String>,
     pub revision: Option<String>,
     /// The colours that types have on the table.
@@ -45,11 +50,12 @@ pub fn load(
     check_format(&mut document)?;
     let start = document.span.clone();
     let mut variant = variant::take(&mut document, overrides.variant.as_deref(), diagnostics)?;
-    let [mut game, mut print, colors, icons] = ["game", "print", "colors", "icons"].map(|key| {
-        let mut section = document.section(key, diagnostics);
-        section.overlay(variant.section(key, diagnostics));
-        section
-    });
+    let [mut game, mut print, colors, icons, keywords] =
+        ["game", "print", "colors", "icons", "keywords"].map(|key| {
+            let mut section = document.section(key, diagnostics);
+            section.overlay(variant.section(key, diagnostics));
+            section
+        });
     let mut vars = document.section("vars", diagnostics);
     variant::apply_to_vars(&mut vars, variant.section("vars", diagnostics), diagnostics);
     for (name, value) in &overrides.vars {
@@ -80,7 +86,7 @@ pub fn load(
 
     let title = game.take("title").map_or_else(|| Formula::fixed("", &start), Formula::compile);
     let palette = Arc::new(Palette::default());
-    let kit = link(declared, vars, &title, &palette, printing.clone());
+    let kit = link(declared, vars, &title, &palette, printing.clone(), &icons);
     let types = types(&kit);
     palette.assign(
         &types,
@@ -96,8 +102,13 @@ pub fn load(
         value: diagnostics.keep(title.read(&kit.vars, to_text)).unwrap_or_default(),
         span: title.span.clone(),
     };
-    let settings =
-        settings::read(Sections { game, print, icons }, title, printing, &kit.vars, diagnostics);
+    let settings = settings::read(
+        Sections { game, print, icons, keywords },
+        title,
+        printing,
+        &kit.vars,
+        diagnostics,
+    );
     Ok(Game { settings, components, color_slots: palette.slots(), assertions, kit })
 }
 
@@ -145,10 +156,7 @@ fn declare_components(
             variant.section(kind.keys().0, diagnostics),
         );
         for component in variant::apply_to_components(kind, tables, changes, diagnostics) {
-            let rows = |table: &mut Table, errors: &mut Diagnostics| {
-                rows::read(table, project, &vars, errors)
-            };
-            declared.push(Declared::read(kind, component, rows, diagnostics));
+            declared.push(Declared::read(kind, component, (project, &vars), diagnostics));
         }
     }
     declared.sort_by(|a, b| a.head.span.position().cmp(&b.head.span.position()));
@@ -168,6 +176,7 @@ fn link(
     title: &Arc<Formula>,
     palette: &Arc<Palette>,
     printing: Printing,
+    icons: &Table,
 ) -> Arc<Kit> {
     let pieces = declared.iter().flat_map(|component| &component.pieces);
     let root =
@@ -187,6 +196,7 @@ fn link(
             title: vars.with_data("[game]".into(), vec![("title".into(), title.clone())]),
             vars,
             printing,
+            icon_names: icons.entries.iter().map(|(name, _)| name.clone()).collect(),
         }
     })
 }

@@ -2,21 +2,26 @@
 
 mod assertion;
 mod back;
+mod combine;
 mod component;
 pub mod expr;
+mod glossary;
 mod header;
 mod kit;
 mod load;
+mod markdown;
 mod palette;
 mod printing;
 mod rows;
 mod settings;
 mod size;
+mod tuck_box;
 mod unused;
 mod variant;
 
 use std::sync::Arc;
 
+pub use glossary::{Icon, Keyword, Tint};
 pub use header::field_names;
 pub use load::{Overrides, load};
 pub use palette::ColorSlots;
@@ -72,8 +77,15 @@ pub struct Settings {
     pub scale_note: Located<String>,
     /// A small mark on every piece, which tells one printing from another.
     pub revision: Option<Located<String>>,
-    /// What `<icon=name>` stands for: an emoji or a picture's path.
-    pub icons: Vec<(String, Located<String>)>,
+    pub icons: Vec<Icon>,
+    pub keywords: Vec<Keyword>,
+}
+
+impl Settings {
+    pub fn is_right_to_left(&self) -> bool {
+        let code = self.language.split('-').next().unwrap_or_default();
+        ["ar", "he", "fa", "ur", "yi", "ps", "ckb"].iter().any(|rtl| rtl.eq_ignore_ascii_case(code))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -82,7 +94,7 @@ pub struct Located<T> {
     pub span: Span,
 }
 
-/// A deck, or a set of tokens, standees, boards or sheets.
+/// A deck, or a set of tokens, standees, boards, sheets or boxes.
 pub struct Component {
     pub id: String,
     pub title: Located<String>,
@@ -95,7 +107,27 @@ pub struct Component {
     /// The flap at each foot of a standee.
     pub base: Length,
     pub data_only: Vec<String>,
+    pub same_text_size: SameSize,
     pub pieces: Vec<Piece>,
+}
+
+/// The boxes whose text is to have one size on all of a component's pieces.
+#[derive(Clone, Debug, Default)]
+pub enum SameSize {
+    #[default]
+    None,
+    All,
+    Boxes(Located<Vec<String>>),
+}
+
+impl SameSize {
+    pub fn covers(&self, name: &str) -> bool {
+        match self {
+            Self::None => false,
+            Self::All => true,
+            Self::Boxes(names) => names.value.iter().any(|chosen| chosen == name),
+        }
+    }
 }
 
 /// One design, printed `count` times.
@@ -111,6 +143,8 @@ pub struct Piece {
     pub count: usize,
     pub trim: Located<Trim>,
     pub outline: Outline,
+    /// The SVG file whose shape it is cut to, instead.
+    pub contour: Option<Located<String>>,
     /// `None` for its kind's own template.
     pub template: Option<Located<String>>,
     pub fields: Arc<Scope>,
@@ -126,10 +160,12 @@ pub enum Kind {
     Standee,
     Board,
     Sheet,
+    Box,
 }
 
 impl Kind {
-    pub const ALL: [Self; 5] = [Self::Card, Self::Token, Self::Standee, Self::Board, Self::Sheet];
+    pub const ALL: [Self; 6] =
+        [Self::Card, Self::Token, Self::Standee, Self::Board, Self::Sheet, Self::Box];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -138,6 +174,7 @@ impl Kind {
             Self::Standee => "standee",
             Self::Board => "board",
             Self::Sheet => "sheet",
+            Self::Box => "box",
         }
     }
 

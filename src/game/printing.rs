@@ -23,6 +23,13 @@ pub struct Printing {
     pub flip: Flip,
     /// How far backs are moved right and down, to make up for the printer.
     pub back_offset: [Length; 2],
+    /// How far the tiles of a large board lie over one another.
+    pub overlap: Length,
+    pub save_ink: bool,
+    /// Whether a machine cuts the sheets.
+    pub cutter: bool,
+    /// Whether trim, safe zone and boxes are drawn over the pieces.
+    pub proof: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,12 +107,24 @@ impl Printing {
         });
         let backs = print.read("backs", errors, |entry| Backs::parse(&entry.into_text()?));
         let flip = print.read("flip", errors, |entry| Flip::parse(&entry.into_text()?));
+        let mut flag = |key: &'static str| print.read(key, errors, Entry::into_bool) == Some(true);
+        let (save_ink, cutter) = (
+            (flag("save_ink") || overrides.save_ink) && !overrides.in_full_color,
+            flag("cutter") || overrides.cutter,
+        );
+        // A machine needs no guides, and might take them for its own marks.
+        let usual_guides =
+            if cutter { vec![Guide::None] } else { vec![Guide::Frame, Guide::Marks] };
         Self {
+            overlap: print.read("overlap", errors, space).unwrap_or(Length::mm(10.0)),
+            save_ink,
+            cutter,
+            proof: overrides.proof,
             paper,
             margin: print.read("margin", errors, space).unwrap_or(Length::mm(5.0)),
             bleed: overrides.bleed.or(bleed).unwrap_or_default(),
             gutter: print.read("gutter", errors, space).unwrap_or_default(),
-            guides: overrides.guides.clone().or(guides).unwrap_or(vec![Guide::Frame, Guide::Marks]),
+            guides: overrides.guides.clone().or(guides).unwrap_or(usual_guides),
             backs: overrides.backs.or(backs).or(overrides.backs_on_table).unwrap_or(Backs::None),
             flip: overrides.flip.or(flip).or(overrides.flip_on_table).unwrap_or(Flip::Long),
             back_offset: print.read("back_offset", errors, read_offset).unwrap_or_default(),

@@ -1,4 +1,4 @@
-//! The game file's `format`, `[game]`, `[print]` and `[icons]`.
+//! The game file's `format`, `[game]` and `[print]`.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use icu_properties::CodePointMapData;
 use icu_properties::props::Script;
 
 use super::expr::{Formula, Scope, to_text};
-use super::{Located, Printing, Settings};
+use super::{Located, Printing, Settings, glossary};
 use crate::base::{Diagnostic, Diagnostics, Length};
 use crate::files::{Data, Entry, Table};
 
@@ -14,13 +14,15 @@ use crate::files::{Data, Entry, Table};
 pub const FORMAT: i64 = 1;
 
 /// The first tag that starts the game's language wins.
-const SCALE_NOTES: [(&str, &str); 14] = [
+const SCALE_NOTES: [(&str, &str); 16] = [
     ("en", "print at 100%"),
     ("zh-hant", "請以 100% 比例列印"),
     ("zh-tw", "請以 100% 比例列印"),
     ("zh-hk", "請以 100% 比例列印"),
     ("zh", "请按 100% 比例打印"),
     ("ja", "100% の倍率で印刷"),
+    ("ar", "اطبع بمقياس 100%"),
+    ("he", "יש להדפיס ב־100%"),
     ("de", "mit 100 % drucken"),
     ("es", "imprimir al 100 %"),
     ("fr", "imprimer à 100 %"),
@@ -69,10 +71,11 @@ pub struct Sections {
     pub game: Table,
     pub print: Table,
     pub icons: Table,
+    pub keywords: Table,
 }
 
 pub fn read(
-    Sections { mut game, mut print, icons }: Sections,
+    Sections { mut game, mut print, icons, keywords }: Sections,
     title: Located<String>,
     printing: Printing,
     scope: &Arc<Scope>,
@@ -98,13 +101,22 @@ pub fn read(
     });
     let revision = print.take("revision").and_then(|entry| text(entry, scope, diagnostics));
     let revision = revision.filter(|revision| !revision.value.trim().is_empty());
-    let icons = (icons.entries.into_iter())
-        .filter_map(|(name, entry)| Some((name.to_string(), text(entry, scope, diagnostics)?)))
-        .collect();
+    let icons = glossary::read_icons(icons, scope, diagnostics);
+    let keywords = glossary::read_keywords(keywords, scope, diagnostics);
     game.finish(diagnostics);
     print.finish(diagnostics);
     let min_font_size = min_font_size.unwrap_or(Length::pt(6.0));
-    Settings { title, language, font, min_font_size, printing, scale_note, revision, icons }
+    Settings {
+        title,
+        language,
+        font,
+        min_font_size,
+        printing,
+        scale_note,
+        revision,
+        icons,
+        keywords,
+    }
 }
 
 /// Evaluates a setting that is text.

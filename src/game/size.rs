@@ -1,7 +1,8 @@
 //! Sizes and outlines of pieces and paper, as users name them.
 
-use super::Printing;
+use super::{Located, Printing};
 use crate::base::{Diagnostic, Length, Size, choose, closest};
+use crate::files::{Entry, is_picture_path};
 
 const SMALLEST: Size = Size::mm(3.0, 3.0);
 const SMALLEST_PAPER: Size = Size::mm(80.0, 80.0);
@@ -124,6 +125,25 @@ impl Outline {
             Self::Hex => "hex",
             Self::HexFlat => "hex-flat",
         }
+    }
+}
+
+/// What a piece is cut to: a named outline, or the one in an SVG file.
+#[derive(Clone, Debug, Default)]
+pub struct Shape {
+    pub outline: Outline,
+    pub contour: Option<Located<String>>,
+}
+
+impl Shape {
+    pub fn read(entry: Entry) -> Result<Self, Diagnostic> {
+        let (span, value) = (entry.span.clone(), entry.into_text()?);
+        if is_picture_path(&value) {
+            return Ok(Self { contour: Some(Located { value, span }), ..Self::default() });
+        }
+        let outline =
+            Outline::parse(&value).map_err(|error| error.adding("or name an SVG file"))?;
+        Ok(Self { outline, contour: None })
     }
 }
 

@@ -10,8 +10,18 @@ use crate::files::Key;
 
 /// Ours, or a piece's identity.
 const ALWAYS_USED: [&str; 5] = ["id", "name", "count", "size", "template"];
-const OUR_OTHER_KEYS: [&str; 9] =
-    ["notes", "options", "back", "title", "stock", "shape", "one_page", "data_only", "cut"];
+const OUR_OTHER_KEYS: [&str; 10] = [
+    "notes",
+    "options",
+    "back",
+    "title",
+    "stock",
+    "shape",
+    "one_page",
+    "data_only",
+    "cut",
+    "markdown",
+];
 
 /// Checks a piece whose template mentions the names `shown`, and the keys `shown_within` of
 /// nested tables. Those are checked only if the piece was `drawn`, since drawing reads them.

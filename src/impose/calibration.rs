@@ -4,7 +4,7 @@ use super::{Page, PrintFile};
 use crate::base::{Color, Diagnostics, Length};
 use crate::game::{Settings, Stock};
 use crate::layout::frame::{Frame, Stroke};
-use crate::layout::{Region, Studio};
+use crate::layout::{Pen, Region, Studio};
 
 /// The grid reaches this many mm each way, as far as `back_offset` may.
 const REACH: i8 = 10;
@@ -32,9 +32,7 @@ pub fn calibration(
             line.draw(
                 middle.x + x - line.width * size / 2.0,
                 middle.y + y,
-                size,
-                Color::BLACK,
-                1.0,
+                Pen::plain(size, Color::BLACK),
                 frame,
             );
         }
@@ -74,6 +72,7 @@ pub fn calibration(
         placements: Vec::new(),
         has_partings: false,
         is_reverse,
+        cut_file: None,
     };
     Ok(PrintFile { stock: Stock::Plain, pages: vec![page(front, false), page(back, true)] })
 }

@@ -4,7 +4,7 @@ use super::pack::{FOOTER, Format};
 use crate::base::{Color, Diagnostics, Length, Span, shortened};
 use crate::game::{Component, Located, Settings};
 use crate::layout::frame::{Frame, Group, Item, Stroke, Transform};
-use crate::layout::{Line, Studio};
+use crate::layout::{Line, Pen, Studio};
 
 const SIZE: f32 = Length::pt(6.0).to_mm();
 const COLOR: Color = Color::hex(0x555b65);
@@ -12,17 +12,16 @@ const RULER_MM: u8 = 50;
 const RULER_LABEL: &str = "50 mm";
 const SPACE: f32 = 2.0;
 
-pub struct Footers<'s, 'g> {
+pub struct Footers<'s> {
     settings: &'s Settings,
-    studio: &'s mut Studio<'g>,
 }
 
-impl<'s, 'g> Footers<'s, 'g> {
+impl<'s> Footers<'s> {
     /// Checks each text by itself first, so that an error points at the line that has it.
     pub fn new(
         settings: &'s Settings,
         components: &[&Component],
-        studio: &'s mut Studio<'g>,
+        studio: &mut Studio,
     ) -> Result<Self, Diagnostics> {
         let mut errors = Diagnostics::default();
         let titles = components.iter().map(|component| &component.title);
@@ -31,15 +30,16 @@ impl<'s, 'g> Footers<'s, 'g> {
         {
             errors.keep(studio.label(value, span));
         }
-        errors.or(Self { settings, studio })
+        errors.or(Self { settings })
     }
 
     pub fn draw(
-        &mut self,
+        &self,
         format: Format,
         components: &[&Component],
         page: usize,
         pages: usize,
+        studio: &mut Studio,
     ) -> Result<Item, Diagnostics> {
         let margin = format.margin.to_mm();
         let (width, height) = (format.page.width.to_mm(), format.page.height.to_mm());
@@ -66,7 +66,7 @@ impl<'s, 'g> Footers<'s, 'g> {
                 .into_iter()
                 .filter(|part| !part.is_empty())
                 .collect();
-            let text = self.line(&parts.join(" · "), span)?;
+            let text = line(&parts.join(" · "), span, studio)?;
             if shown == 0 || text.width * SIZE <= length {
                 break text;
             }
@@ -74,22 +74,22 @@ impl<'s, 'g> Footers<'s, 'g> {
         };
         let mut frame = Frame::default();
         let middle = -FOOTER.to_mm() / 2.0 + 0.05;
-        text.draw(0.0, middle, SIZE.min(length / text.width), COLOR, 1.0, &mut frame);
+        text.draw(0.0, middle, Pen::plain(SIZE.min(length / text.width), COLOR), &mut frame);
 
-        let label = self.line(RULER_LABEL, span)?;
+        let label = line(RULER_LABEL, span, studio)?;
         let start = length - f32::from(RULER_MM) - 0.1;
         let label_start = start - SPACE - label.width * SIZE;
         if text.width * SIZE + 2.0 * SPACE <= label_start {
-            label.draw(label_start, middle, SIZE, COLOR, 1.0, &mut frame);
+            label.draw(label_start, middle, Pen::plain(SIZE, COLOR), &mut frame);
             ruler(start, &mut frame);
         }
         Ok(Item::Group(Group::new(place, frame)))
     }
+}
 
-    fn line(&mut self, text: &str, span: &Span) -> Result<Line, Diagnostics> {
-        let lines = self.studio.label(&text.replace('\n', " ").replace("<br>", " "), span)?;
-        Ok(lines.into_iter().next().unwrap_or_default())
-    }
+fn line(text: &str, span: &Span, studio: &mut Studio) -> Result<Line, Diagnostics> {
+    let lines = studio.label(&text.replace('\n', " ").replace("<br>", " "), span)?;
+    Ok(lines.into_iter().next().unwrap_or_default())
 }
 
 fn ruler(start: f32, frame: &mut Frame) {

@@ -5,29 +5,33 @@ use super::pack::{Band, FOOTER, Sheet};
 use crate::base::{Color, Length};
 use crate::game::{Guide, Printing};
 use crate::layout::Region;
-use crate::layout::frame::{Frame, Item, Point, Stroke};
+use crate::layout::frame::{Frame, Item, Point, Segment, Stroke};
 
-const LINE_WIDTH: f32 = 0.15;
-const FRAME_COLOR: Color = Color::hex(0x33373d);
+pub const LINE_WIDTH: f32 = 0.15;
+pub const FRAME_COLOR: Color = Color::hex(0x33373d);
 const PARTING_COLOR: Color = Color::hex(0xb4b8be);
 /// Between a mark and the pieces, where there is room for it.
 const MARK_GAP: f32 = 1.0;
 const MARK_LENGTH: f32 = 4.5;
 const CROSS_ARM: f32 = 1.5;
 
-type Segment = [(f32, f32); 2];
+const TRIM_COLOR: Color = Color::hex(0xe6007e);
+const UNSAFE_COLOR: Color = Color { alpha: 70, ..Color::hex(0x00a0e9) };
+/// How far a cut may stray, in mm, as print shops reckon it.
+const SAFE_ZONE: f32 = 3.0;
 
 /// Drawn after all pieces, so that no neighbour's fill covers half of a shared line.
 pub fn cut_guides(sheet: &Sheet, placements: &[Placement], printing: &Printing, frame: &mut Frame) {
     let has = |guide: Guide| printing.guides.contains(&guide);
     let fronts = || placements.iter().filter(|placement| !placement.is_back);
-    for front in fronts().filter(|_| has(Guide::Frame)) {
-        let outline = Region::of(front.drawing.size).path(front.drawing.piece.outline, [0.0; 4]);
-        let outline = outline.and_then(|path| path.transform(front.transform()));
-        frame
-            .items
-            .extend(outline.map(|path| Item::Stroke(path, Stroke::solid(FRAME_COLOR, LINE_WIDTH))));
-    }
+    // Marks in the margin are no help with an odd shape.
+    let needs_frame = |front: &&Placement| {
+        has(Guide::Frame) || (front.drawing.contour.is_some() && !has(Guide::None))
+    };
+    let frames = fronts().filter(needs_frame).filter_map(Placement::cut_line);
+    frame
+        .items
+        .extend(frames.map(|path| Item::Stroke(path, Stroke::solid(FRAME_COLOR, LINE_WIDTH))));
     if has(Guide::Corners) {
         let cross = |Point { x, y }: Point| {
             [[(x - CROSS_ARM, y), (x + CROSS_ARM, y)], [(x, y - CROSS_ARM), (x, y + CROSS_ARM)]]
@@ -42,24 +46,30 @@ pub fn cut_guides(sheet: &Sheet, placements: &[Placement], printing: &Printing, 
 
 /// Within standees, and between a front and the back beside it.
 pub fn fold_lines(placements: &[Placement], frame: &mut Frame) {
-    let mut folds: Vec<Segment> = Vec::new();
-    for placement in placements {
-        let Region { width, height, .. } = Region::of(placement.drawing.size);
-        let across =
-            placement.drawing.folds.iter().map(|fold| [(0.0, fold.to_mm()), (width, fold.to_mm())]);
-        folds.extend(
-            across.chain(placement.is_back.then_some([(width, 0.0), (width, height)])).map(
-                |ends| {
-                    let mut ends = ends.map(|(x, y)| Point::from_xy(x, y));
-                    placement.transform().map_points(&mut ends);
-                    ends.map(|end| (end.x, end.y))
-                },
-            ),
-        );
-    }
+    let folds: Vec<Segment> = placements.iter().flat_map(Placement::folds).collect();
     // The white line beneath keeps the dashes visible on a dark fill.
     frame.lines(folds.iter().copied(), Stroke::solid(Color::WHITE, 0.3));
     frame.lines(folds, Stroke { dashes: vec![1.5, 1.0], ..Stroke::solid(FRAME_COLOR, 0.3) });
+}
+
+/// Each piece's trim line, and inside it a tint over the rim that a stray cut may take.
+pub fn proof_lines(placements: &[Placement], frame: &mut Frame) {
+    for placement in placements {
+        let Some(trim) = placement.cut_line() else { continue };
+        let region = placement.region;
+        let rim = SAFE_ZONE.min(region.width.min(region.height) / 10.0);
+        let tint = Frame {
+            items: vec![Item::Stroke(trim.clone(), Stroke::solid(UNSAFE_COLOR, 2.0 * rim))],
+        };
+        let items = vec![
+            Item::clipped(tint, Some(trim.clone())),
+            Item::Stroke(trim, Stroke::solid(TRIM_COLOR, 0.25)),
+        ];
+        frame.push(Item::clipped(
+            Frame { items },
+            region.inset([-0.25; 4]).path(Default::default(), [0.0; 4]),
+        ));
+    }
 }
 
 /// Marks both ends of every cut or rules it right across, and draws a line where bands are parted.
@@ -120,7 +130,7 @@ fn cuts(start: Length, count: usize, cell: Length, gap: Length) -> Vec<f32> {
 }
 
 /// A mark that leads away from the pieces' `edge` and stops by `limit`.
-fn mark(edge: f32, limit: f32) -> [f32; 2] {
+pub fn mark(edge: f32, limit: f32) -> [f32; 2] {
     let (room, direction) = ((limit - edge).abs(), (limit - edge).signum());
     let gap = MARK_GAP.min(room / 4.0);
     [edge + direction * gap, edge + direction * room.min(gap + MARK_LENGTH)]

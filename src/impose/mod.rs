@@ -1,11 +1,13 @@
 //! Imposition: drawings in, finished pages out.
 
 mod calibration;
+mod cutter;
 mod footer;
 mod guides;
 mod pack;
 mod placement;
 mod plan;
+mod tiles;
 
 pub use calibration::calibration;
 pub use placement::Placement;
@@ -31,6 +33,8 @@ pub struct Page<'d> {
     pub has_partings: bool,
     /// Whether it prints on the other side of the page before it.
     pub is_reverse: bool,
+    /// The lines for a cutting machine.
+    pub cut_file: Option<Frame>,
 }
 
 impl PrintFile<'_> {
@@ -65,12 +69,16 @@ pub fn impose<'d>(
             "give a deck one, such as back = \"🎲\"",
         ));
     }
+    if printing.cutter && printing.backs == Backs::Fold {
+        let message = "a cutting machine would cut folded backs off their fronts";
+        diagnostics.push(Diagnostic::error(message, "use --backs duplex, or cut by hand"));
+    }
     let drafts = Stock::ALL.map(|stock| {
         let on_stock: Vec<&Drawing> =
             drawings.iter().filter(|drawing| drawing.component.stock == stock).collect();
         (stock, plan(&on_stock, printing, diagnostics))
     });
-    let Some(mut footers) = diagnostics.keep(Footers::new(settings, &components(drawings), studio))
+    let Some(footers) = diagnostics.keep(Footers::new(settings, &components(drawings), studio))
     else {
         return Vec::new();
     };
@@ -81,13 +89,20 @@ pub fn impose<'d>(
         for (index, draft) in drafts.into_iter().enumerate() {
             let components = components(draft.placements.iter().map(|placement| placement.drawing));
             let footer =
-                diagnostics.keep(footers.draw(draft.format, &components, index + 1, total));
+                diagnostics.keep(footers.draw(draft.format, &components, index + 1, total, studio));
             // Even with no back on it, or every later sheet would be printed on the wrong side.
             let reverse =
                 (printing.backs == Backs::Duplex).then(|| reverse(&draft, printing, diagnostics));
             let mut front = front(draft, printing);
             front.frame.items.extend(footer);
+            if let [only @ Placement { tile: Some(tile), .. }] = &front.placements[..] {
+                let room = (printable(front.size, printing), printing);
+                diagnostics.keep(tiles::guides((only, *tile), room, studio, &mut front.frame));
+            }
             pages.extend(std::iter::once(front).chain(reverse));
+        }
+        for page in pages.iter_mut().filter(|_| printing.proof) {
+            guides::proof_lines(&page.placements, &mut page.frame);
         }
         files.push(PrintFile { stock, pages });
     }
@@ -100,17 +115,23 @@ fn printable(page: Size, printing: &Printing) -> Region {
 
 fn front<'d>(Draft { format, marked, placements }: Draft<'d>, printing: &Printing) -> Page<'d> {
     // What is not cut needs no bleed.
-    let room = match marked {
-        Some(_) => Some(printable(format.page, printing)),
-        None => placements.iter().map(|placement| placement.region).reduce(Region::union),
+    let room = match marked.is_some() || placements.iter().any(|placement| placement.tile.is_some())
+    {
+        true => Some(printable(format.page, printing)),
+        false => placements.iter().map(|placement| placement.region).reduce(Region::union),
     };
     let mut frame = placement::draw(&placements, room.unwrap_or_default());
     if let Some(sheet) = &marked {
         guides::cut_guides(sheet, &placements, printing, &mut frame);
     }
-    guides::fold_lines(&placements, &mut frame);
-    let has_partings = marked.is_some_and(|sheet| sheet.bands.len() > 1);
-    Page { size: format.page, frame, placements, has_partings, is_reverse: false }
+    let is_for_machine = printing.cutter && marked.is_some();
+    match is_for_machine {
+        true => cutter::registration_marks(format.page, printing, &mut frame),
+        false => guides::fold_lines(&placements, &mut frame),
+    }
+    let cut_file = is_for_machine.then(|| cutter::cut_file(format.page, &placements, printing));
+    let has_partings = marked.is_some_and(|sheet| sheet.bands.len() > 1) && !is_for_machine;
+    Page { size: format.page, frame, placements, has_partings, is_reverse: false, cut_file }
 }
 
 /// It has no guides: pieces are cut from the front.
@@ -125,5 +146,5 @@ fn reverse<'d>(draft: &Draft<'d>, printing: &Printing, diagnostics: &mut Diagnos
             .push(Diagnostic::warning(message, "check the first sheet before you print the rest"));
     }
     let frame = placement::draw(&placements, printable(size, printing));
-    Page { size, frame, placements, has_partings: false, is_reverse: true }
+    Page { size, frame, placements, has_partings: false, is_reverse: true, cut_file: None }
 }

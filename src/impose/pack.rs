@@ -2,6 +2,7 @@
 //!
 //! Each size takes a band across the whole sheet, so that every cut runs straight through.
 
+use super::cutter::clear_edge;
 use crate::base::{Length, Size};
 use crate::game::{Backs, Printing};
 
@@ -27,6 +28,8 @@ pub struct Format {
     pub margin: Length,
     pub footer_at_side: bool,
     mark_zone: Length,
+    /// From the paper's edge to the pieces.
+    edge: Length,
 }
 
 #[derive(Debug)]
@@ -51,7 +54,9 @@ pub struct Band {
 
 impl Format {
     /// In order of preference.
-    fn all(&Printing { paper, margin, bleed, .. }: &Printing) -> [Self; 6] {
+    fn all(printing: &Printing) -> [Self; 6] {
+        let &Printing { paper, margin, bleed, .. } = printing;
+        let least_edge = if printing.cutter { clear_edge(printing) + bleed } else { Length::ZERO };
         let [roomy, tight] = MARK_ZONES.map(|zone| zone + bleed);
         let (upright, sideways) = (paper, paper.turned());
         [
@@ -67,16 +72,34 @@ impl Format {
             margin,
             footer_at_side,
             mark_zone,
+            edge: least_edge.max(margin + mark_zone),
         })
     }
 
+    /// Those that a duplex printer can be trusted with, in order of preference.
+    fn usable(printing: &Printing) -> [Self; 6] {
+        // A printer may turn a sideways page either way, and the offset would not turn with it.
+        let has_offset =
+            printing.backs == Backs::Duplex && printing.back_offset != [Length::ZERO; 2];
+        Self::all(printing).map(|format| match has_offset && format.page != printing.paper {
+            true => Self { page: printing.paper, footer_at_side: !format.footer_at_side, ..format },
+            false => format,
+        })
+    }
+
+    /// Tiles are cut by hand, and have their key at the foot.
+    pub fn for_tiles(printing: &Printing) -> Vec<Self> {
+        let formats = Self::usable(&Printing { cutter: false, ..printing.clone() });
+        formats[..2].iter().copied().filter(|format| !format.footer_at_side).collect()
+    }
+
     pub fn uncut(page: Size, margin: Length) -> Self {
-        Self { page, margin, footer_at_side: false, mark_zone: Length::ZERO }
+        Self { page, margin, footer_at_side: false, mark_zone: Length::ZERO, edge: margin }
     }
 
     /// What is left for pieces.
     pub fn room(self) -> Size {
-        let edges = (self.margin + self.mark_zone) * 2.0;
+        let edges = self.edge * 2.0;
         let (side, foot) =
             if self.footer_at_side { (FOOTER, Length::ZERO) } else { (Length::ZERO, FOOTER) };
         Size::new(self.page.width - edges - side, self.page.height - edges - foot)
@@ -89,7 +112,7 @@ impl Format {
     /// Where something starts that is centred on the page, as far as the footer allows.
     pub fn centred(self, size: Size) -> (Length, Length) {
         let start = |page: Length, room: Length, length: Length| {
-            ((page - length) * 0.5).min(self.margin + self.mark_zone + room - length)
+            ((page - length) * 0.5).min(self.edge + room - length)
         };
         let room = self.room();
         (
@@ -147,17 +170,7 @@ pub fn largest_cut(printing: &Printing) -> Size {
 /// Every lot must pass `can_be_cut`. Plain plans are tried first, and give way only to one that
 /// takes fewer sheets.
 pub fn pack(lots: &[Lot], printing: &Printing) -> Vec<Sheet> {
-    let mut formats = Format::all(printing);
-    if printing.backs == Backs::Duplex && printing.back_offset != [Length::ZERO; 2] {
-        // A printer may turn a sideways page either way, and the offset would not turn with it.
-        let upright = |format: Format| match format.page == printing.paper {
-            true => format,
-            false => {
-                Format { page: printing.paper, footer_at_side: !format.footer_at_side, ..format }
-            }
-        };
-        formats = formats.map(upright);
-    }
+    let formats = Format::usable(printing);
     let roomy = [&formats[..1], &formats[1..2], &formats[..2]];
     let plans =
         [false, true].into_iter().flat_map(|may_turn| roomy.map(|formats| (formats, may_turn)));

@@ -1,13 +1,15 @@
 //! One side of one copy, where it lies on a page.
 
+use super::tiles::Tile;
 use crate::base::{Length, Size};
 use crate::game::Outline;
 use crate::game::{Flip, Printing};
-use crate::layout::frame::{Frame, Group, Item, Transform};
+use crate::layout::frame::{Frame, Group, Item, Path, Point, Segment, Transform};
 use crate::layout::{Drawing, Region};
 
 /// Neighbours overlap by this many mm, or a hair of white would show between them.
 const SEAM: f32 = 0.08;
+const TILE_BLEED: Length = Length::mm(0.5);
 
 #[derive(Clone, Copy)]
 pub struct Placement<'d> {
@@ -20,17 +22,46 @@ pub struct Placement<'d> {
     pub region: Region,
     /// Clockwise, from 0 to 3.
     pub quarter_turns: u8,
+    /// For a board that takes several sheets; `region` is then the tile's.
+    pub tile: Option<Tile>,
 }
 
 impl<'d> Placement<'d> {
     pub fn transform(&self) -> Transform {
         let (region, (right, bottom)) = (self.region, (self.region.right(), self.region.bottom()));
-        match self.quarter_turns {
+        let window = self.tile.map(|tile| tile.window).unwrap_or_default();
+        let turned = match self.quarter_turns {
             0 => Transform::from_translate(region.x, region.y),
             1 => Transform::from_row(0.0, 1.0, -1.0, 0.0, right, region.y),
             2 => Transform::from_row(-1.0, 0.0, 0.0, -1.0, right, bottom),
             _ => Transform::from_row(0.0, -1.0, 1.0, 0.0, region.x, bottom),
-        }
+        };
+        turned.pre_translate(-window.x, -window.y)
+    }
+
+    /// Whether a count of pieces takes it in: it is the first part of a front.
+    pub fn is_counted(&self) -> bool {
+        !self.is_back && self.page == 0 && self.tile.is_none_or(|tile| tile.place == [0, 0])
+    }
+
+    /// A tile runs on a little where it is cut from the next, so that no white shows in the seam.
+    pub fn bleed(&self) -> Length {
+        self.drawing.bleed.max(if self.tile.is_some() { TILE_BLEED } else { Length::ZERO })
+    }
+
+    pub fn cut_line(&self) -> Option<Path> {
+        self.drawing.cut_line()?.transform(self.transform())
+    }
+
+    /// Its own, and for a back the one between it and the front beside it.
+    pub fn folds(&self) -> impl Iterator<Item = Segment> {
+        let Region { width, height, .. } = Region::of(self.drawing.size);
+        let spine = self.is_back.then_some([(width, 0.0), (width, height)]);
+        self.drawing.folds.iter().copied().chain(spine).map(|ends| {
+            let mut ends = ends.map(|(x, y)| Point::from_xy(x, y));
+            self.transform().map_points(&mut ends);
+            ends.map(|end| (end.x, end.y))
+        })
     }
 
     fn of_back(self) -> Option<Self> {
@@ -48,6 +79,10 @@ impl<'d> Placement<'d> {
         Some(Self {
             region: Region { x: x + right, y: y + down, ..front },
             quarter_turns: quarter_turns % 4,
+            tile: self.tile.map(|tile| {
+                let x = self.drawing.size.width.to_mm() - tile.window.right();
+                Tile { window: Region { x, ..tile.window }, ..tile }
+            }),
             ..self.of_back()?
         })
     }
@@ -74,15 +109,12 @@ pub fn draw(placements: &[Placement], printable: Region) -> Frame {
             placement.transform(),
             placement.drawing.pages[placement.page].clone(),
         ));
-        if placement.drawing.bleed == Length::ZERO {
+        if placement.bleed() == Length::ZERO {
             return piece;
         }
         let room =
             placement.region.inset(reach(placement, placements, printable).map(|reach| -reach));
-        Item::Group(
-            Group::new(Transform::identity(), Frame { items: vec![piece] })
-                .clipped(room.path(Outline::Square, [0.0; 4])),
-        )
+        Item::clipped(Frame { items: vec![piece] }, room.path(Outline::Square, [0.0; 4]))
     };
     Frame { items: placements.iter().map(item).collect() }
 }
@@ -90,7 +122,7 @@ pub fn draw(placements: &[Placement], printable: Region) -> Frame {
 /// Above, to the right, below and to the left.
 fn reach(placement: &Placement, all: &[Placement], printable: Region) -> [f32; 4] {
     const SLACK: f32 = Length::TOLERANCE.to_mm();
-    let (own, bleed) = (placement.region, placement.drawing.bleed.to_mm());
+    let (own, bleed) = (placement.region, placement.bleed().to_mm());
     let mut reach = own.insets_in(printable).map(|distance| distance.clamp(0.0, bleed));
     let gaps = all.iter().map(|Placement { region: other, .. }| {
         [

@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::Placement;
 use super::pack::{self, Format, Lot, Sheet};
+use super::{Placement, tiles};
 use crate::base::{Diagnostic, Diagnostics, Length, Size};
-use crate::game::{Backs, Kind, Outline, Printing};
+use crate::game::{Backs, Kind, Printing};
 use crate::layout::{Drawing, Region};
 
 /// Between pieces that cannot share a straight cut, to let the scissors round.
@@ -37,7 +37,27 @@ pub fn plan<'d>(
             let copies = (0..drawing.copies)
                 .flat_map(|_| (0..drawing.pages.len()).map(|page| (drawing, page)));
             let size = flat_size(drawing, printing);
-            match diagnostics.keep(own_page(drawing, printing)) {
+            let own_page = own_page(drawing, printing);
+            let may_tile =
+                own_page.is_err() && drawing.component.kind == Kind::Board && size == drawing.size;
+            if let Some((format, tiles)) = may_tile.then(|| tiles::divide(size, printing)).flatten()
+            {
+                for ((drawing, page), &(tile, region)) in
+                    copies.flat_map(|copy| tiles.iter().map(move |tile| (copy, tile)))
+                {
+                    let placement = Placement {
+                        drawing,
+                        is_back: false,
+                        page,
+                        region,
+                        quarter_turns: 0,
+                        tile: Some(tile),
+                    };
+                    drafts.push(Draft { format, marked: None, placements: vec![placement] });
+                }
+                continue;
+            }
+            match diagnostics.keep(own_page) {
                 None => {}
                 Some(Some(format)) => {
                     diagnostics.push(wasted_page(drawing, format, printing));
@@ -50,11 +70,7 @@ pub fn plan<'d>(
                     }));
                 }
                 Some(None) => {
-                    let least = if drawing.piece.outline == Outline::Square {
-                        Length::ZERO
-                    } else {
-                        SHAPED_GAP
-                    };
+                    let least = if drawing.is_rectangle() { Length::ZERO } else { SHAPED_GAP };
                     let gap = least.max(printing.gutter + printing.bleed * 2.0);
                     let is_same = |&index: &usize| {
                         (lots[index].size, lots[index].gap, &queues[index].1) == (size, gap, &back)
@@ -120,6 +136,9 @@ fn own_page(drawing: &Drawing, printing: &Printing) -> Result<Option<Format>, Di
             (pack::largest_cut(printing), "write back = false, use --backs duplex, ")
         }
         true => (format.room(), "write size = \"page\" or \"page-landscape\", "),
+        false if drawing.component.kind == Kind::Box => {
+            (pack::largest_cut(printing), "split the cards between two boxes, ")
+        }
         false => (pack::largest_cut(printing), ""),
     };
     let unfolded = if drawing.folds.is_empty() && size == drawing.size { "" } else { " unfolded" };
@@ -153,7 +172,14 @@ fn place<'d>(
     printing: &Printing,
 ) -> Vec<Placement<'d>> {
     let region = Region { x: x.to_mm(), y: y.to_mm(), ..Region::of(cell) };
-    let front = Placement { drawing, is_back: false, page, region, quarter_turns: turned.into() };
+    let front = Placement {
+        drawing,
+        is_back: false,
+        page,
+        region,
+        quarter_turns: turned.into(),
+        tile: None,
+    };
     if printing.backs == Backs::Fold { front.folded() } else { vec![front] }
 }
 

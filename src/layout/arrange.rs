@@ -7,8 +7,9 @@ use taffy::{
     GridTemplateComponent, NodeId, Position, TaffyError, TaffyTree,
 };
 
+use super::frame::Transform;
 use super::region::Region;
-use super::template::{Align, Arrangement, Measure, Track};
+use super::template::{Align, Arrangement, Direction, Measure, Track};
 use super::tree::{Content, Node};
 use crate::base::{Length, Size};
 
@@ -110,10 +111,20 @@ impl Arranger {
             let outer = Region { x, y, width: layout.size.width, height: layout.size.height };
             nodes[index].outer = outer;
             nodes[index].inner = outer.inset(edges(layout.border + layout.padding));
+            if nodes[index].style.turn != 0.0 {
+                lie_across(&mut nodes[index]);
+            }
             with_margins.push(outer.inset(edges(layout.margin).map(|margin| -margin)));
         }
         Ok(with_margins)
     }
+}
+
+/// Turned text is set in a box that lies across its place, and is turned into it when painted.
+fn lie_across(node: &mut Node) {
+    let middle = node.outer.center();
+    let back = Transform::from_rotate_at(-node.style.turn, middle.x, middle.y);
+    (node.outer, node.inner) = (node.outer.transformed(back), node.inner.transformed(back));
 }
 
 /// How far, in mm, a box's children stick out of it across (axis 0) or down (axis 1).
@@ -144,14 +155,16 @@ fn measure(
     let aspect = match &node.content {
         Content::Boxes => return taffy::Size::ZERO,
         Content::Text(text) => {
-            let width = match available.width {
+            let is_turned = node.style.turn != 0.0;
+            let width = match if is_turned { available.height } else { available.width } {
                 AvailableSpace::Definite(width) => width,
                 AvailableSpace::MinContent => text.paragraph.min_width * text.size,
                 AvailableSpace::MaxContent => f32::INFINITY,
             };
             let extent = text.paragraph.extent(node.wrap_width(text, width));
             let height = extent.lines as f32 * node.inherited.line_height * text.size;
-            return taffy::Size { width: extent.width * text.size, height };
+            let width = extent.width * text.size;
+            return size(if is_turned { [height, width] } else { [width, height] });
         }
         Content::Art(art) => art.width / art.height,
         Content::Symbol(paragraph) => paragraph.extent(f32::INFINITY).width.max(1.0),
@@ -234,6 +247,10 @@ fn own_style(node: &Node) -> taffy::Style {
             FlexDirection::Row
         } else {
             FlexDirection::Column
+        },
+        direction: match style.direction {
+            Direction::RightToLeft => taffy::Direction::Rtl,
+            _ => taffy::Direction::Ltr,
         },
         flex_wrap: if style.wrap { FlexWrap::Wrap } else { FlexWrap::NoWrap },
         position: if style.is_absolute() { Position::Absolute } else { Position::Relative },

@@ -139,7 +139,9 @@ fn on_piece(nodes: &[Node], index: usize, region: Region, flows: bool) -> Option
         let is_edge = is_face
             || node.style.clip
             || (node.style.outline != Outline::Square && std::ptr::eq(node, &nodes[index]));
-        if is_edge && !corners.iter().all(is_inside) {
+        let crosses_contour =
+            || node.contour.as_ref().is_some_and(|contour| !contour.contains_all(corners));
+        if is_edge && (!corners.iter().all(is_inside) || crosses_contour()) {
             return None;
         }
         if !is_face {

@@ -7,11 +7,12 @@ use std::sync::Arc;
 use minijinja::context;
 use minijinja::value::ValueKind;
 
+use super::contour::Contour;
 use super::region::Region;
-use super::template::{Arrangement, Rule, Style, Template};
+use super::template::{Arrangement, Direction, Measure, Rule, Style, Template};
 use super::text::{Paragraph, Typesetter};
 use super::tree::{Content, Held, Inherited, Node, Text};
-use crate::base::{Diagnostic, Diagnostics, Size};
+use crate::base::{Diagnostic, Diagnostics, Length, Size};
 use crate::files::{Asset, Key};
 use crate::game::expr::{
     Expression, Formula, Scope, Value, from_length, to_list, to_text, to_whole,
@@ -22,6 +23,17 @@ use crate::game::{Game, Outline, Piece};
 const MOST_BOXES: usize = 20_000;
 /// Repeats that show nothing are work too.
 const MOST_STEPS: usize = 10 * MOST_BOXES;
+
+/// In mm.
+const CONTOUR_MARGIN: f32 = 0.7;
+
+/// What a template is drawn on.
+pub struct Canvas {
+    pub size: Size,
+    /// Which side of a box it is.
+    pub panel: Option<&'static str>,
+    pub contour: Option<Arc<Contour>>,
+}
 
 pub struct Expander<'e, 'a> {
     game: &'e Game,
@@ -60,14 +72,18 @@ impl<'e, 'a> Expander<'e, 'a> {
         mut self,
         template: &Template,
         piece: &Piece,
-        size: Size,
+        Canvas { size, panel, contour }: Canvas,
         inherited: &Inherited,
     ) -> (Vec<Node>, BTreeSet<Asset>) {
-        let scope = piece.fields.with_values([
-            ("trim_width", from_length(size.width)),
-            ("trim_height", from_length(size.height)),
-            ("trim_shape", piece.outline.name().into()),
-        ]);
+        let scope = piece.fields.with_values(
+            [
+                ("trim_width", from_length(size.width)),
+                ("trim_height", from_length(size.height)),
+                ("trim_shape", piece.outline.name().into()),
+            ]
+            .into_iter()
+            .chain(panel.map(|panel| ("panel", panel.into()))),
+        );
         self.add(
             &template.face,
             &with_defaults(template, &scope, Some(&piece.fields)),
@@ -78,6 +94,17 @@ impl<'e, 'a> Expander<'e, 'a> {
             self.errors.push(too_many_boxes());
             self.nodes.clear();
         }
+        if let Some(face) = self.nodes.first_mut() {
+            face.style.outline = piece.outline;
+            // Contents keep to the part of an odd shape that is sure to be there.
+            for (padding, inset) in
+                face.style.padding.iter_mut().zip(contour.iter().flat_map(|contour| contour.insets))
+            {
+                let own = padding.resolve(face.inherited.em, size.width.to_mm());
+                *padding = Measure::Fixed(Length::mm(own.max(inset + CONTOUR_MARGIN)));
+            }
+            face.contour = contour;
+        }
         // How one built-in is put together from others is not the game's business.
         let parts = self
             .parts
@@ -86,6 +113,9 @@ impl<'e, 'a> Expander<'e, 'a> {
             .filter(|asset| !asset.digest.is_empty());
         let mut assets: BTreeSet<Asset> = template.assets(&self.drawn).chain(parts).collect();
         for node in &self.nodes {
+            if node.style.direction == Direction::RightToLeft {
+                assets.insert(Asset { path: "<setting=direction>".into(), digest: "rtl".into() });
+            }
             match &node.content {
                 Content::Boxes => {}
                 Content::Art(art) => assets.extend(art.assets.iter().cloned()),
@@ -171,6 +201,15 @@ impl<'e, 'a> Expander<'e, 'a> {
                 self.errors.keep(formula.read(scope, |value| set(&mut style, value)));
             }
         }
+        if style.turn != 0.0 && layers[0].0.text.is_none() {
+            let error =
+                Diagnostic::error("only a box of text can have `turn`", "use `rotate` for others");
+            self.errors.push(error.at(&layers[0].0.span));
+        }
+        style.rotate += style.turn;
+        if style.direction == Direction::Text && self.game.settings.is_right_to_left() {
+            style.direction = Direction::RightToLeft;
+        }
         style
     }
 
@@ -199,6 +238,7 @@ impl<'e, 'a> Expander<'e, 'a> {
             outer: Region::default(),
             inner: Region::default(),
             art_bleeds: false,
+            contour: None,
         });
         if let Some(parent) = parent {
             self.nodes[parent].children.push(index);

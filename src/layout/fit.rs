@@ -81,7 +81,7 @@ fn shrink_to_fit(nodes: &mut [Node], size: Size, flows: bool) -> Result<Vec<Misf
 }
 
 /// Whether it could.
-fn shrink(node: &mut Node) -> bool {
+pub fn shrink(node: &mut Node) -> bool {
     let floor = node.inherited.min_font_size;
     match &mut node.content {
         Content::Text(text) if text.size > floor => text.size = (text.size * STEP).max(floor),
@@ -138,7 +138,8 @@ fn boxes_behind(nodes: &[Node], misfit: &Misfit) -> Vec<usize> {
 fn set_lines(node: &mut Node) {
     let Some(text) = node.text() else { return };
     let (room, align) = (node.inner, node.inherited.text_align);
-    let lines = text.paragraph.lines(node.wrap_width(text, room.width), align == 0.5);
+    let lines = text.paragraph.lines(node.wrap_width(text, room.width), align);
+    let align = align.share(text.paragraph.starts_right);
     let (size, height) = (text.size, text.size * node.inherited.line_height);
     let top =
         room.y + (room.height - lines.len() as f32 * height) * node.style.valign.unwrap_or(0.0);
@@ -167,7 +168,7 @@ fn describe(nodes: &[Node], misfit: &Misfit, culprit: &Node) -> Diagnostic {
             format!(
                 "the box `{}` is {excess} too {}",
                 container.rule.name,
-                ["narrow", "short"][axis]
+                ["narrow", "short"][axis ^ usize::from(container.style.turn != 0.0)]
             )
         }
         Problem::Collision(Collision::Edge) => {

@@ -1,149 +1,185 @@
-//! Divides a long sheet into pages, between lines and between table rows.
+//! Divides a long sheet into columns and pages. It is laid out as one long column first.
 
 use std::ops::Range;
 
-use super::template::Arrangement;
+use super::fit;
+use super::stretches::Unbreakable;
+use super::template::{Direction, Measure};
 use super::tree::Node;
-use crate::base::{Diagnostic, Diagnostics, Length};
+use crate::base::{Diagnostic, Diagnostics, Length, Size};
 
 const SLACK: f32 = Length::TOLERANCE.to_mm();
 const MOST_PAGES: usize = 500;
+const NARROWEST_COLUMN: f32 = 10.0;
 
-/// The stretch of the laid-out sheet that one page shows.
+/// The stretch of the laid-out sheet that one column of one page shows.
 pub struct Slice {
     pub span: Range<f32>,
     /// Table heads repeated above it, and the stretch that they take.
     pub head: Option<(Vec<usize>, Range<f32>)>,
+    /// How far it is moved across, and where on the page it starts.
+    pub shift: f32,
+    pub top: f32,
 }
 
-/// Stretches that a page break may not cross.
-#[derive(Default)]
-struct Unbreakable {
-    /// Lines and art, with the node that each belongs to.
-    must: Vec<(Range<f32>, usize)>,
-    /// Rows, panels, headings with what follows, and a paragraph's first and last two lines.
-    should: Vec<Range<f32>>,
-    forced: Vec<f32>,
-}
-
-pub fn paginate(nodes: &[Node]) -> Result<Vec<Slice>, Diagnostics> {
-    let page = nodes[0].inner;
-    let mut stretches = Unbreakable::default();
-    stretches.collect(nodes, 0, page.height);
-    stretches.must.sort_by(|a, b| a.0.start.total_cmp(&b.0.start));
-    for (index, node) in nodes.iter().enumerate().filter(|(_, node)| node.style.keep_with_next) {
-        let next = stretches
-            .must
-            .iter()
-            .find(|(span, _)| span.start >= nodes[index].outer.bottom() - SLACK);
-        stretches.should.extend(next.map(|(span, _)| node.outer.y..span.end));
+/// Places the boxes, and gives each page's slices. A piece that is not divided has one page of none.
+pub fn lay_out(
+    nodes: &mut [Node],
+    size: Size,
+    flows: bool,
+) -> Result<Vec<Vec<Slice>>, Diagnostics> {
+    let columns = nodes[0].style.page_columns.unwrap_or(1);
+    if columns == 1 && !flows {
+        return fit::fit(nodes, size, false).map(|()| vec![Vec::new()]);
     }
-    let end = stretches.must.iter().map(|(span, _)| span.end).fold(page.y, f32::max);
-    let mut slices = Vec::new();
-    let mut top = page.y;
+    let pitch = if columns > 1 { narrow(nodes, size, columns)? } else { 0.0 };
     loop {
-        let head = running_head(nodes, top);
-        let limit =
-            top + page.height - head.as_ref().map_or(0.0, |(_, span)| span.end - span.start);
-        let forced = stretches
-            .forced
-            .iter()
-            .copied()
-            .filter(|&y| y > top + SLACK && y <= limit.min(end))
-            .reduce(f32::min);
-        if forced.is_none() && end <= limit + SLACK {
-            slices.push(Slice { span: top..limit, head });
-            return Ok(slices);
+        fit::fit(nodes, size, true)?;
+        let pages = Flow::new(nodes, columns, pitch).pages()?;
+        match &pages[..] {
+            [only] if only.len() == 1 => return Ok(vec![Vec::new()]),
+            [_] => return Ok(pages),
+            _ if flows => return Ok(pages),
+            _ if nodes.iter_mut().map(fit::shrink).filter(|&could| could).count() > 0 => {}
+            _ => {
+                let remedy = "shorten it, make the piece larger, or lower `min_font_size`";
+                return Err(Diagnostic::error(
+                    "its text does not fit its columns even at the smallest size",
+                    remedy,
+                )
+                .into());
+            }
         }
-        let cut = forced
-            .or_else(|| stretches.last_break(top, limit, true))
-            .or_else(|| stretches.last_break(top, limit, false));
-        let Some(cut) = cut.filter(|_| slices.len() < MOST_PAGES) else {
-            let culprit = stretches
-                .must
-                .iter()
-                .find(|(span, _)| span.end > limit)
-                .map_or(0, |&(_, node)| node);
-            let message = format!(
-                "this is taller than a page and cannot be divided, or runs past {MOST_PAGES} pages"
-            );
-            return Err(nodes[culprit].blame(Diagnostic::error(message, "make it smaller")));
-        };
-        slices.push(Slice { span: top..cut, head });
-        top = cut;
     }
 }
 
-impl Unbreakable {
-    fn collect(&mut self, nodes: &[Node], index: usize, page_height: f32) {
-        let node = &nodes[index];
-        let whole = node.outer.y..node.outer.bottom();
-        if node.style.new_page && self.must.iter().any(|(span, _)| span.end <= whole.start + SLACK)
-        {
-            self.forced.push(whole.start);
-        }
-        let is_unit = node.style.arrangement == Arrangement::Row
-            || node.style.fill.is_some()
-            || node.style.border.resolve(1.0, 1.0) > 0.0;
-        if index > 0 && is_unit && node.outer.height <= page_height / 3.0 {
-            self.should.push(whole.clone());
-        }
-        match node.text() {
-            _ if index > 0 && (node.style.rotate != 0.0 || node.holds.is_some()) => {
-                self.must.push((whole, index))
-            }
-            Some(text) if !text.lines.is_empty() => {
-                let last = text.lines.len() - 1;
-                let line = |row: usize| text.lines[row].1;
-                // The outer lines take the padding with them.
-                let edge = |row: usize| {
-                    if row == 0 {
-                        whole.start
-                    } else if row > last {
-                        whole
-                            .end
-                            .min(line(last).bottom() + node.outer.bottom() - node.inner.bottom())
-                    } else {
-                        line(row).y
-                    }
-                };
-                self.must.extend((0..=last).map(|row| (edge(row)..edge(row + 1), index)));
-                self.should.extend([
-                    edge(0)..edge(2.min(last + 1)),
-                    edge(last.saturating_sub(1))..edge(last + 1),
-                ]);
-            }
-            _ if index > 0 && node.children.is_empty() => self.must.push((whole, index)),
-            _ => {
-                for &child in node
-                    .children
-                    .iter()
-                    .filter(|&&child| index > 0 || !nodes[child].style.is_absolute())
-                {
-                    self.collect(nodes, child, page_height);
-                }
+/// The face's boxes that are in a column: all but the `full_width` ones that it starts with.
+fn in_columns(nodes: &[Node]) -> impl Iterator<Item = usize> {
+    let flowing =
+        nodes[0].children.iter().copied().filter(|&child| !nodes[child].style.is_absolute());
+    flowing.skip_while(|&child| nodes[child].style.full_width)
+}
+
+/// Gives them a column's width. The result is how far each column lies from the last.
+fn narrow(nodes: &mut [Node], size: Size, columns: u16) -> Result<f32, Diagnostic> {
+    let (face, whole) = (&nodes[0], size.width.to_mm());
+    let mm = |measure: Measure| measure.resolve(face.inherited.em, whole);
+    let edges = mm(face.style.padding[1]) + mm(face.style.padding[3]) + 2.0 * mm(face.style.border);
+    let gap = mm(face.style.gap[1]);
+    let pitch = (whole - edges + gap) / f32::from(columns);
+    if pitch - gap < NARROWEST_COLUMN {
+        return Err(Diagnostic::error(
+            format!("{columns} columns leave no room for text"),
+            "use fewer",
+        ));
+    }
+    let pitch_along = if face.style.direction == Direction::RightToLeft { -pitch } else { pitch };
+    for child in Vec::from_iter(in_columns(nodes)) {
+        nodes[child].style.max_size[0] = Some(Measure::Fixed(Length::mm(pitch - gap)));
+    }
+    Ok(pitch_along)
+}
+
+struct Flow<'n> {
+    nodes: &'n [Node],
+    stretches: Unbreakable,
+    columns: u16,
+    pitch: f32,
+    /// Where the columns start, and where everything ends.
+    body: Range<f32>,
+}
+
+/// How a page ends.
+#[derive(Clone, Copy, PartialEq)]
+enum Ending {
+    Full(f32),
+    Forced(f32),
+    Last,
+}
+
+impl<'n> Flow<'n> {
+    fn new(nodes: &'n [Node], columns: u16, pitch: f32) -> Self {
+        let stretches = Unbreakable::of(nodes);
+        let end = stretches.must.iter().map(|(span, _)| span.end).fold(nodes[0].inner.y, f32::max);
+        let start = in_columns(nodes).next().map_or(end, |first| nodes[first].outer.y);
+        Self { nodes, stretches, columns, pitch, body: start..end }
+    }
+
+    fn pages(&self) -> Result<Vec<Vec<Slice>>, Diagnostics> {
+        let (room, mut pages) = (self.nodes[0].inner, Vec::new());
+        let mut start = room.y;
+        loop {
+            let Some((slices, ending)) =
+                self.page(start, room.height, false).filter(|_| pages.len() < MOST_PAGES)
+            else {
+                let past = self.stretches.must.iter().filter(|(span, _)| span.end > start);
+                let tallest =
+                    past.max_by(|(a, _), (b, _)| (a.end - a.start).total_cmp(&(b.end - b.start)));
+                let message = format!(
+                    "this is taller than a page and cannot be divided, or runs past {MOST_PAGES} pages"
+                );
+                return Err(self.nodes[tallest.map_or(0, |&(_, node)| node)]
+                    .blame(Diagnostic::error(message, "make it smaller")));
+            };
+            pages.push(self.balanced(start, ending).unwrap_or(slices));
+            match ending {
+                Ending::Full(next) | Ending::Forced(next) => start = next,
+                Ending::Last => return Ok(pages),
             }
         }
     }
 
-    /// The lowest place at which the next page can start, with all before it above `limit`.
-    fn last_break(&self, top: f32, limit: f32, is_choosy: bool) -> Option<f32> {
-        let should = self.should.iter().filter(|_| is_choosy);
-        let mut spans: Vec<&Range<f32>> = (self.must.iter().map(|(span, _)| span).chain(should))
-            .filter(|span| span.end > top + SLACK)
-            .collect();
-        spans.sort_by(|a, b| a.start.total_cmp(&b.start));
-        let (mut reached, mut found) = (top, None);
-        for span in spans {
-            if reached > limit + SLACK {
-                break;
+    /// A page with room to spare, in columns that are as short, and so as even, as they can be.
+    fn balanced(&self, start: f32, ending: Ending) -> Option<Vec<Slice>> {
+        let (mut short, mut tall, mut best) = (0.0, self.nodes[0].inner.height, None);
+        while self.columns > 1 && !matches!(ending, Ending::Full(_)) && tall - short > 0.5 {
+            let height = (short + tall) / 2.0;
+            match self.page(start, height, true).filter(|(_, other)| *other == ending) {
+                Some((slices, _)) => (tall, best) = (height, Some(slices)),
+                None => short = height,
             }
-            if span.start >= reached - SLACK && span.start > top + SLACK {
-                found = Some(span.start);
-            }
-            reached = reached.max(span.end);
         }
-        found
+        best
+    }
+
+    /// `None` if nothing fits. With `is_choosy`, also if only an ugly break does.
+    fn page(&self, mut start: f32, height: f32, is_choosy: bool) -> Option<(Vec<Slice>, Ending)> {
+        let page_top = self.nodes[0].inner.y;
+        let below_lead = page_top + (self.body.start - start).max(0.0);
+        let mut slices = Vec::new();
+        for column in 0..self.columns {
+            let (head, shift) = (running_head(self.nodes, start), f32::from(column) * self.pitch);
+            let top = if column == 0 { page_top } else { below_lead };
+            let limit = start + height
+                - (top - page_top)
+                - head.as_ref().map_or(0.0, |(_, span)| span.end - span.start);
+            let is_due = |&y: &f32| y > start + SLACK && y <= limit.min(self.body.end);
+            let ending = match self.stretches.forced.iter().copied().filter(is_due).reduce(f32::min)
+            {
+                Some(forced) => Ending::Forced(forced),
+                None if self.body.end <= limit + SLACK => Ending::Last,
+                None => {
+                    let any_break =
+                        || self.stretches.last_break(start, limit, false).filter(|_| !is_choosy);
+                    let Some(cut) =
+                        self.stretches.last_break(start, limit, true).or_else(any_break)
+                    else {
+                        break;
+                    };
+                    Ending::Full(cut)
+                }
+            };
+            let end = match ending {
+                Ending::Full(end) | Ending::Forced(end) => end,
+                Ending::Last => limit,
+            };
+            slices.push(Slice { span: start..end, head, shift, top });
+            if !matches!(ending, Ending::Full(_)) || end < self.body.start - SLACK {
+                return Some((slices, ending));
+            }
+            start = end;
+        }
+        (!slices.is_empty()).then_some((slices, Ending::Full(start)))
     }
 }
 

@@ -13,6 +13,9 @@ use super::art::Art;
 use crate::base::Color;
 use crate::files::Asset;
 
+/// A straight line, from one point to another.
+pub type Segment = [(f32, f32); 2];
+
 #[derive(Clone, Default)]
 pub struct Frame {
     pub items: Vec<Item>,
@@ -126,10 +129,6 @@ impl Group {
     pub fn new(transform: Transform, frame: impl Into<Arc<Frame>>) -> Self {
         Self { transform, clip: None, opacity: 1.0, frame: frame.into() }
     }
-
-    pub fn clipped(self, clip: Option<Path>) -> Self {
-        Self { clip: clip.map(|path| (path, FillRule::Winding)), ..self }
-    }
 }
 
 impl Frame {
@@ -141,8 +140,7 @@ impl Frame {
         self.push(Item::Fill(path, FillRule::Winding, Paint::Solid(color)));
     }
 
-    /// Strokes straight lines, each from one point to another.
-    pub fn lines(&mut self, lines: impl IntoIterator<Item = [(f32, f32); 2]>, stroke: Stroke) {
+    pub fn lines(&mut self, lines: impl IntoIterator<Item = Segment>, stroke: Stroke) {
         let mut path = PathBuilder::new();
         for [from, to] in lines {
             path.move_to(from.0, from.1);
@@ -153,6 +151,12 @@ impl Frame {
 }
 
 impl Item {
+    /// An inner ring of `clip` is a hole.
+    pub fn clipped(frame: Frame, clip: Option<Path>) -> Self {
+        let clip = clip.map(|path| (path, FillRule::EvenOdd));
+        Self::Group(Group { clip, ..Group::new(Transform::identity(), frame) })
+    }
+
     /// For an item without text.
     pub fn faded(self, opacity: f32) -> Self {
         if opacity >= 1.0 {

@@ -1,11 +1,11 @@
 //! Rectangles, and the outlines drawn within them.
 
-use super::frame::{Path, PathBuilder, Point, Rect};
+use super::frame::{Path, PathBuilder, Point, Rect, Transform};
 use crate::base::{Length, Size};
 use crate::game::Outline;
 
 /// How far along the tangents a quarter circle's Bézier handles lie.
-const KAPPA: f32 = 0.552_284_8;
+pub const KAPPA: f32 = 0.552_284_8;
 const SLACK: f32 = Length::TOLERANCE.to_mm();
 
 /// A rectangle in mm, which may be empty.
@@ -48,6 +48,19 @@ impl Region {
         let (x, y) = (self.x.min(other.x), self.y.min(other.y));
         let (right, bottom) = (self.right().max(other.right()), self.bottom().max(other.bottom()));
         Self { x, y, width: right - x, height: bottom - y }
+    }
+
+    /// The upright box around it, once it is moved or turned.
+    pub fn transformed(self, transform: Transform) -> Self {
+        let mut corners = self.corners();
+        transform.map_points(&mut corners);
+        Self::around(corners)
+    }
+
+    pub fn around(points: [Point; 4]) -> Self {
+        let [first, rest @ ..] =
+            points.map(|Point { x, y }| Self { x, y, width: 0.0, height: 0.0 });
+        rest.into_iter().fold(first, Self::union)
     }
 
     /// How far inside `room` its edges lie: top, right, bottom and left.

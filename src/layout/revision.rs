@@ -3,7 +3,7 @@
 use super::clearance::is_clear;
 use super::frame::Frame;
 use super::region::Region;
-use super::text::Line;
+use super::text::{Line, Pen};
 use super::tree::Node;
 use crate::base::{Color, Diagnostic, Length};
 use crate::game::Outline;
@@ -38,6 +38,6 @@ pub fn mark(lines: &[Line], nodes: &[Node], flows: bool) -> Result<Frame, Diagno
     if let Some(tab) = place.path(Outline::Square, [HEIGHT; 4]) {
         frame.fill(tab, Color::WHITE);
     }
-    line.draw(place.x + PADDING, place.center().y, SIZE, Color::INK, 1.0, &mut frame);
+    line.draw(place.x + PADDING, place.center().y, Pen::plain(SIZE, Color::INK), &mut frame);
     Ok(frame)
 }

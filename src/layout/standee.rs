@@ -27,5 +27,6 @@ pub fn unfold(face: Drawing<'_>, base: Length, flap_color: Color) -> Drawing<'_>
     }
     let folds =
         if base > Length::ZERO { vec![base, middle, size.height - base] } else { vec![middle] };
+    let folds = folds.into_iter().map(|y| [(0.0, y.to_mm()), (width.to_mm(), y.to_mm())]).collect();
     Drawing { size, folds, pages: vec![Arc::new(frame)], ..face }
 }

@@ -4,10 +4,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::art::Art;
+use super::contour::Contour;
 use super::frame::{Point, Transform};
 use super::region::Region;
 use super::template::{Fit, Measure, Rule, Style};
-use super::text::{Line, Paragraph, Typeface};
+use super::text::{Line, Paragraph, Pen, TextAlign, Typeface};
 use crate::base::{Color, Diagnostic, Diagnostics, Length, Size};
 use crate::game::Outline;
 use crate::game::expr::{Formula, Scope};
@@ -28,6 +29,8 @@ pub struct Node {
     pub inner: Region,
     /// Whether `outer` has grown into the bleed, and its art must fill that.
     pub art_bleeds: bool,
+    /// The outline of a face that has none of the named shapes.
+    pub contour: Option<Arc<Contour>>,
 }
 
 /// The component whose pieces are laid on a box in play, and their sizes and shapes.
@@ -43,8 +46,11 @@ pub struct Inherited {
     pub color: Option<Color>,
     pub backdrop: Color,
     pub opacity: f32,
-    pub text_align: f32,
+    pub text_align: TextAlign,
     pub line_height: f32,
+    pub text_outline: Measure,
+    pub text_outline_color: Option<Color>,
+    pub on_bare_paper: bool,
 }
 
 pub enum Content {
@@ -73,7 +79,10 @@ impl Inherited {
             color: None,
             backdrop: Color::WHITE,
             opacity: 1.0,
-            text_align: 0.0,
+            text_align: TextAlign::Start,
+            text_outline: Measure::default(),
+            text_outline_color: None,
+            on_bare_paper: false,
             line_height: 1.35,
         }
     }
@@ -90,6 +99,8 @@ impl Inherited {
                 letter_spacing: style
                     .letter_spacing
                     .map_or(self.typeface.letter_spacing, |em| (em * 1000.0) as i32),
+                hyphenate: style.hyphenate.unwrap_or(self.typeface.hyphenate),
+                keywords: style.keywords.unwrap_or(self.typeface.keywords),
             },
             em: match style.font_size {
                 None => self.em,
@@ -108,11 +119,24 @@ impl Inherited {
             opacity,
             text_align: style.text_align.unwrap_or(self.text_align),
             line_height: style.line_height.unwrap_or(self.line_height),
+            text_outline: style.text_outline.unwrap_or(self.text_outline),
+            text_outline_color: style.text_outline_color.or(self.text_outline_color),
+            on_bare_paper: self.on_bare_paper,
         }
     }
 
     pub fn ink(&self) -> Color {
         self.color.unwrap_or_else(|| self.backdrop.ink())
+    }
+
+    /// For text of this size in mm.
+    pub fn pen(&self, size: f32) -> Pen {
+        let (color, reach) = (self.ink(), self.text_outline.resolve(size, 0.0));
+        // On bare paper light text has turned dark, and a dark rim would clog it.
+        let rim =
+            self.text_outline_color.filter(|_| !self.on_bare_paper).unwrap_or_else(|| color.ink());
+        let outline = (reach > 0.0).then_some((reach, rim));
+        Pen { size, color, opacity: self.opacity, outline, on_bare_paper: self.on_bare_paper }
     }
 }
 
@@ -151,6 +175,7 @@ impl Node {
 
     pub fn contains(&self, point: Point) -> bool {
         self.outer.contains(point, self.style.outline, self.radii())
+            && self.contour.as_ref().is_none_or(|contour| contour.contains(point))
     }
 
     pub fn turn(&self) -> Transform {

@@ -60,7 +60,7 @@ pub struct FieldChange<'k> {
 
 #[derive(Serialize)]
 pub struct Cause<'k> {
-    /// `variable`, `value`, `color`, `icon`, `template`, `image` or `font`.
+    /// `variable`, `value`, `color`, `icon`, `keyword`, `setting`, `template`, `image` or `font`.
     pub kind: &'static str,
     pub name: &'k str,
     /// A file has no value to show.
@@ -334,7 +334,13 @@ fn causes<'k>(old: &'k PieceRecord, new: &'k PieceRecord, unexplained: bool) -> 
 
 impl<'k> Cause<'k> {
     fn new(path: &'k str, is_file: bool, old: Option<&'k Stored>, new: Option<&'k Stored>) -> Self {
-        let named = [("vars.", "variable"), ("colors.", "color"), ("<icon=", "icon")];
+        let named = [
+            ("vars.", "variable"),
+            ("colors.", "color"),
+            ("<icon=", "icon"),
+            ("<keyword=", "keyword"),
+            ("<setting=", "setting"),
+        ];
         if let Some((name, kind)) =
             named.iter().find_map(|(prefix, kind)| Some((path.strip_prefix(prefix)?, *kind)))
         {
@@ -348,7 +354,7 @@ impl<'k> Cause<'k> {
         let kind = match is_file {
             false => return Self { kind: "value", name: path, old, new },
             true if path.ends_with(".toml") => "template",
-            true if crate::layout::art::is_picture_path(path) => "image",
+            true if crate::files::is_picture_path(path) => "image",
             true => "font",
         };
         Self { kind, name: path, old: None, new: None }

@@ -43,6 +43,7 @@ pub fn revive<T>(
             span: span.clone(),
         },
         outline,
+        contour: model.contour.clone(),
         template: model.template.clone(),
         fields: model.fields.parent()?.with_vars(vars).with_data(model.label.clone(), fields),
         own_fields: Vec::new(),

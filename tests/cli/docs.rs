@@ -16,7 +16,7 @@ fn every_example_builds_without_a_warning() {
         let project = Project::empty();
         for block in fs::read_to_string(&page).unwrap().split("```").skip(1).step_by(2) {
             let Some((language, example)) = block.split_once('\n') else { continue };
-            if let Some(name) = language.strip_prefix("csv ") {
+            if let Some(name) = language.split_once(' ').map(|(_, name)| name) {
                 project.write(name, example);
             } else if language == "toml" && example.starts_with("# templates/") {
                 project.write(&example.lines().next().unwrap()[2..], example);

@@ -87,7 +87,7 @@ impl<'f> Fonts<'f> {
                     .get(index + 1)
                     .map_or(0.0, |next| (pen - (next.x - start) * 1000.0).round());
                 pen -= offset;
-                Codepoint { gid: subset.id, offset, cid: Some(subset.text.into()) }
+                Codepoint { gid: subset.id, offset, cid: Some(subset.text.replace('\u{ad}', "")) }
             });
             ops.push(Op::ShowText { items: vec![TextItem::GlyphIds(codepoints.collect())] });
         }

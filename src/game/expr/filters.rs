@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use minijinja::{Environment, Error, UndefinedBehavior, Value};
 
-use super::{failure, to_flag, to_number, to_text, to_whole};
-use crate::base::{Color, Diagnostic};
+use super::{failure, from_length, to_flag, to_number, to_text, to_whole};
+use crate::base::{Color, Diagnostic, Length, letters};
 
 /// Steps that one expression may take.
 const FUEL: u64 = 100_000;
@@ -39,6 +39,13 @@ pub static LANGUAGE: LazyLock<Environment<'static>> = LazyLock::new(|| {
     language.add_filter("signed", |value: Value| -> Result<String, Error> {
         let sign = if to_number(&value).map_err(failure)? < 0.0 { "" } else { "+" };
         Ok(format!("{sign}{}", to_text(&value).map_err(failure)?))
+    });
+    language.add_filter("mm", |value: Value| {
+        to_text(&value).and_then(|text| Length::parse(&text)).map(from_length).map_err(failure)
+    });
+    language.add_filter("letter", |value: Value| -> Result<String, Error> {
+        let number = to_whole("the number", &value).map_err(failure)?;
+        Ok(number.checked_sub(1).map(letters).unwrap_or_default())
     });
     language.add_function("error", |message: String| -> Result<Value, Error> {
         Err(failure(Diagnostic::error(message, "correct the value")))

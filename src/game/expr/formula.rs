@@ -1,5 +1,6 @@
 //! A value as written in a file, with its `{{ … }}` compiled.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use minijinja::Value;
@@ -204,6 +205,15 @@ fn split(mut text: &str, span: &Span) -> Result<Vec<Part>, Diagnostics> {
     parts.push(Part::Literal(text.into()));
     parts.retain(|part| !matches!(part, Part::Literal(text) if text.is_empty()));
     errors.or(parts)
+}
+
+/// Where each `{{ … }}` is, braces included.
+pub fn expression_ranges(text: &str) -> Vec<Range<usize>> {
+    let next = |after: usize| {
+        let start = after + text[after..].find("{{")?;
+        Some(start..start + 2 + expression_end(&text[start + 2..])? + 2)
+    };
+    std::iter::successors(next(0), |last| next(last.end)).collect()
 }
 
 /// The first `}}` that is neither in quotes nor the end of a `{…}` literal.

@@ -9,7 +9,7 @@ pub mod trace;
 mod value;
 
 pub use expression::{Expression, failure};
-pub use formula::Formula;
+pub use formula::{Formula, expression_ranges};
 pub use minijinja::Value;
 pub use record::Record;
 pub use scope::{Bindings, Scope};

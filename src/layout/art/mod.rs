@@ -3,24 +3,21 @@
 mod emoji;
 mod picture;
 mod svg;
+mod tint;
 mod vector;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, OnceLock};
 
 pub use emoji::{Presentation, emoji_svg, presentation};
 pub use picture::Picture;
+pub use svg::{rasterise, to_image};
 
-use super::frame::{Frame, Item};
+use super::frame::{Frame, Item, Transform};
 use super::text::FontLibrary;
-use crate::base::Diagnostic;
+use crate::base::{Color, Diagnostic};
 use crate::files::{Asset, Project, resolve};
-
-/// Endings that mark a value as a file name, even those that we then refuse to read.
-const PICTURE_ENDINGS: [&str; 13] = [
-    "svg", "png", "jpg", "jpeg", "svgz", "gif", "webp", "bmp", "tif", "tiff", "pdf", "heic", "avif",
-];
 
 /// A drawing that spans (0, 0) to (`width`, `height`) in its own units.
 pub struct Art {
@@ -29,6 +26,10 @@ pub struct Art {
     pub content: ArtContent,
     /// The project's files that it was made from.
     pub assets: Vec<Asset>,
+    /// Whether it is tinted in the colour of the text around it.
+    pub follows_text: bool,
+    tints: Mutex<HashMap<Color, Arc<Art>>>,
+    darkest: OnceLock<f32>,
 }
 
 pub enum ArtContent {
@@ -39,6 +40,22 @@ pub enum ArtContent {
 }
 
 impl Art {
+    pub fn new(width: f32, height: f32, content: ArtContent) -> Self {
+        let (assets, tints, darkest) = Default::default();
+        Self { width, height, content, assets, follows_text: false, tints, darkest }
+    }
+
+    /// The same drawing under another name, which may depend on more than its files.
+    pub fn alias(self: &Arc<Self>, more: Option<Asset>, follows_text: bool) -> Self {
+        let frame = Frame { items: vec![Item::Art(self.clone(), Transform::identity())] };
+        let assets = self.assets.iter().cloned().chain(more).collect();
+        Self {
+            assets,
+            follows_text,
+            ..Self::new(self.width, self.height, ArtContent::Vector(frame))
+        }
+    }
+
     /// Whether its units are pixels: it is a picture, perhaps turned upright or named as an icon.
     pub fn is_pixels(&self) -> bool {
         match &self.content {
@@ -49,11 +66,6 @@ impl Art {
             ArtContent::Effects(_) => false,
         }
     }
-}
-
-pub fn is_picture_path(text: &str) -> bool {
-    let ending = Path::new(text).extension().unwrap_or_default();
-    PICTURE_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known))
 }
 
 pub struct Gallery<'a> {

@@ -52,10 +52,7 @@ fn decode(bytes: Vec<u8>, turn_upright: bool) -> Result<Art, ImageError> {
         Some(ExtendedColorType::Rgb8) => Picture::Jpeg { data: bytes, is_gray: false },
         _ => Picture::Pixels(pixels),
     };
-    Ok(upright(
-        Art { width, height, content: ArtContent::Picture(picture), assets: Vec::new() },
-        orientation,
-    ))
+    Ok(upright(Art::new(width, height, ArtContent::Picture(picture)), orientation))
 }
 
 /// Decodes strictly, since the usual decoding fills the rest of a cut-off file with grey.
@@ -87,5 +84,5 @@ fn upright(art: Art, orientation: Orientation) -> Art {
     };
     let (width, height) = if is_turned { (h, w) } else { (w, h) };
     let items = vec![Item::Art(Arc::new(art), Transform::from_row(a, b, c, d, x, y))];
-    Art { width, height, content: ArtContent::Vector(Frame { items }), assets: Vec::new() }
+    Art::new(width, height, ArtContent::Vector(Frame { items }))
 }

@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use image::RgbaImage;
+use resvg::tiny_skia::{Pixmap, Transform};
 use usvg::{
     FontData, FontFamily, FontKey, FontResolver, ImageHrefResolver, ImageKind, Options, Resolvers,
     Tree,
@@ -102,6 +104,18 @@ fn refuse_unsupported(bytes: &[u8]) -> Result<(), Diagnostic> {
         }
     }
     Ok(())
+}
+
+pub fn rasterise(tree: &Tree, [width, height]: [u32; 2]) -> Option<RgbaImage> {
+    let (mut pixmap, size) = (Pixmap::new(width, height)?, tree.size());
+    let onto_pixels =
+        Transform::from_scale(width as f32 / size.width(), height as f32 / size.height());
+    resvg::render(tree, onto_pixels, &mut pixmap.as_mut());
+    to_image(pixmap)
+}
+
+pub fn to_image(pixmap: Pixmap) -> Option<RgbaImage> {
+    RgbaImage::from_raw(pixmap.width(), pixmap.height(), pixmap.take_demultiplied())
 }
 
 pub fn unreadable(name: &str, error: &usvg::Error) -> Diagnostic {

@@ -24,7 +24,7 @@ pub fn art(tree: Tree, name: &str) -> Result<Art, Diagnostic> {
         Err(Obstacle::Effect) => ArtContent::Effects(Box::new(tree)),
         Err(Obstacle::Broken(error)) => return Err(error),
     };
-    Ok(Art { width, height, content, assets: Vec::new() })
+    Ok(Art::new(width, height, content))
 }
 
 fn add_group(group: &usvg::Group, name: &str, frame: &mut Frame) -> Result<(), Obstacle> {

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub use catalog::Catalog;
 pub use style::{Setter, Style};
-pub use values::{Align, Arrangement, BorderStyle, Fill, Fit, Measure, Track};
+pub use values::{Align, Arrangement, BorderStyle, Direction, Fill, Fit, Measure, Track};
 
 use crate::base::Span;
 use crate::files::Key;

@@ -1,12 +1,14 @@
 //! The keys that say how a box is placed and painted.
 
 use super::values::{
-    ALIGNS, ARRANGEMENTS, Align, Arrangement, BORDER_STYLES, BorderStyle, FITS, Fill, Fit, Measure,
-    POSITIONS, Track, color, count, keyword, number_within, optional, sides, tracks,
+    ALIGNS, ARRANGEMENTS, Align, Arrangement, BORDER_STYLES, BorderStyle, DIRECTIONS, Direction,
+    FITS, Fill, Fit, Measure, POSITIONS, TEXT_ALIGNS, TURNS, Track, color, count, keyword,
+    number_within, optional, sides, tracks,
 };
 use crate::base::{Color, Diagnostic};
-use crate::game::Outline;
 use crate::game::expr::{Value, to_flag, to_text};
+use crate::game::{Outline, Tint};
+use crate::layout::text::TextAlign;
 
 /// `None` is "not set"; for the text keys, that means "as in the box outside".
 #[derive(Clone, Default)]
@@ -17,6 +19,7 @@ pub struct Style {
     /// Between rows, then between columns.
     pub gap: [Measure; 2],
     pub wrap: bool,
+    pub direction: Direction,
     pub align: Option<Align>,
     pub justify: Option<Align>,
     /// Top, right, bottom, left.
@@ -44,6 +47,7 @@ pub struct Style {
     pub opacity: Option<f32>,
     pub rotate: f32,
     pub fit: Fit,
+    pub tint: Option<Tint>,
 
     pub font_size: Option<Measure>,
     pub min_font_size: Option<Measure>,
@@ -51,17 +55,25 @@ pub struct Style {
     pub italic: Option<bool>,
     /// `Some(None)` asks for whatever is readable on the fill.
     pub color: Option<Option<Color>>,
-    /// From 0 at the left or top to 1 at the right or bottom.
-    pub text_align: Option<f32>,
+    pub text_align: Option<TextAlign>,
+    /// From 0 at the top to 1 at the bottom.
     pub valign: Option<f32>,
     pub line_height: Option<f32>,
     pub letter_spacing: Option<f32>,
+    pub hyphenate: Option<bool>,
+    pub keywords: Option<bool>,
+    pub text_outline: Option<Measure>,
+    pub text_outline_color: Option<Color>,
+    /// A quarter turn either way, in degrees, for text that runs up or down its box.
+    pub turn: f32,
     pub one_line: bool,
     pub overlap: bool,
 
     pub keep_with_next: bool,
     pub new_page: bool,
     pub running_head: bool,
+    pub page_columns: Option<u16>,
+    pub full_width: bool,
 }
 
 impl Style {
@@ -87,6 +99,7 @@ setters! {
     "rows": rows = |v| tracks(v)?,
     "gap": gap = |v| sides(v, Measure::size).map(|[rows, columns, ..]| [rows, columns])?,
     "wrap": wrap = |v| to_flag(v)?,
+    "direction": direction = |v| keyword("direction", v, &DIRECTIONS)?,
     "align": align = |v| optional(v, |v| keyword("alignment", v, &ALIGNS[..9]))?,
     "justify": justify = |v| optional(v, |v| keyword("alignment", v, &ALIGNS))?,
     "padding": padding = |v| sides(v, Measure::size)?,
@@ -118,18 +131,26 @@ setters! {
     "opacity": opacity = |v| Some(number_within(v, 0.0, 1.0)?),
     "rotate": rotate = |v| number_within(v, -3600.0, 3600.0)?,
     "fit": fit = |v| keyword("fit", v, &FITS)?,
+    "tint": tint = |v| optional(v, |v| Tint::parse(&to_text(v)?))?,
     "font_size": font_size = |v| optional(v, Measure::font_size)?,
     "min_font_size": min_font_size = |v| optional(v, Measure::font_size)?,
     "bold": bold = |v| Some(to_flag(v)?),
     "italic": italic = |v| Some(to_flag(v)?),
     "color": color = |v| Some(optional(v, color)?),
-    "text_align": text_align = |v| Some(keyword("alignment", v, &POSITIONS[..5])?),
-    "valign": valign = |v| Some(keyword("alignment", v, &POSITIONS[2..])?),
+    "text_align": text_align = |v| Some(keyword("alignment", v, &TEXT_ALIGNS)?),
+    "valign": valign = |v| Some(keyword("alignment", v, &POSITIONS)?),
     "line_height": line_height = |v| Some(number_within(v, 0.8, 5.0)?),
     "letter_spacing": letter_spacing = |v| Some(number_within(v, -0.2, 2.0)?),
+    "hyphenate": hyphenate = |v| Some(to_flag(v)?),
+    "keywords": keywords = |v| Some(to_flag(v)?),
+    "text_outline": text_outline = |v| Some(Measure::thickness(v)?),
+    "text_outline_color": text_outline_color = |v| optional(v, color)?,
+    "turn": turn = |v| optional(v, |v| keyword("way to turn text", v, &TURNS))?.unwrap_or(0.0),
     "one_line": one_line = |v| to_flag(v)?,
     "overlap": overlap = |v| to_flag(v)?,
     "keep_with_next": keep_with_next = |v| to_flag(v)?,
     "new_page": new_page = |v| to_flag(v)?,
     "running_head": running_head = |v| to_flag(v)?,
+    "page_columns": page_columns = |v| optional(v, count)?,
+    "full_width": full_width = |v| to_flag(v)?,
 }

@@ -3,6 +3,7 @@
 use crate::base::{Color, Diagnostic, Length, choose, split_unit};
 use crate::game::expr::{Value, to_list, to_number, to_text, to_whole};
 use crate::game::font_size;
+use crate::layout::text::TextAlign;
 
 const MOST_TRACKS: usize = 1000;
 
@@ -33,6 +34,15 @@ pub enum Align {
     Between,
     Around,
     Evenly,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Direction {
+    #[default]
+    LeftToRight,
+    RightToLeft,
+    /// As the game's language is read.
+    Text,
 }
 
 #[derive(Clone, Copy)]
@@ -86,16 +96,19 @@ pub const ALIGNS: [(&str, Align); 12] = [
     ("space-around", Align::Around),
     ("space-evenly", Align::Evenly),
 ];
-pub const POSITIONS: [(&str, f32); 8] = [
-    ("left", 0.0),
-    ("right", 1.0),
-    ("start", 0.0),
-    ("center", 0.5),
-    ("end", 1.0),
-    ("top", 0.0),
-    ("middle", 0.5),
-    ("bottom", 1.0),
+pub const TEXT_ALIGNS: [(&str, TextAlign); 6] = [
+    ("left", TextAlign::At(0.0)),
+    ("right", TextAlign::At(1.0)),
+    ("start", TextAlign::Start),
+    ("center", TextAlign::At(0.5)),
+    ("end", TextAlign::End),
+    ("justify", TextAlign::Justify),
 ];
+pub const TURNS: [(&str, f32); 2] = [("up", -90.0), ("down", 90.0)];
+pub const DIRECTIONS: [(&str, Direction); 3] =
+    [("ltr", Direction::LeftToRight), ("rtl", Direction::RightToLeft), ("text", Direction::Text)];
+pub const POSITIONS: [(&str, f32); 6] =
+    [("start", 0.0), ("center", 0.5), ("end", 1.0), ("top", 0.0), ("middle", 0.5), ("bottom", 1.0)];
 pub const BORDER_STYLES: [(&str, BorderStyle); 3] = [
     ("solid", BorderStyle::Solid),
     ("dashed", BorderStyle::Dashed),
@@ -138,9 +151,10 @@ impl Measure {
 
     pub fn thickness(value: &Value) -> Result<Self, Diagnostic> {
         match Self::size(value)? {
-            Self::Share(_) => {
-                Err(Diagnostic::error("a border cannot be a percentage", "give it in mm, pt or em"))
-            }
+            Self::Share(_) => Err(Diagnostic::error(
+                "a thickness cannot be a percentage",
+                "give it in mm, pt or em",
+            )),
             measure => Ok(measure),
         }
     }

@@ -39,7 +39,9 @@ fn rules(context: LineBreakContext, breaks_at_hyphens: bool) -> Option<bool> {
     let number = if before == ' ' { before_before } else { Some(before) };
     let is_quantity = number.is_some_and(|c| c.is_ascii_digit()) && is_ideograph(after);
     let is_trailing = matches!(after, '—' | '…' | '·' | '～' | '”' | '’') && before != ' ';
-    (is_formula || is_quantity || is_trailing || matches!(before, '“' | '‘')).then_some(false)
+    let is_after_icon = before == '\u{fffc}' && after.is_ascii_alphanumeric();
+    (is_formula || is_quantity || is_after_icon || is_trailing || matches!(before, '“' | '‘'))
+        .then_some(false)
 }
 
 /// Whether a Chinese clause ends at this byte offset.

@@ -1,6 +1,9 @@
 //! The styling tags. Whatever is not exactly one of them is text.
 
-use crate::base::{Color, Diagnostic};
+use crate::base::{Color, Diagnostic, choose};
+use crate::game::Tint;
+
+const MOST_ICONS: usize = 100;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Emphasis {
@@ -14,7 +17,15 @@ pub struct Emphasis {
 #[derive(Debug, PartialEq)]
 pub enum Inline<'a> {
     Text(&'a str, Emphasis),
-    Icon(&'a str),
+    Icon(IconTag<'a>, Emphasis),
+}
+
+/// `<icon=name color=red count=3>`
+#[derive(Debug, PartialEq)]
+pub struct IconTag<'a> {
+    pub name: &'a str,
+    pub tint: Option<Tint>,
+    pub count: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -53,7 +64,8 @@ pub fn parse(mut rest: &str) -> Result<Vec<Inline<'_>>, (Diagnostic, &str)> {
         };
         match tag {
             Tag::Break => inlines.push(Inline::Text("\n", emphasis)),
-            Tag::Icon(name) => inlines.push(Inline::Icon(name)),
+            Tag::Icon(inside) => inlines
+                .push(Inline::Icon(icon_tag(inside).map_err(|error| (error, written))?, emphasis)),
             Tag::Open(name, color) => {
                 let color =
                     color.map(Color::parse).transpose().map_err(|error| (error, written))?;
@@ -80,6 +92,30 @@ pub fn parse(mut rest: &str) -> Result<Vec<Inline<'_>>, (Diagnostic, &str)> {
     }
 }
 
+fn unquoted(value: &str) -> &str {
+    value.trim().trim_matches(['"', '\''])
+}
+
+fn icon_tag(inside: &str) -> Result<IconTag<'_>, Diagnostic> {
+    let mut icon = IconTag { name: inside, tint: None, count: 1 };
+    while let Some((before, value)) = icon.name.rsplit_once('=')
+        && let Some((name, key)) = before.trim_end().rsplit_once(' ')
+    {
+        let value = unquoted(value);
+        if choose("setting of an icon", key, &[("color", true), ("count", false)])? {
+            icon.tint = Some(Tint::parse(value)?);
+        } else {
+            icon.count =
+                value.parse().ok().filter(|&count| count <= MOST_ICONS).ok_or_else(|| {
+                    let remedy = format!("give a whole number from 0 to {MOST_ICONS}");
+                    Diagnostic::error(format!("`{value}` is no count for an icon"), remedy)
+                })?;
+        }
+        icon.name = unquoted(name);
+    }
+    Ok(icon)
+}
+
 /// A lone tag is as likely to be text, as in "a<b>c", so it must not just vanish.
 fn unpaired<'a>(written: &'a str, problem: &str, remedy: &str) -> (Diagnostic, &'a str) {
     let remedy = format!("{remedy}, or write &lt;{} to print it as it stands", &written[1..]);
@@ -90,7 +126,7 @@ fn tag_at(text: &str) -> Option<(Tag<'_>, &str)> {
     let inside = text.strip_prefix('<')?;
     let end = inside.find(['<', '>', '\n']).filter(|&end| inside[end..].starts_with('>'))?;
     let (name, value) = match inside[..end].split_once('=') {
-        Some((name, value)) => (name, Some(value.trim().trim_matches(['"', '\'']))),
+        Some((name, value)) => (name, Some(unquoted(value))),
         None => (&inside[..end], None),
     };
     let known = |name: &str| ["b", "i", "u", "s", "color"].into_iter().find(|known| *known == name);
@@ -114,7 +150,7 @@ mod tests {
     fn plain(text: &str) -> String {
         let shown = |inline| match inline {
             Inline::Text(text, _) => text,
-            Inline::Icon(_) => "?",
+            Inline::Icon(..) => "?",
         };
         parse(text).unwrap().into_iter().map(shown).collect()
     }

@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::ops::Range;
-use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -12,24 +10,20 @@ use parley::{
     FontContext, FontFamily, FontFamilyName, FontStyle, FontWeight, InlineBox, InlineBoxKind,
     Language, Layout, LayoutContext, StyleProperty, VerticalAlign,
 };
-use unicode_segmentation::UnicodeSegmentation;
 
 use super::breaks::rules_for;
 use super::library::{Face, FontLibrary};
-use super::markup::{self, Emphasis, Inline};
+use super::markup::Emphasis;
 use super::paragraph::{EM, ICON_ADVANCE, Paragraph};
+use super::prepare::Prepared;
 use super::punctuation::{crowded_punctuation, wide_punctuation};
-use crate::base::{Diagnostic, suggest};
-use crate::files::Asset;
+use crate::base::Diagnostic;
 use crate::game::Settings;
-use crate::layout::art::{
-    Art, ArtContent, Gallery, Presentation, emoji_svg, is_picture_path, presentation,
-};
-use crate::layout::frame::{Font, Frame, Item, Transform};
+use crate::layout::art::{Art, Gallery};
+use crate::layout::frame::Font;
 
 /// Enough for the labels that a deck repeats, without keeping every card's text.
 const CACHED_PARAGRAPHS: usize = 1024;
-const LONGEST_TEXT: usize = 100_000;
 
 /// All that shaping depends on. Size is not part of it: a paragraph is shaped once, then scaled.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -40,31 +34,25 @@ pub struct Typeface {
     pub italic: bool,
     /// In thousandths of an em.
     pub letter_spacing: i32,
+    pub hyphenate: bool,
+    pub keywords: bool,
 }
 
 /// A problem, and the part of the text that has it.
 pub type TextError = (Diagnostic, String);
 
 pub struct Typesetter<'a> {
-    settings: &'a Settings,
-    library: FontLibrary,
-    gallery: Gallery<'a>,
+    pub(super) settings: &'a Settings,
+    pub(super) library: FontLibrary,
+    pub(super) gallery: Gallery<'a>,
     context: FontContext,
     scratch: LayoutContext<Emphasis>,
     /// The faces given to parley, each with the family name that parley knows it by.
     registered: Vec<(Face, String)>,
     fallbacks: Vec<String>,
     fonts: Vec<Arc<Font>>,
-    icons: HashMap<String, Arc<Art>>,
+    pub(super) icons: HashMap<String, Arc<Art>>,
     cache: HashMap<(String, Typeface), Rc<Paragraph>>,
-}
-
-/// Text ready for shaping: tags are gone, and each emoji or icon is a placeholder character.
-#[derive(Default)]
-struct Prepared {
-    text: String,
-    emphasised: Vec<(Range<usize>, Emphasis)>,
-    icons: Vec<(usize, Arc<Art>)>,
 }
 
 impl<'a> Typesetter<'a> {
@@ -118,39 +106,6 @@ impl<'a> Typesetter<'a> {
         family
     }
 
-    /// An icon's name, a picture's path or a single emoji. `None` for characters to be set as art.
-    pub fn art(
-        &mut self,
-        name: &str,
-        folder: impl FnOnce() -> Box<Path>,
-    ) -> Option<Result<Arc<Art>, Diagnostic>> {
-        if self.settings.icons.iter().any(|(known, _)| known == name) {
-            return Some(self.icon(name));
-        }
-        let has_word = |part: &str| part.chars().filter(char::is_ascii_alphabetic).count() > 2;
-        let is_path = name
-            .split_once(['/', '\\'])
-            .is_some_and(|(folder, _)| has_word(folder) && !folder.contains('<'));
-        let is_shortcode = name.starts_with(':') && name.ends_with(':') && has_word(name);
-        self.picture(name, folder).or_else(|| {
-            let remedy = "write the emoji itself, a path that ends in .svg, .png or .jpg, or a name from [icons]";
-            (is_path || is_shortcode).then(|| Err(Diagnostic::error(format!("`{name}` names no art"), remedy)))
-        })
-    }
-
-    fn picture(
-        &mut self,
-        name: &str,
-        folder: impl FnOnce() -> Box<Path>,
-    ) -> Option<Result<Arc<Art>, Diagnostic>> {
-        if is_picture_path(name) {
-            return Some(self.gallery.file(&folder(), name, &self.library));
-        }
-        let is_one_emoji =
-            name.graphemes(true).nth(1).is_none() && presentation(name) != Presentation::Text;
-        Some(self.gallery.emoji(emoji_svg(name).filter(|_| is_one_emoji)?))
-    }
-
     pub fn paragraph(
         &mut self,
         text: &str,
@@ -161,14 +116,19 @@ impl<'a> Typesetter<'a> {
             return Ok(paragraph.clone());
         }
         let mut errors = Vec::new();
-        let prepared = self.prepare(text, &mut errors);
+        let prepared = self.prepare(text, typeface, &mut errors);
         let layout = self.shape(&prepared, typeface);
         let fonts = self.fonts_of(&layout, &prepared.text, &mut errors);
         if !errors.is_empty() {
             return Err(errors);
         }
         let icons = prepared.icons.into_iter().map(|(_, art)| art).collect();
-        let paragraph = Rc::new(Paragraph::new(prepared.text.into(), layout, fonts, icons));
+        let is_neutral =
+            self.settings.is_right_to_left() && !prepared.text.contains(char::is_alphabetic);
+        let mut paragraph =
+            Paragraph::new(prepared.text.into(), layout, fonts, icons, prepared.declarations);
+        paragraph.starts_right |= is_neutral;
+        let paragraph = Rc::new(paragraph);
         if self.cache.len() >= CACHED_PARAGRAPHS {
             self.cache.clear();
         }
@@ -176,81 +136,9 @@ impl<'a> Typesetter<'a> {
         Ok(paragraph)
     }
 
-    fn prepare(&mut self, text: &str, errors: &mut Vec<TextError>) -> Prepared {
-        let mut prepared = Prepared::default();
-        if text.len() > LONGEST_TEXT {
-            let message = format!("this text is longer than the limit of {LONGEST_TEXT} bytes");
-            errors
-                .push((Diagnostic::error(message, "split it into several blocks"), String::new()));
-            return prepared;
-        }
-        let text = text.trim_end().trim_start_matches('\n').replace('\t', " ");
-        let inlines = markup::parse(&text).map_err(|(error, tag)| errors.push((error, tag.into())));
-        for inline in inlines.unwrap_or_default() {
-            let (text, emphasis) = match inline {
-                Inline::Text(text, emphasis) => (text, emphasis),
-                Inline::Icon(name) => {
-                    prepared.push_icon(self.icon(name), name, errors);
-                    continue;
-                }
-            };
-            let start = prepared.text.len();
-            for cluster in text.graphemes(true) {
-                match self.emoji(cluster) {
-                    Some(art) => prepared.push_icon(art, cluster, errors),
-                    None => prepared.text.push_str(cluster),
-                }
-            }
-            if emphasis != Emphasis::default() {
-                prepared.emphasised.push((start..prepared.text.len(), emphasis));
-            }
-        }
-        prepared
-    }
-
-    fn emoji(&mut self, cluster: &str) -> Option<Result<Arc<Art>, Diagnostic>> {
-        let is_emoji = match presentation(cluster) {
-            Presentation::Text => false,
-            Presentation::Either => {
-                cluster.chars().all(|c| self.library.face_with(c, 400).is_none())
-            }
-            Presentation::Emoji => true,
-        };
-        let svg = is_emoji.then(|| emoji_svg(cluster).ok_or_else(|| missing_character(cluster)))?;
-        Some(svg.and_then(|svg| self.gallery.emoji(svg)))
-    }
-
-    /// A drawing of its own, so that a piece that shows it depends on what `[icons]` says.
-    fn icon(&mut self, name: &str) -> Result<Arc<Art>, Diagnostic> {
-        if let Some(icon) = self.icons.get(name) {
-            return Ok(icon.clone());
-        }
-        let icons = &self.settings.icons;
-        let Some((_, icon)) = icons.iter().find(|(known, _)| known == name) else {
-            let remedy = match icons.is_empty() {
-                true => format!("declare it under [icons]: {name} = \"🪙\" or \"art/{name}.svg\""),
-                false => suggest(name, icons.iter().map(|(known, _)| known.as_str())),
-            };
-            return Err(Diagnostic::error(format!("there is no icon `{name}`"), remedy));
-        };
-        let art = self.picture(icon.value.trim(), || icon.span.folder().into());
-        let neither = || {
-            Err(Diagnostic::error("an icon is one emoji or a picture's path", "write one of those"))
-        };
-        let art = art.unwrap_or_else(neither).map_err(|error| error.at(&icon.span))?;
-        let declaration = Asset { path: format!("<icon={name}>"), digest: icon.value.clone() };
-        let assets = art.assets.iter().cloned().chain([declaration]).collect();
-        let (width, height) = (art.width, art.height);
-        let content =
-            ArtContent::Vector(Frame { items: vec![Item::Art(art, Transform::identity())] });
-        let icon = Arc::new(Art { width, height, content, assets });
-        self.icons.insert(name.into(), icon.clone());
-        Ok(icon)
-    }
-
     fn shape(
         &mut self,
-        Prepared { text, emphasised, icons }: &Prepared,
+        Prepared { text, emphasised, icons, .. }: &Prepared,
         typeface: &Typeface,
     ) -> Layout<Emphasis> {
         let cjk_family = bundled(FontLibrary::CJK_FAMILY);
@@ -298,6 +186,8 @@ impl<'a> Typesetter<'a> {
             });
         }
         let mut layout = builder.build(text);
+        // Lines are aligned when they are placed, so here all start at the left.
+        layout.set_alignment(parley::Alignment::Left, parley::AlignmentOptions::default());
         layout.break_all_lines(None);
         layout
     }
@@ -330,23 +220,6 @@ impl<'a> Typesetter<'a> {
             ));
         }
         used
-    }
-}
-
-impl Prepared {
-    fn push_icon(
-        &mut self,
-        art: Result<Arc<Art>, Diagnostic>,
-        written: &str,
-        errors: &mut Vec<TextError>,
-    ) {
-        match art {
-            Ok(art) => {
-                self.icons.push((self.text.len(), art));
-                self.text.push('\u{fffc}');
-            }
-            Err(error) => errors.push((error, written.into())),
-        }
     }
 }
 

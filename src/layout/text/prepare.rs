@@ -1,0 +1,235 @@
+//! Gets text ready for shaping: reads its tags, and finds its keywords, emoji and icons.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::hyphens::hyphenated;
+use super::keywords;
+use super::markup::{self, Emphasis, IconTag, Inline};
+use super::typesetter::{TextError, Typeface, Typesetter, missing_character};
+use crate::base::{Diagnostic, suggest};
+use crate::files::{Asset, is_picture_path};
+use crate::game::{Keyword, Tint};
+use crate::layout::art::{Art, Presentation, emoji_svg, presentation};
+
+const LONGEST_TEXT: usize = 100_000;
+
+/// Tags are gone, and each emoji or icon is a placeholder character.
+#[derive(Default)]
+pub struct Prepared {
+    pub text: String,
+    pub emphasised: Vec<(Range<usize>, Emphasis)>,
+    pub icons: Vec<(usize, Arc<Art>)>,
+    pub declarations: Vec<Asset>,
+    errors: Vec<TextError>,
+}
+
+impl Typesetter<'_> {
+    /// An icon's name, a picture's path or a single emoji. `None` for characters to be set as art.
+    pub fn art(
+        &mut self,
+        name: &str,
+        folder: impl FnOnce() -> Box<Path>,
+    ) -> Option<Result<Arc<Art>, Diagnostic>> {
+        if self.settings.icons.iter().any(|icon| icon.name == name) {
+            return Some(self.icon(name));
+        }
+        let has_word = |part: &str| part.chars().filter(char::is_ascii_alphabetic).count() > 2;
+        let is_path = name
+            .split_once(['/', '\\'])
+            .is_some_and(|(folder, _)| has_word(folder) && !folder.contains('<'));
+        let is_shortcode = name.starts_with(':') && name.ends_with(':') && has_word(name);
+        self.picture(name, folder).or_else(|| {
+            let remedy = "write the emoji itself, a path that ends in .svg, .png or .jpg, or a name from [icons]";
+            (is_path || is_shortcode).then(|| Err(Diagnostic::error(format!("`{name}` names no art"), remedy)))
+        })
+    }
+
+    /// `path` starts from the game's folder.
+    pub fn file(&mut self, path: &str) -> Result<Arc<Art>, Diagnostic> {
+        self.gallery.file(Path::new(""), path, &self.library)
+    }
+
+    fn picture(
+        &mut self,
+        name: &str,
+        folder: impl FnOnce() -> Box<Path>,
+    ) -> Option<Result<Arc<Art>, Diagnostic>> {
+        if is_picture_path(name) {
+            return Some(self.gallery.file(&folder(), name, &self.library));
+        }
+        let is_one_emoji =
+            name.graphemes(true).nth(1).is_none() && presentation(name) != Presentation::Text;
+        Some(self.gallery.emoji(emoji_svg(name).filter(|_| is_one_emoji)?))
+    }
+
+    pub(super) fn prepare(
+        &mut self,
+        text: &str,
+        typeface: &Typeface,
+        errors: &mut Vec<TextError>,
+    ) -> Prepared {
+        let mut prepared = Prepared::default();
+        if text.len() > LONGEST_TEXT {
+            let message = format!("this text is longer than the limit of {LONGEST_TEXT} bytes");
+            errors
+                .push((Diagnostic::error(message, "split it into several blocks"), String::new()));
+            return prepared;
+        }
+        let known = if typeface.keywords { &self.settings.keywords[..] } else { &[] };
+        let text = text.trim_end().trim_start_matches('\n').replace('\t', " ");
+        let inlines = markup::parse(&text).map_err(|(error, tag)| errors.push((error, tag.into())));
+        for inline in inlines.unwrap_or_default() {
+            match inline {
+                Inline::Icon(tag, emphasis) => self.add_icon(&tag, emphasis, &mut prepared),
+                Inline::Text(text, emphasis) => {
+                    for (text, keyword) in keywords::split(text, known) {
+                        match keyword {
+                            Some(keyword) => {
+                                self.add_keyword(text, keyword, emphasis, &mut prepared)
+                            }
+                            None if typeface.hyphenate => {
+                                self.add_hyphenated(text, emphasis, &mut prepared)
+                            }
+                            None => self.add_text(text, emphasis, &mut prepared),
+                        }
+                    }
+                }
+            }
+        }
+        errors.append(&mut prepared.errors);
+        prepared
+    }
+
+    fn add_text(&mut self, text: &str, emphasis: Emphasis, prepared: &mut Prepared) {
+        let start = prepared.text.len();
+        for cluster in text.graphemes(true) {
+            match self.emoji(cluster) {
+                Some(art) => prepared.push_icon(art, cluster),
+                None => prepared.text.push_str(cluster),
+            }
+        }
+        if emphasis != Emphasis::default() && start < prepared.text.len() {
+            prepared.emphasised.push((start..prepared.text.len(), emphasis));
+        }
+    }
+
+    fn add_hyphenated(&mut self, text: &str, emphasis: Emphasis, prepared: &mut Prepared) {
+        let language = &self.settings.language;
+        prepared
+            .declarations
+            .push(Asset { path: "<setting=language>".into(), digest: language.clone() });
+        let marked = hyphenated(text, language)
+            .map_err(|error| prepared.errors.push((error, String::new())));
+        self.add_text(&marked.unwrap_or(Cow::Borrowed(text)), emphasis, prepared);
+    }
+
+    /// A colour that the text gives itself wins over the keyword's.
+    fn add_keyword(
+        &mut self,
+        text: &str,
+        keyword: &Keyword,
+        around: Emphasis,
+        prepared: &mut Prepared,
+    ) {
+        let emphasis = Emphasis {
+            bold: around.bold || keyword.bold,
+            italic: around.italic || keyword.italic,
+            underline: around.underline || keyword.underline,
+            color: around.color.or(keyword.color),
+            ..around
+        };
+        if let Some(name) = &keyword.icon {
+            let art = self.tinted_icon(name, None, emphasis);
+            prepared.push_icon(art.map_err(|error| error.at(&keyword.span)), text);
+        }
+        let path = format!("<keyword={text}>");
+        prepared.declarations.push(Asset { path, digest: keyword.declaration() });
+        self.add_text(text, emphasis, prepared);
+    }
+
+    fn add_icon(&mut self, tag: &IconTag, emphasis: Emphasis, prepared: &mut Prepared) {
+        let art = self.tinted_icon(tag.name, tag.tint, emphasis);
+        // A misspelt name is an error even where the count is 0.
+        let count = if art.is_ok() { tag.count } else { 1 };
+        (0..count).for_each(|_| prepared.push_icon(art.clone(), tag.name));
+    }
+
+    fn tinted_icon(
+        &mut self,
+        name: &str,
+        tint: Option<Tint>,
+        around: Emphasis,
+    ) -> Result<Arc<Art>, Diagnostic> {
+        let art = self.icon(name)?;
+        Ok(match (tint, around.color) {
+            (Some(Tint::Color(color)), _) | (Some(Tint::Text), Some(color)) => art.tinted(color),
+            (Some(Tint::Text), None) => {
+                let following = || Arc::new(art.alias(None, true));
+                self.icons.entry(format!("<{name}>")).or_insert_with(following).clone()
+            }
+            (None, Some(color)) => art.beside(color),
+            (None, None) => art,
+        })
+    }
+
+    fn emoji(&mut self, cluster: &str) -> Option<Result<Arc<Art>, Diagnostic>> {
+        let is_emoji = match presentation(cluster) {
+            Presentation::Text => false,
+            Presentation::Either => {
+                cluster.chars().all(|c| self.library.face_with(c, 400).is_none())
+            }
+            Presentation::Emoji => true,
+        };
+        let svg = is_emoji.then(|| emoji_svg(cluster).ok_or_else(|| missing_character(cluster)))?;
+        Some(svg.and_then(|svg| self.gallery.emoji(svg)))
+    }
+
+    /// A name from `[icons]`, or else an emoji or a picture's path itself.
+    fn icon(&mut self, name: &str) -> Result<Arc<Art>, Diagnostic> {
+        if let Some(icon) = self.icons.get(name) {
+            return Ok(icon.clone());
+        }
+        let icons = &self.settings.icons;
+        let Some(icon) = icons.iter().find(|icon| icon.name == name) else {
+            return self.picture(name, || Path::new("").into()).unwrap_or_else(|| {
+                let remedy = match icons.is_empty() {
+                    true => {
+                        format!("declare it under [icons]: {name} = \"🪙\" or \"art/{name}.svg\"")
+                    }
+                    false => suggest(name, icons.iter().map(|icon| icon.name.as_str())),
+                };
+                Err(Diagnostic::error(format!("there is no icon `{name}`"), remedy))
+            });
+        };
+        let art = self.picture(icon.art.value.trim(), || icon.art.span.folder().into());
+        let neither = || {
+            Err(Diagnostic::error("an icon is one emoji or a picture's path", "write one of those"))
+        };
+        let mut art = art.unwrap_or_else(neither).map_err(|error| error.at(&icon.art.span))?;
+        if let Some(Tint::Color(color)) = icon.tint {
+            art = art.tinted(color);
+        }
+        // A drawing of its own, so that a piece that shows it depends on what `[icons]` says.
+        let declaration = Asset { path: format!("<icon={name}>"), digest: icon.declaration() };
+        let art = Arc::new(art.alias(Some(declaration), icon.tint == Some(Tint::Text)));
+        self.icons.insert(name.into(), art.clone());
+        Ok(art)
+    }
+}
+
+impl Prepared {
+    fn push_icon(&mut self, art: Result<Arc<Art>, Diagnostic>, written: &str) {
+        match art {
+            Ok(art) => {
+                self.icons.push((self.text.len(), art));
+                self.text.push('\u{fffc}');
+            }
+            Err(error) => self.errors.push((error, written.into())),
+        }
+    }
+}
