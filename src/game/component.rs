@@ -155,16 +155,12 @@ impl Declared<Bindings> {
     }
 
     pub fn within(self, scope: &Arc<Scope>) -> Declared {
-        let pieces = (self.pieces.into_iter())
-            .map(|DeclaredPiece { label, span, shape, own, back, fields }| DeclaredPiece {
-                fields: scope.with_data(label.clone(), fields),
-                label,
-                span,
-                shape,
-                own,
-                back,
-            })
-            .collect();
+        let place = |(index, piece): (usize, DeclaredPiece<Bindings>)| {
+            let DeclaredPiece { label, span, shape, own, back, fields } = piece;
+            let fields = scope.with_piece(label.clone(), fields, index + 1);
+            DeclaredPiece { label, span, shape, own, back, fields }
+        };
+        let pieces = self.pieces.into_iter().enumerate().map(place).collect();
         Declared { head: self.head, pieces }
     }
 }

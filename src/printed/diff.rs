@@ -158,8 +158,8 @@ impl<'k> Diff<'k> {
         let (gone, come) = (by_identity(&old, &new), by_identity(&new, &old));
         // One piece of that identity went and one came: it is the same piece, changed.
         let pair = |pile: &Pile<'k>| {
-            let id = pile.piece.id.as_deref()?;
-            match (&gone.get(id)?[..], &come.get(id)?[..]) {
+            let id = identity(pile.piece);
+            match (&gone.get(&id)?[..], &come.get(&id)?[..]) {
                 ([before], [_]) => Some(*before),
                 _ => None,
             }
@@ -204,16 +204,19 @@ fn piles(component: Option<&ComponentRecord>) -> IndexMap<String, Pile<'_>> {
     piles
 }
 
+/// A piece with no name is still itself if its own fields are, whatever else changed it.
+fn identity(piece: &PieceRecord) -> String {
+    piece.id.clone().unwrap_or_else(|| format!("{:?}", piece.shows))
+}
+
 /// The piles whose look `others` lacks.
 fn by_identity<'p, 'k>(
     piles: &'p IndexMap<String, Pile<'k>>,
     others: &IndexMap<String, Pile>,
-) -> HashMap<&'k str, Vec<&'p Pile<'k>>> {
-    let mut groups: HashMap<&str, Vec<&Pile>> = HashMap::new();
+) -> HashMap<String, Vec<&'p Pile<'k>>> {
+    let mut groups: HashMap<String, Vec<&Pile>> = HashMap::new();
     for (_, pile) in piles.iter().filter(|(look, _)| !others.contains_key(*look)) {
-        if let Some(id) = &pile.piece.id {
-            groups.entry(id).or_default().push(pile);
-        }
+        groups.entry(identity(pile.piece)).or_default().push(pile);
     }
     groups
 }

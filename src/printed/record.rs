@@ -179,7 +179,7 @@ impl ComponentRecord {
 
 impl PieceRecord {
     fn of_data(piece: &Piece) -> Self {
-        let slots = piece.fields.slots().iter().filter(|slot| !MAKING_KEYS.contains(&&*slot.name));
+        let slots = piece.fields.slots().iter().filter(|slot| slot.formula().is_some() && !MAKING_KEYS.contains(&&*slot.name));
         let fields = slots.filter_map(|slot| {
             Some((slot.name.to_string(), store(&piece.fields.resolve(slot).ok()?)))
         });

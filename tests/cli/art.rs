@@ -176,3 +176,23 @@ fn a_picture_is_reduced_if_too_fine_and_warned_of_if_too_coarse() {
     let run = framed("a.png", &encoded(halves(), ImageFormat::Png), "").run(&["build"]);
     assert_has(&run.stderr, &["warning", "127 dpi", "cards.toml:4", "473×237"]);
 }
+
+#[test]
+fn two_hundred_cards_add_little_to_the_photo_that_they_share() {
+    let mut state = 1u32;
+    let noise = RgbImage::from_fn(1400, 2000, |_, _| {
+        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        image::Rgb([8, 16, 24].map(|shift| (state >> shift) as u8))
+    });
+    let mut photo = Vec::new();
+    noise
+        .write_with_encoder(image::codecs::jpeg::JpegEncoder::new_with_quality(&mut photo, 88))
+        .unwrap();
+    assert!(photo.len() > 4_500_000, "{}", photo.len());
+    let game = "[[deck]]\nid = \"d\"\ncombine.name = \"{{ range(200) }}\"\nback = \"a.jpg\"\ndefaults = { icon = \"a.jpg\", text = \"Card {{ name }}\" }";
+    let project = Project::new(game).with("a.jpg", &photo);
+    project.ok(&["build", "--backs", "duplex"]);
+    assert!(
+        (photo.len()..photo.len() + 100_000).contains(&project.read("out/card-stock.pdf").len())
+    );
+}

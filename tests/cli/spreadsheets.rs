@@ -237,3 +237,10 @@ fn only_the_edited_row_is_reprinted() {
     let diff = project.json(&["diff"]);
     assert_eq!((&diff["put_in"], &diff["changes"][0]["fields"][0]["new"]), (&1.into(), &5.into()));
 }
+
+#[test]
+fn a_line_breaks_within_a_cell_or_at_a_tag_and_a_backslash_is_text() {
+    let project = Project::new("[[deck]]\nid = \"d\"\nsource = \"a.csv\"")
+        .with("a.csv", "id,text\nx,\"a\nb<br>c\\nd\"");
+    assert_eq!(project.build().first().lines(), ["a", "b", "c\\nd"]);
+}

@@ -41,7 +41,7 @@ fn a_spreadsheet_inside_stays_where_it_is() {
     assert!(!project.ok(&["new", ".", "--from", "data/a.csv"]).contains("Copied"));
     assert_eq!(
         (project.list(""), project.build().first().text()),
-        (vec!["cards.toml".into(), "data".into()], "绳子".into())
+        (vec![".schemas".into(), "cards.toml".into(), "data".into()], "绳子".into())
     );
 }
 

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use minijinja::Value;
 
@@ -59,6 +59,10 @@ impl Slot {
         Self { name, origin, value, trace: OnceLock::new(), read: false.into() }
     }
 
+    fn written((name, formula): (Key, Arc<Formula>)) -> Self {
+        Self::new(name, Origin::Written(formula), None)
+    }
+
     pub fn formula(&self) -> Option<&Arc<Formula>> {
         match &self.origin {
             Origin::Written(formula) => Some(formula),
@@ -97,6 +101,15 @@ impl Scope {
     /// A scope of the game's own data.
     pub fn with_data(self: &Arc<Self>, label: Arc<str>, bindings: Bindings) -> Arc<Self> {
         Arc::new(Self { label: Some(label), ..self.child(written(bindings)) })
+    }
+
+    /// A piece's fields, and its `piece_number` unless the game has its own use for that name.
+    pub fn with_piece(self: &Arc<Self>, label: Arc<str>, fields: Bindings, number: usize) -> Arc<Self> {
+        static NAME: LazyLock<Key> = LazyLock::new(|| "piece_number".into());
+        let is_free = !self.is_known(&NAME) && self.outwards().all(|scope| !scope.has(&NAME));
+        let number = is_free.then(|| Slot::new(NAME.clone(), Origin::Supplied, Some(number.into())));
+        let slots = fields.into_iter().map(Slot::written).chain(number).collect();
+        Arc::new(Self { label: Some(label), ..self.child(slots) })
     }
 
     pub fn with_vars(self: &Arc<Self>, bindings: Bindings) -> Arc<Self> {
@@ -291,8 +304,7 @@ impl Scope {
 }
 
 fn written(bindings: impl IntoIterator<Item = (Key, Arc<Formula>)>) -> Vec<Slot> {
-    let slot = |(name, formula)| Slot::new(name, Origin::Written(formula), None);
-    bindings.into_iter().map(slot).collect()
+    bindings.into_iter().map(Slot::written).collect()
 }
 
 /// The innermost written value that `keys` lead to from a nested table.
