@@ -15,6 +15,33 @@ page plain-paper 1 c
 convert "$scratch"/[abc].png -resize x900 -bordercolor '#d5dae1' -border 12 +append -quality 85 \
   docs/images/kit.jpg
 
+# The gallery: some pieces of each example game, laid out on a table.
+table='#dfe3e8'
+pieces() { $cropmark export png "games/$1" --dpi "$2" --out "$scratch/$3" "${@:4}"; }
+lay() { montage "${@:3}" -background "$table" -tile "$2" -geometry +8+8 "$scratch/$1.png"; }
+picture() {
+  convert "${@:2}" -bordercolor "$table" -border 8 -resize 1400x -strip -define jpeg:extent=190kb \
+    "docs/images/$1.jpg"
+}
+
+pieces classic 130 classic
+lay hand 5x "$scratch"/classic/cards-{spades_A,hearts_K,clubs_Q,diamonds_J,red_joker}.png \
+  "$scratch"/classic/cards-{diamonds_3,clubs_7,hearts_8,spades_10,spades_A-back}.png
+picture classic "$scratch/hand.png"
+
+pieces duel 130 en --only cards
+pieces duel 130 de --only cards --variant de
+lay hand 5x "$scratch"/en/cards-{fox,drake,eruption,star,fox-back}.png \
+  "$scratch"/de/cards-{lighthouse,whale,jellies,wave,fox}.png
+picture duel "$scratch/hand.png"
+
+pieces frontier 90 map --only map
+pieces frontier 130 parts --only units,tiles
+lay counters 2x "$scratch"/parts/units-{Blue,Red}_{Foot,Horse,Guns}{,-back}.png
+lay tiles 1x "$scratch"/parts/tiles-{Silver_mine,Outpost,Outpost-back}.png
+picture frontier -background "$table" -gravity center "$scratch"/map/*.png \
+  \( "$scratch"/{counters,tiles}.png -append \) +append
+
 # The walk-through's game, printed and then edited as it says.
 block() { sed -n "/^\`\`\`$1/,/^\`\`\`\$/{/^\`\`\`/!p}" docs/balancing.md; }
 game=$scratch/game
