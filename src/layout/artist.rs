@@ -5,14 +5,13 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::art::Gallery;
 use super::contour::Contour;
 use super::drawing::Drawing;
 use super::expand::{Canvas, Expander};
 use super::frame::{Frame, Group, Item, Transform};
 use super::same_size::TextSizes;
 use super::template::{Catalog, Template};
-use super::text::{FontLibrary, Line, TextAlign, Typeface, Typesetter};
+use super::text::{Line, Supplies, TextAlign, Typeface, Typesetter};
 use super::tree::{Inherited, Node};
 use super::tuck_box::Net;
 use super::{bleed, clearance, flow, ink, paint, revision, standee};
@@ -24,7 +23,7 @@ use crate::game::{Backs, Component, Game, Kind, Piece};
 /// Home printers put a back up to about this far from its front.
 const BACK_BLEED: Length = Length::mm(3.0);
 
-/// Keeps the templates, fonts and art that pieces share.
+/// One thread's templates and typesetter.
 pub struct Artist<'g> {
     game: &'g Game,
     catalog: Catalog<'g>,
@@ -43,13 +42,14 @@ pub struct Sketch<'p> {
 }
 
 impl<'g> Artist<'g> {
-    pub fn new(game: &'g Game, project: &'g Project, diagnostics: &mut Diagnostics) -> Self {
+    pub fn new(
+        game: &'g Game,
+        project: &'g Project,
+        supplies: &Arc<Supplies<'g>>,
+        diagnostics: &mut Diagnostics,
+    ) -> Self {
         let settings = &game.settings;
-        let mut typesetter = Typesetter::new(
-            settings,
-            FontLibrary::new(project, diagnostics),
-            Gallery::new(project),
-        );
+        let mut typesetter = Typesetter::new(settings, supplies.clone());
         let families = settings.font.as_ref().and_then(|font| {
             diagnostics.keep(typesetter.families(&font.value).map_err(|error| error.at(&font.span)))
         });

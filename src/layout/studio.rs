@@ -1,66 +1,124 @@
 //! Has every piece of a game drawn, on both sides.
 
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use rayon::prelude::*;
 
 use super::artist::Artist;
 use super::drawing::Drawing;
 use super::same_size::TextSizes;
-use super::template::Template;
-use super::text::Line;
+use super::template::Mentions;
+use super::text::{Line, Supplies};
 use crate::base::{Diagnostics, Span};
 use crate::files::Project;
 use crate::game::{Backs, Component, Game, Piece, SameSize, unused_fields};
 
+/// A further thread must read the templates for itself, which pays from about this many pieces.
+const PIECES_PER_THREAD: usize = 4;
+/// Templates and expressions nest as deeply on any thread as on the main one.
+const STACK: usize = 8 << 20;
+
 pub struct Studio<'g> {
     game: &'g Game,
+    project: &'g Project,
+    supplies: Arc<Supplies<'g>>,
     artist: Artist<'g>,
 }
 
-/// A front or a back, for checking its fields once every piece has had the chance to read them.
+/// A piece once drawn. Its sides wait for their fields to be checked until every piece has had the
+/// chance to read them.
+#[derive(Default)]
+struct Outcome<'p> {
+    drawing: Option<Drawing<'p>>,
+    sides: Vec<Side<'p>>,
+    errors: Diagnostics,
+}
+
 struct Side<'p> {
     piece: &'p Piece,
-    template: Rc<Template>,
+    mentions: Arc<Mentions>,
     was_filled_in: bool,
 }
 
 impl<'g> Studio<'g> {
     pub fn new(game: &'g Game, project: &'g Project, diagnostics: &mut Diagnostics) -> Self {
-        Self { game, artist: Artist::new(game, project, diagnostics) }
+        let supplies = Arc::new(Supplies::new(project, diagnostics));
+        Self { game, project, artist: Artist::new(game, project, &supplies, diagnostics), supplies }
     }
 
     /// Draws the pieces of the `wanted` components, calling `advance` after each of the game's.
     pub fn draw(
         &mut self,
         wanted: impl Fn(&Component) -> bool,
-        advance: impl Fn(),
+        advance: impl Fn() + Sync,
         diagnostics: &mut Diagnostics,
     ) -> Vec<Drawing<'g>> {
-        let mut drawings = Vec::new();
-        let mut checks = Vec::new();
-        for component in &self.game.components {
-            // Even a component that is not wanted may be what uses another one's fields.
-            let sizes = wanted(component).then(|| self.text_sizes(component, diagnostics));
-            for piece in &component.pieces {
-                let mut errors = Diagnostics::default();
-                let (drawing, sides) =
-                    self.draw_sides(component, piece, sizes.as_ref(), &mut errors);
-                if wanted(component) {
-                    drawings.extend(drawing);
-                    checks.extend(sides.into_iter().map(|side| (component, side)));
-                    diagnostics.push(errors);
+        let (game, components) = (self.game, &self.game.components);
+        let sizes: Vec<Option<TextSizes>> = components
+            .iter()
+            .map(|component| wanted(component).then(|| self.text_sizes(component, diagnostics)))
+            .collect();
+        // Even a component that is not wanted may be what uses another one's fields.
+        let jobs: Vec<(&Component, &Piece, Option<&TextSizes>)> = (components.iter().zip(&sizes))
+            .flat_map(|(component, sizes)| {
+                component.pieces.iter().map(move |piece| (component, piece, sizes.as_ref()))
+            })
+            .collect();
+        let mut outcomes = self.share_out(&jobs, |artist, &(component, piece, sizes)| {
+            let outcome = draw_sides(artist, game, (component, piece), sizes);
+            advance();
+            if sizes.is_some() { outcome } else { Outcome::default() }
+        });
+        outcomes.par_iter_mut().zip(&jobs).with_min_len(256).for_each(
+            |(outcome, (component, ..))| {
+                for Side { piece, mentions, was_filled_in } in &outcome.sides {
+                    outcome.errors.push(unused_fields(
+                        component,
+                        piece,
+                        &mentions.names,
+                        was_filled_in.then_some(&mentions.keys),
+                    ));
                 }
-                advance();
+            },
+        );
+        let drawings = outcomes.into_iter().filter_map(|Outcome { drawing, errors, .. }| {
+            diagnostics.push(errors);
+            drawing
+        });
+        drawings.collect()
+    }
+
+    /// Does the jobs on all cores, each with an artist of its own, and gives the results in order.
+    fn share_out<J: Sync, T: Send>(
+        &mut self,
+        jobs: &[J],
+        work: impl Fn(&mut Artist<'g>, &J) -> T + Sync,
+    ) -> Vec<T> {
+        let (game, project, supplies, next) =
+            (self.game, self.project, &self.supplies, AtomicUsize::new(0));
+        let take_jobs = |artist: &mut Artist<'g>| -> Vec<(usize, T)> {
+            let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            indices.map_while(|index| Some((index, work(artist, jobs.get(index)?)))).collect()
+        };
+        let help =
+            || take_jobs(&mut Artist::new(game, project, supplies, &mut Diagnostics::default()));
+        let mut done = thread::scope(|scope| {
+            let count = rayon::current_num_threads().min(jobs.len().div_ceil(PIECES_PER_THREAD));
+            // If no thread can be had, this one does all the jobs.
+            let helpers =
+                Vec::from_iter((1..count).flat_map(|_| {
+                    thread::Builder::new().stack_size(STACK).spawn_scoped(scope, help)
+                }));
+            let mut done = take_jobs(&mut self.artist);
+            for helper in helpers {
+                done.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
             }
-        }
-        for (component, Side { piece, template, was_filled_in }) in checks {
-            diagnostics.push(unused_fields(
-                component,
-                piece,
-                &template.names,
-                was_filled_in.then_some(&template.keys),
-            ));
-        }
-        drawings
+            done
+        });
+        done.sort_by_key(|(index, _)| *index);
+        done.into_iter().map(|(_, result)| result).collect()
     }
 
     /// Draws a piece that is not in the game, such as an earlier version of one.
@@ -69,10 +127,13 @@ impl<'g> Studio<'g> {
         component: &'p Component,
         piece: &'p Piece,
     ) -> Option<Drawing<'p>> {
-        let mut errors = Diagnostics::default();
-        self.draw_sides(component, piece, Some(&TextSizes::default()), &mut errors)
-            .0
-            .filter(|_| !errors.has_errors())
+        let outcome = draw_sides(
+            &mut self.artist,
+            self.game,
+            (component, piece),
+            Some(&TextSizes::default()),
+        );
+        outcome.drawing.filter(|_| !outcome.errors.has_errors())
     }
 
     /// Sets a short text, such as the game's title, without wrapping it.
@@ -102,34 +163,37 @@ impl<'g> Studio<'g> {
         diagnostics.push(sizes.unknown_boxes(&component.same_text_size));
         sizes
     }
+}
 
-    /// Both sides are always filled in, so that their fields count as used and are checked. They
-    /// are finished only if there are `sizes`.
-    fn draw_sides<'p>(
-        &mut self,
-        component: &'p Component,
-        piece: &'p Piece,
-        sizes: Option<&TextSizes>,
-        all: &mut Diagnostics,
-    ) -> (Option<Drawing<'p>>, Vec<Side<'p>>) {
-        let (mut drawings, mut sides) = (Vec::new(), Vec::new());
-        let has_backs = self.game.settings.printing.backs != Backs::None;
-        for (side, is_back) in piece.sides() {
-            let mut errors = Diagnostics::default();
-            let template = errors.keep(self.artist.template(component, side));
-            let sketch = (piece.count > 0).then(|| {
-                self.artist.sketch(template.as_deref(), (component, side), is_back, &mut errors)
-            });
-            let was_filled_in = sketch.is_some() && !errors.has_errors();
-            sides.extend(template.map(|template| Side { piece: side, template, was_filled_in }));
-            if let Some((sketch, sizes)) = sketch.zip(sizes).filter(|_| has_backs || !is_back) {
-                drawings.push(self.artist.finish(sketch, sizes, &mut errors));
+/// Both sides are always filled in, so that their fields count as used and are checked. They are
+/// finished only if there are `sizes`.
+fn draw_sides<'p>(
+    artist: &mut Artist,
+    game: &Game,
+    (component, piece): (&'p Component, &'p Piece),
+    sizes: Option<&TextSizes>,
+) -> Outcome<'p> {
+    let mut outcome = Outcome::default();
+    let has_backs = game.settings.printing.backs != Backs::None;
+    for (side, is_back) in piece.sides() {
+        let mut errors = Diagnostics::default();
+        let template = errors.keep(artist.template(component, side));
+        let sketch = (piece.count > 0)
+            .then(|| artist.sketch(template.as_deref(), (component, side), is_back, &mut errors));
+        let was_filled_in = sketch.is_some() && !errors.has_errors();
+        outcome.sides.extend(template.map(|template| Side {
+            piece: side,
+            mentions: template.mentions.clone(),
+            was_filled_in,
+        }));
+        if let Some((sketch, sizes)) = sketch.zip(sizes).filter(|_| has_backs || !is_back) {
+            let drawing = artist.finish(sketch, sizes, &mut errors);
+            match &mut outcome.drawing {
+                Some(front) => front.back = (!drawing.pages.is_empty()).then(|| Box::new(drawing)),
+                None => outcome.drawing = Some(drawing),
             }
-            all.push(errors.or_at(&piece.span).about(&side.label));
         }
-        let mut drawings = drawings.into_iter();
-        let (front, back) =
-            (drawings.next(), drawings.next().filter(|back| !back.pages.is_empty()));
-        (front.map(|front| Drawing { back: back.map(Box::new), ..front }), sides)
+        outcome.errors.push(errors.or_at(&piece.span).about(&side.label));
     }
+    outcome
 }

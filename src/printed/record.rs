@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::stored::{Stored, Values, show, store};
@@ -75,15 +76,19 @@ pub struct PieceRecord {
 impl KitRecord {
     /// Records the components that `wanted` accepts. `drawings` are in the game's order.
     pub fn of(game: &Game, drawings: &[Drawing], wanted: impl Fn(&Component) -> bool) -> Self {
-        let mut drawings = drawings.iter().peekable();
+        let mut rest = drawings;
         let components =
             game.components.iter().filter(|component| wanted(component)).map(|component| {
-                let own = std::iter::from_fn(|| {
-                    drawings.next_if(|drawing| std::ptr::eq(drawing.component, component))
-                });
+                let own;
+                (own, rest) = rest.split_at(
+                    rest.partition_point(|drawing| std::ptr::eq(drawing.component, component)),
+                );
                 ComponentRecord::new(
                     component,
-                    own.map(|drawing| PieceRecord::of(game, drawing)).collect(),
+                    own.par_iter()
+                        .with_min_len(64)
+                        .map(|drawing| PieceRecord::of(game, drawing))
+                        .collect(),
                 )
             });
         let backs = Some(game.settings.printing.backs)
@@ -179,7 +184,11 @@ impl ComponentRecord {
 
 impl PieceRecord {
     fn of_data(piece: &Piece) -> Self {
-        let slots = piece.fields.slots().iter().filter(|slot| slot.formula().is_some() && !MAKING_KEYS.contains(&&*slot.name));
+        let slots = piece
+            .fields
+            .slots()
+            .iter()
+            .filter(|slot| slot.formula().is_some() && !MAKING_KEYS.contains(&&*slot.name));
         let fields = slots.filter_map(|slot| {
             Some((slot.name.to_string(), store(&piece.fields.resolve(slot).ok()?)))
         });

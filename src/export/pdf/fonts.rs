@@ -1,101 +1,137 @@
 //! Embeds each font, cut down to the glyphs in use, and writes runs of them.
 
-use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use printpdf::{
-    Codepoint, FontId, Op, ParsedFont, PdfFont, PdfFontHandle, PdfResources, Pt, TextItem,
-    TextMatrix,
+    Codepoint, DictItem, FontId, Op, ParsedFont, PdfFont, PdfFontHandle, PdfResources, Pt, TextItem,
 };
+use rayon::prelude::*;
 use subsetter::{GlyphRemapper, Tag};
 
-use super::survey::Survey;
+use super::page::{numeric, operation};
+use super::survey::{Survey, UsedFont};
 use crate::base::{Diagnostic, Length};
 use crate::layout::frame::{Font, GlyphRun, Glyphs};
 
-pub struct Fonts<'f>(HashMap<*const Font, Embedded<'f>>);
+pub struct Fonts(Vec<Subset>);
 
-struct Embedded<'f> {
+struct Subset {
+    font: Arc<Font>,
     id: FontId,
-    /// By the glyph's id in the whole font.
-    glyphs: BTreeMap<u16, SubsetGlyph<'f>>,
+    parsed: ParsedFont,
+    /// By a glyph's id in the whole font: its id here, and its width in thousandths of an em.
+    glyphs: Vec<(u16, f32)>,
+    texts: Vec<Codepoint>,
 }
 
-struct SubsetGlyph<'f> {
-    id: u16,
-    /// In thousandths of an em, as the PDF has it.
-    width: f32,
-    text: &'f str,
-}
-
-impl<'f> Fonts<'f> {
-    pub fn embed(survey: &Survey<'f>, resources: &mut PdfResources) -> Result<Self, Diagnostic> {
-        let mut fonts = HashMap::new();
-        for (index, (font, texts)) in survey.fonts.iter().enumerate() {
-            let ids: Vec<u16> = texts.keys().copied().collect();
-            let remapper = GlyphRemapper::new_from_glyphs_sorted(&ids);
-            let mut parsed = subset(font, &remapper).map_err(|problem| {
-                Diagnostic::error(
-                    format!("cannot embed the font `{}`: {problem}", font.name),
-                    "use another font",
-                )
-            })?;
-            parsed.font_name = Some(format!("{}+{}", subset_tag(&ids, index), font.name));
-            let glyph = |(&original, &text): (&u16, &&'f str)| {
-                let id = remapper.get(original).unwrap_or_default();
-                let units = f32::from(parsed.glyph_widths.get(&id).copied().unwrap_or_default());
-                (
-                    original,
-                    SubsetGlyph {
-                        id,
-                        width: (units * 1000.0 / f32::from(parsed.units_per_em)).trunc(),
-                        text,
-                    },
-                )
-            };
-            let embedded = Embedded {
-                id: FontId(format!("T{index}")),
-                glyphs: texts.iter().map(glyph).collect(),
-            };
-            resources.fonts.map.insert(embedded.id.clone(), PdfFont::new(parsed));
-            fonts.insert(Arc::as_ptr(font), embedded);
+impl Subset {
+    fn new(index: usize, UsedFont { font, texts }: &UsedFont) -> Result<Self, Diagnostic> {
+        let used = || (0..=u16::MAX).zip(texts).filter_map(|(id, text)| Some((id, (*text)?)));
+        let ids: Vec<u16> = used().map(|(id, _)| id).collect();
+        let remapper = GlyphRemapper::new_from_glyphs_sorted(&ids);
+        let mut parsed = subset(font, &remapper).map_err(|problem| {
+            Diagnostic::error(
+                format!("cannot embed the font `{}`: {problem}", font.name),
+                "use another font",
+            )
+        })?;
+        parsed.font_name = Some(format!("{}+{}", subset_tag(&ids, index), font.name));
+        let (mut glyphs, mut codepoints) = (vec![(0, 0.0); texts.len()], Vec::new());
+        for (original, text) in used() {
+            let gid = remapper.get(original).unwrap_or_default();
+            let units = f32::from(parsed.glyph_widths.get(&gid).copied().unwrap_or_default());
+            glyphs[usize::from(original)] =
+                (gid, (units * 1000.0 / f32::from(parsed.units_per_em)).trunc());
+            codepoints.push(Codepoint { gid, offset: 0.0, cid: Some(text.replace('\u{ad}', "")) });
         }
-        Ok(Self(fonts))
+        Ok(Self {
+            font: Arc::clone(font),
+            id: FontId(format!("T{index}")),
+            parsed,
+            glyphs,
+            texts: codepoints,
+        })
+    }
+}
+
+impl Fonts {
+    pub fn subset(survey: &Survey) -> Result<Self, Diagnostic> {
+        let subsets =
+            survey.fonts.par_iter().enumerate().map(|(index, used)| Subset::new(index, used));
+        subsets.collect::<Vec<_>>().into_iter().collect::<Result<_, _>>().map(Self)
+    }
+
+    /// Gives operations that show every glyph once, from which printpdf learns what to embed.
+    pub fn embed(self, resources: &mut PdfResources) -> Vec<Op> {
+        let mut ops = vec![Op::StartTextSection];
+        for Subset { id, parsed, texts, .. } in self.0 {
+            resources.fonts.map.insert(id.clone(), PdfFont::new(parsed));
+            ops.push(Op::SetFont { font: PdfFontHandle::External(id), size: Pt(1.0) });
+            ops.push(Op::ShowText { items: vec![TextItem::GlyphIds(texts)] });
+        }
+        ops.push(Op::EndTextSection);
+        ops
+    }
+
+    /// The survey has seen every run, so its font is here.
+    fn of(&self, glyphs: &Glyphs) -> &Subset {
+        let index = self.0.iter().position(|subset| Arc::ptr_eq(&subset.font, &glyphs.font));
+        &self.0[index.unwrap_or_default()]
     }
 
     pub fn select(&self, run: &GlyphRun) -> Op {
-        let font = PdfFontHandle::External(self.0[&Arc::as_ptr(&run.glyphs.font)].id.clone());
-        Op::SetFont { font, size: Pt(points(run.size)) }
+        let name = DictItem::Name(self.of(&run.glyphs).id.0.clone().into());
+        operation("Tf", vec![name, DictItem::Real(points(run.size))])
     }
 
-    /// Shows a run, in a space that is in points with y pointing up.
-    pub fn show(&self, GlyphRun { glyphs, origin, size, .. }: &GlyphRun, ops: &mut Vec<Op>) {
-        let font = &self.0[&Arc::as_ptr(&glyphs.font)];
-        let slant = if glyphs.slant { Glyphs::SLANT } else { 0.0 };
+    /// Shows a run, in a space that is in points with y pointing up. `line_start` is where the
+    /// last text began, unless that was slanted.
+    pub fn show(
+        &self,
+        GlyphRun { glyphs, origin, size, .. }: &GlyphRun,
+        line_start: &mut Option<(f32, f32)>,
+        ops: &mut Vec<Op>,
+    ) {
+        let (subset, slant) = (self.of(glyphs), if glyphs.slant { Glyphs::SLANT } else { 0.0 });
         // A raised or lowered glyph, such as an accent, starts a stretch of its own.
         for stretch in glyphs.glyphs.chunk_by(|a, b| a.y == b.y) {
             let (start, rise) = (stretch[0].x, -stretch[0].y);
-            let (x, y) = (origin.x + (start + rise * slant) * size, rise * size - origin.y);
-            ops.push(Op::SetTextMatrix {
-                matrix: TextMatrix::Raw([1.0, 0.0, slant, 1.0, points(x), points(y)]),
+            let (x, y) =
+                (points(origin.x + (start + rise * slant) * size), points(rise * size - origin.y));
+            ops.push(match line_start.filter(|_| !glyphs.slant) {
+                Some(last) => numeric("Td", &[hundredths(x - last.0), hundredths(y - last.1)]),
+                None => numeric("Tm", &[1.0, 0.0, slant, 1.0, x, y]),
             });
-            let mut pen = 0.0;
-            let codepoints = stretch.iter().enumerate().map(|(index, glyph)| {
-                let subset = &font.glyphs[&glyph.id];
-                pen += subset.width;
-                let offset = stretch
-                    .get(index + 1)
-                    .map_or(0.0, |next| (pen - (next.x - start) * 1000.0).round());
-                pen -= offset;
-                Codepoint { gid: subset.id, offset, cid: Some(subset.text.replace('\u{ad}', "")) }
+            *line_start = (!glyphs.slant).then_some((x, y));
+
+            let (mut items, mut codes, mut pen) =
+                (Vec::new(), Vec::with_capacity(2 * stretch.len()), 0.0);
+            for glyph in stretch {
+                let offset = (pen - (glyph.x - start) * 1000.0).round();
+                if offset != 0.0 {
+                    items
+                        .push(DictItem::String { data: std::mem::take(&mut codes), literal: true });
+                    items.push(DictItem::Int(offset as i64));
+                }
+                let (id, width) = subset.glyphs[usize::from(glyph.id)];
+                codes.extend(id.to_be_bytes());
+                pen += width - offset;
+            }
+            items.push(DictItem::String { data: codes, literal: true });
+            ops.push(match items.len() {
+                1 => operation("Tj", items),
+                _ => operation("TJ", vec![DictItem::Array(items)]),
             });
-            ops.push(Op::ShowText { items: vec![TextItem::GlyphIds(codepoints.collect())] });
         }
     }
 }
 
+fn hundredths(number: f32) -> f32 {
+    (number * 100.0).round() / 100.0
+}
+
 pub fn points(mm: f32) -> f32 {
-    (Length::mm(mm).to_pt() * 100.0).round() / 100.0
+    hundredths(Length::mm(mm).to_pt())
 }
 
 fn subset(font: &Font, remapper: &GlyphRemapper) -> Result<ParsedFont, String> {

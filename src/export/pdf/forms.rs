@@ -1,12 +1,8 @@
-//! Shapes and art as form XObjects, each distinct one stored once.
+//! Shapes and art as form XObjects.
 
-use std::collections::{BTreeSet, HashMap};
-use std::io::Write;
 use std::sync::Arc;
 
-use lopdf::Document;
-
-use super::objects::{Objects, Resource};
+use super::objects::{Resources, Stored};
 use super::survey::Survey;
 use crate::base::Color;
 use crate::export::raster;
@@ -16,17 +12,14 @@ use crate::layout::frame::{
     Stroke, Transform,
 };
 
-pub struct Forms<'s> {
-    survey: &'s Survey<'s>,
-    objects: Objects,
-    art: HashMap<*const Art, String>,
-}
+#[derive(Clone, Copy)]
+pub struct Forms<'s>(pub &'s Survey<'s>);
 
 /// A content stream being written, and the resources that it names.
 #[derive(Default)]
 struct Content {
     bytes: Vec<u8>,
-    resources: BTreeSet<(Resource, String)>,
+    resources: Resources,
 }
 
 /// A path's segment as PDF knows them: it has no quadratic curves.
@@ -61,20 +54,39 @@ pub fn matrix(t: Transform) -> [f32; 6] {
 }
 
 impl Content {
-    /// Five significant digits are finer than any printer, in any unit that an SVG may use.
     fn op(&mut self, numbers: &[f32], operator: &str) {
-        for &number in numbers {
-            let unit = 10f64.powi(4 - number.abs().max(1e-5).log10().floor().min(2.0) as i32);
-            let rounded = (f64::from(number) * unit).round() / unit + 0.0;
-            // Writing to a vector cannot fail.
-            let _ = write!(self.bytes, "{rounded} ");
-        }
-        self.bytes.extend(operator.bytes().chain([b'\n']));
+        numbers.iter().for_each(|&number| self.number(number));
+        self.bytes.extend(operator.as_bytes());
+        self.bytes.push(b'\n');
     }
 
-    fn named(&mut self, kind: Resource, name: String, operator: &str) {
+    /// Five significant digits are finer than any printer, in any unit that an SVG may use.
+    fn number(&mut self, number: f32) {
+        let (mut scaled, mut decimals) = (f64::from(number.abs()) * 100.0, 2);
+        while scaled < 10_000.0 && scaled > 0.0 && decimals < 9 {
+            (scaled, decimals) = (scaled * 10.0, decimals + 1);
+        }
+        let mut whole = (scaled + 0.5) as u64;
+        while decimals > 0 && whole % 10 == 0 {
+            (whole, decimals) = (whole / 10, decimals - 1);
+        }
+        self.bytes.extend((number < 0.0 && whole > 0).then_some(b'-'));
+        let mut buffer = itoa::Buffer::new();
+        let digits = buffer.format(whole).as_bytes();
+        let (before, after) = digits.split_at(digits.len().saturating_sub(decimals));
+        self.bytes.extend(before);
+        if decimals > 0 {
+            self.bytes.push(b'.');
+            self.bytes.extend(
+                std::iter::repeat_n(b'0', decimals - after.len()).chain(after.iter().copied()),
+            );
+        }
+        self.bytes.push(b' ');
+    }
+
+    fn named(&mut self, object: Stored, operator: &str) {
+        let name = self.resources.name(object);
         self.op(&[], &format!("/{name} {operator}"));
-        self.resources.insert((kind, name));
     }
 
     fn path(&mut self, path: &Path) {
@@ -93,9 +105,9 @@ impl Content {
         self.op(&[], if rule == FillRule::EvenOdd { "W* n" } else { "W n" });
     }
 
-    fn image(&mut self, name: String, area: Rect) {
+    fn image(&mut self, image: Stored, area: Rect) {
         self.op(&[area.width(), 0.0, 0.0, -area.height(), area.x(), area.bottom()], "cm");
-        self.named(Resource::XObject, name, "Do");
+        self.named(image, "Do");
     }
 
     fn pen(&mut self, stroke: &Stroke) {
@@ -114,60 +126,46 @@ impl Content {
     }
 }
 
-impl<'s> Forms<'s> {
-    pub fn new(survey: &'s Survey<'s>) -> Self {
-        Self { survey, objects: Objects::default(), art: HashMap::new() }
-    }
-
-    pub fn add_to(self, document: &mut Document) -> lopdf::Result<()> {
-        self.objects.add_to(document)
-    }
-
-    /// The name of a form that draws `items`, which hold no text.
-    pub fn shapes<'i>(&mut self, items: impl Iterator<Item = &'i Item>) -> String {
+impl Forms<'_> {
+    /// A form that draws `items`, which hold no text.
+    pub fn shapes<'i>(self, items: impl Iterator<Item = &'i Item>) -> Stored {
         self.form(items, None, false)
     }
 
-    /// The name of a form that draws the art in its own units.
-    pub fn art(&mut self, art: &Arc<Art>) -> String {
-        if let Some(name) = self.art.get(&Arc::as_ptr(art)) {
-            return name.clone();
-        }
+    /// Stands for the form that `art` makes.
+    pub fn art_named(self, art: &Arc<Art>) -> Stored {
+        Stored::Art(self.0.index_of(art))
+    }
+
+    /// A form that draws the art in its own units, each of which takes `scale` mm at most.
+    pub fn art(self, art: &Art, scale: f32) -> Stored {
         let area = Rect::from_xywh(0.0, 0.0, art.width, art.height);
         let image = match &art.content {
-            ArtContent::Vector(_) => None,
+            ArtContent::Vector(frame) => return self.form(frame.items.iter(), area, false),
             ArtContent::Picture(picture) => {
-                let reduced = raster::reduced(picture, self.survey.scale_of(art));
+                let reduced = raster::reduced(picture, scale);
                 let whole = (picture, [art.width as u32, art.height as u32]);
                 Some(match reduced.as_ref().map_or(whole, |(picture, size)| (picture, *size)) {
-                    (Picture::Jpeg { data, is_gray }, size) => {
-                        self.objects.jpeg(data, size, *is_gray)
-                    }
-                    (Picture::Pixels(pixels), _) => self.objects.pixels(pixels),
+                    (Picture::Jpeg { data, is_gray }, size) => Stored::jpeg(data, size, *is_gray),
+                    (Picture::Pixels(pixels), _) => Stored::pixels(pixels),
                 })
             }
-            ArtContent::Effects(tree) => raster::svg(tree, self.survey.scale_of(art))
-                .map(|pixels| self.objects.pixels(&pixels.into())),
-        };
-        let name = match &art.content {
-            ArtContent::Vector(frame) => self.form(frame.items.iter(), area, false),
-            _ => {
-                let mut content = Content::default();
-                image.zip(area).into_iter().for_each(|(image, area)| content.image(image, area));
-                self.objects.form(content.bytes, content.resources, area, false)
+            ArtContent::Effects(tree) => {
+                raster::svg(tree, scale).map(|pixels| Stored::pixels(&pixels.into()))
             }
         };
-        self.art.insert(Arc::as_ptr(art), name.clone());
-        name
+        let mut content = Content::default();
+        image.zip(area).into_iter().for_each(|(image, area)| content.image(image, area));
+        Stored::form(content.bytes, content.resources, area, false)
     }
 
     /// Clips to `area`, if given. A transparency group fades as one, not shape by shape.
     fn form<'i>(
-        &mut self,
+        self,
         items: impl Iterator<Item = &'i Item>,
         area: Option<Rect>,
         is_group: bool,
-    ) -> String {
+    ) -> Stored {
         let mut content = Content::default();
         let mut bounds: Option<Rect> = None;
         for item in items {
@@ -177,7 +175,7 @@ impl<'s> Forms<'s> {
                 .flatten()
                 .reduce(|all, one| all.join(&one).unwrap_or(all));
         }
-        self.objects.form(
+        Stored::form(
             content.bytes,
             content.resources,
             area.or(bounds.and_then(|bounds| bounds.outset(1.0, 1.0))),
@@ -185,7 +183,7 @@ impl<'s> Forms<'s> {
         )
     }
 
-    fn item(&mut self, item: &Item, content: &mut Content) {
+    fn item(self, item: &Item, content: &mut Content) {
         let changes_only_color =
             matches!(item, Item::Fill(_, _, Paint::Solid(Color { alpha: u8::MAX, .. })));
         if !changes_only_color {
@@ -211,7 +209,7 @@ impl<'s> Forms<'s> {
             }
             Item::Art(art, transform) => {
                 content.op(&matrix(*transform), "cm");
-                content.named(Resource::XObject, self.art(art), "Do");
+                content.named(self.art_named(art), "Do");
             }
             Item::Group(group) => self.group(group, content),
         }
@@ -220,7 +218,7 @@ impl<'s> Forms<'s> {
         }
     }
 
-    fn group(&mut self, group: &Group, content: &mut Content) {
+    fn group(self, group: &Group, content: &mut Content) {
         if !group.transform.is_identity() {
             content.op(&matrix(group.transform), "cm");
         }
@@ -229,26 +227,26 @@ impl<'s> Forms<'s> {
         }
         if group.opacity < 1.0 {
             self.alpha((group.opacity * 255.0).round() as u8, content);
-            content.named(Resource::XObject, self.form(group.frame.items.iter(), None, true), "Do");
+            content.named(self.form(group.frame.items.iter(), None, true), "Do");
         } else {
             group.frame.items.iter().for_each(|item| self.item(item, content));
         }
     }
 
-    fn gradient(&mut self, gradient: &Gradient, area: Rect, content: &mut Content) {
+    fn gradient(self, gradient: &Gradient, area: Rect, content: &mut Content) {
         let alpha = gradient.stops[0].1.alpha;
         if gradient.stops.iter().all(|(_, color)| color.alpha == alpha) {
             self.alpha(alpha, content);
             content.op(&matrix(gradient.transform), "cm");
-            content.named(Resource::Shading, self.objects.shading(gradient), "sh");
+            content.named(Stored::shading(gradient), "sh");
         } else if let Some(pixels) = raster::gradient(gradient, area) {
-            content.image(self.objects.pixels(&pixels.into()), area);
+            content.image(Stored::pixels(&pixels.into()), area);
         }
     }
 
-    fn alpha(&mut self, alpha: u8, content: &mut Content) {
+    fn alpha(self, alpha: u8, content: &mut Content) {
         if alpha < u8::MAX {
-            content.named(Resource::State, self.objects.alpha(alpha), "gs");
+            content.named(Stored::Alpha(alpha), "gs");
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Writes pages as a PDF, with printpdf.
 //!
-//! printpdf finds the glyphs in use by reading page operations only, so text goes into the
-//! pages, and everything else into forms, each stored once however often it is drawn.
+//! Text goes into the pages, and everything else into forms, each stored once however often it is
+//! drawn. printpdf encodes each page by itself, so that all cores can work, and then makes the
+//! document with its fonts and bookmarks.
 
 mod fonts;
 mod forms;
@@ -10,50 +11,91 @@ mod page;
 mod survey;
 
 use std::collections::HashSet;
-use std::io::Write;
 
-use flate2::Compression;
-use flate2::write::ZlibEncoder;
 use lopdf::{Document, Object, dictionary};
 use printpdf::{
     Mm, PageAnnotId, PageAnnotation, PdfDocument, PdfPage, PdfParseErrorSeverity, PdfSaveOptions,
 };
+use rayon::prelude::*;
 
 use crate::base::Diagnostic;
 use crate::game::{Backs, Flip, Settings};
 use crate::impose::PrintFile;
 use fonts::Fonts;
 use forms::Forms;
-use page::PageWriter;
+use objects::Store;
 use survey::Survey;
 
 pub fn write(file: &PrintFile, settings: &Settings) -> Result<Vec<u8>, Diagnostic> {
     let survey = Survey::of(file.pages.iter().map(|page| &page.frame));
+    let (forms, art) = (Forms(&survey), Vec::from_iter(survey.art.values()));
+    let (fonts, art) = rayon::join(
+        || Fonts::subset(&survey),
+        || art.par_iter().map(|&&(art, scale)| forms.art(art, scale)).collect(),
+    );
+    let (fonts, mut store) = (fonts?, Store::new(art));
+    let pages: Vec<_> = file
+        .pages
+        .par_iter()
+        .map(|page| page::write(page, &fonts, forms))
+        .collect::<Result<_, _>>()?;
+
     let mut pdf = PdfDocument::new(&settings.title.value);
     pdf.metadata.info.creator = env!("CARGO_PKG_NAME").into();
-    let fonts = Fonts::embed(&survey, &mut pdf.resources)?;
-    let mut writer = PageWriter::new(&fonts, Forms::new(&survey));
+    let mut ops = fonts.embed(&mut pdf.resources);
     for page in &file.pages {
         let (width, height) = (Mm(page.size.width.to_mm()), Mm(page.size.height.to_mm()));
-        pdf.pages.push(PdfPage::new(width, height, writer.page(&page.frame, page.size.height)));
+        pdf.pages.push(PdfPage::new(width, height, std::mem::take(&mut ops)));
     }
-    let forms = writer.finish(&mut pdf.resources);
     add_bookmarks(file, &mut pdf);
-
-    let mut warnings = Vec::new();
-    let options =
-        PdfSaveOptions { optimize: false, subset_fonts: false, ..PdfSaveOptions::default() };
-    let mut document = pdf.to_lopdf_document(&options, &mut warnings);
-    if let Some(problem) =
-        warnings.iter().find(|warning| warning.severity != PdfParseErrorSeverity::Info)
-    {
-        return Err(Diagnostic::fault(&problem.msg));
-    }
-    forms.add_to(&mut document).map_err(Diagnostic::fault)?;
+    let mut document = convert(&pdf)?;
+    let pages = pages
+        .into_iter()
+        .map(|(content, resources)| (content, store.keep_all(resources)))
+        .collect();
+    store.add_to(&mut document);
+    fill_pages(&mut document, pages, &store).map_err(Diagnostic::fault)?;
     finish(&mut document, settings).map_err(Diagnostic::fault)?;
     let mut bytes = Vec::new();
     document.save_to(&mut bytes).map_err(Diagnostic::fault)?;
     Ok(bytes)
+}
+
+/// printpdf reports its failures as warnings.
+fn convert(pdf: &PdfDocument) -> Result<Document, Diagnostic> {
+    let mut warnings = Vec::new();
+    let options = PdfSaveOptions {
+        optimize: false,
+        subset_fonts: false,
+        secure: false,
+        ..PdfSaveOptions::default()
+    };
+    let document = pdf.to_lopdf_document(&options, &mut warnings);
+    match warnings.iter().find(|warning| warning.severity != PdfParseErrorSeverity::Info) {
+        Some(problem) => Err(Diagnostic::fault(&problem.msg)),
+        None => Ok(document),
+    }
+}
+
+fn fill_pages(
+    document: &mut Document,
+    pages: Vec<(lopdf::Stream, Vec<objects::Stored>)>,
+    store: &Store,
+) -> lopdf::Result<()> {
+    for (id, (content, kept)) in Vec::from_iter(document.page_iter()).into_iter().zip(pages) {
+        let page = document.get_dictionary_mut(id)?;
+        // They only repeat the page's size, or are empty.
+        for key in ["TrimBox", "CropBox", "Annots"] {
+            page.remove(key.as_bytes());
+        }
+        let (contents, resources) =
+            (page.get(b"Contents")?.as_reference()?, page.get(b"Resources")?.as_reference()?);
+        let mut lists = store.dictionary(&kept);
+        lists.set("Font", document.get_dictionary(resources)?.get(b"Font")?.clone());
+        document.set_object(resources, lists);
+        document.set_object(contents, content);
+    }
+    Ok(())
 }
 
 fn add_bookmarks(file: &PrintFile, pdf: &mut PdfDocument) {
@@ -92,16 +134,9 @@ fn finish(document: &mut Document, settings: &Settings) -> lopdf::Result<()> {
     for key in ["CreationDate", "ModDate", "GTS_PDFXVersion", "Identifier"] {
         info.remove(key.as_bytes());
     }
-    for object in document.objects.values_mut() {
-        if let Object::Stream(stream) = object
-            && !stream.dict.has(b"Filter")
-        {
-            // lopdf's own compression always takes the slowest level.
-            let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
-            encoder.write_all(&stream.content)?;
-            stream.set_content(encoder.finish()?);
-            stream.dict.set("Filter", "FlateDecode");
-        }
-    }
-    Ok(())
+    let streams = document.objects.values_mut().filter_map(|object| match object {
+        Object::Stream(stream) => Some(stream),
+        _ => None,
+    });
+    Ok(Vec::from_iter(streams).into_par_iter().try_for_each(objects::compress)?)
 }

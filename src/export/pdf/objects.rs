@@ -1,29 +1,27 @@
 //! The forms, images, shadings and states that pages draw with.
 //!
-//! printpdf cannot let one XObject refer to another, so these are kept here by name, and added
-//! to its document afterwards.
+//! printpdf cannot let one XObject refer to another, so these are made as plain values, and added
+//! to its document afterwards, each distinct one once.
 
-use std::collections::{BTreeSet, HashMap};
+use std::io::{self, Write};
 
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
 use image::DynamicImage;
 use indexmap::IndexSet;
 use lopdf::{Dictionary, Document, Object, ObjectId, Stream, dictionary};
 
 use crate::layout::frame::{Gradient, GradientKind, Rect};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Resource {
-    XObject,
-    Shading,
-    State,
-}
+/// Higher levels take twice the time to save a few percent.
+const COMPRESSION: Compression = Compression::new(4);
 
 /// Numbers are kept as their bits, so that equal objects are found by hashing.
 #[derive(PartialEq, Eq, Hash)]
-enum Stored {
+pub enum Stored {
     Form {
         content: Vec<u8>,
-        resources: BTreeSet<(Resource, String)>,
+        resources: Vec<Stored>,
         area: [u32; 4],
         is_group: bool,
     },
@@ -36,103 +34,107 @@ enum Stored {
         stops: Vec<(u32, [u8; 3])>,
     },
     Alpha(u8),
+    /// The form of the survey's art of this index.
+    Art(usize),
+    /// The store's object of this index.
+    Kept(usize),
 }
 
 #[derive(PartialEq, Eq, Hash)]
-struct Samples {
+pub struct Samples {
     data: Vec<u8>,
     size: (u32, u32),
     is_gray: bool,
     is_jpeg: bool,
 }
 
-/// An object's name is its index, and it refers only to those before it.
+/// What one page or form draws with. Each one's name is its place here.
 #[derive(Default)]
-pub struct Objects(IndexSet<Stored>);
+pub struct Resources(IndexSet<Stored>);
 
-impl Objects {
-    fn store(&mut self, object: Stored) -> String {
+impl Resources {
+    pub fn name(&mut self, object: Stored) -> String {
         name(self.0.insert_full(object).0)
-    }
-
-    pub fn form(
-        &mut self,
-        content: Vec<u8>,
-        resources: BTreeSet<(Resource, String)>,
-        area: Option<Rect>,
-        is_group: bool,
-    ) -> String {
-        let area =
-            area.map_or([0.0; 4], |area| [area.left(), area.top(), area.right(), area.bottom()]);
-        self.store(Stored::Form { content, resources, area: area.map(f32::to_bits), is_group })
-    }
-
-    pub fn jpeg(&mut self, data: &[u8], [width, height]: [u32; 2], is_gray: bool) -> String {
-        let samples =
-            Samples { data: data.to_vec(), size: (width, height), is_gray, is_jpeg: true };
-        self.store(Stored::Image { samples, alpha: None })
-    }
-
-    pub fn pixels(&mut self, image: &DynamicImage) -> String {
-        let samples = |data: Vec<u8>, is_gray: bool| Samples {
-            data,
-            size: (image.width(), image.height()),
-            is_gray,
-            is_jpeg: false,
-        };
-        let alpha = image
-            .has_alpha()
-            .then(|| image.to_rgba8().pixels().map(|pixel| pixel[3]).collect::<Vec<u8>>());
-        let alpha = alpha
-            .filter(|alpha| alpha.iter().any(|&alpha| alpha < u8::MAX))
-            .map(|alpha| samples(alpha, true));
-        self.store(Stored::Image { samples: samples(image.to_rgb8().into_raw(), false), alpha })
-    }
-
-    pub fn shading(&mut self, gradient: &Gradient) -> String {
-        let coordinates = match gradient.kind {
-            GradientKind::Linear { from, to } => vec![from.x, from.y, to.x, to.y],
-            GradientKind::Radial { focus, focus_radius, center, radius } => {
-                vec![focus.x, focus.y, focus_radius, center.x, center.y, radius]
-            }
-        };
-        self.store(Stored::Shading {
-            coordinates: coordinates.into_iter().map(f32::to_bits).collect(),
-            stops: gradient
-                .stops
-                .iter()
-                .map(|(offset, color)| (offset.to_bits(), color.rgb))
-                .collect(),
-        })
-    }
-
-    pub fn alpha(&mut self, alpha: u8) -> String {
-        self.store(Stored::Alpha(alpha))
-    }
-
-    /// Adds every object, and lists the forms in the XObject dictionary that all pages share.
-    pub fn add_to(self, document: &mut Document) -> lopdf::Result<()> {
-        let mut ids: HashMap<String, ObjectId> = HashMap::new();
-        let mut forms = Dictionary::new();
-        for (index, stored) in self.0.into_iter().enumerate() {
-            let is_form = matches!(stored, Stored::Form { .. });
-            let object = stored.into_object(&ids, document);
-            let id = document.add_object(object);
-            ids.insert(name(index), id);
-            if is_form {
-                forms.set(name(index), id);
-            }
-        }
-        let Some(page) = document.page_iter().next() else { return Ok(()) };
-        let resources = document.get_dictionary(page)?.get(b"Resources")?.as_reference()?;
-        let shared = document.get_dictionary(resources)?.get(b"XObject")?.as_reference()?;
-        document.set_object(shared, forms);
-        Ok(())
     }
 }
 
 fn name(index: usize) -> String {
-    format!("X{index}")
+    format!("R{index}")
+}
+
+/// All of a file's objects. Each refers only to those before it.
+pub struct Store {
+    objects: IndexSet<Stored>,
+    /// Each piece of art, which is `Kept` once it has been used.
+    art: Vec<Stored>,
+    /// Of the objects that are in the document, with the kind of resource that each is.
+    ids: Vec<(ObjectId, &'static str)>,
+}
+
+impl Store {
+    pub fn new(art: Vec<Stored>) -> Self {
+        Self { objects: IndexSet::new(), art, ids: Vec::new() }
+    }
+
+    /// Gives the same resources, as `Kept`.
+    pub fn keep_all(&mut self, resources: Resources) -> Vec<Stored> {
+        resources.0.into_iter().map(|object| Stored::Kept(self.keep(object))).collect()
+    }
+
+    fn keep(&mut self, mut object: Stored) -> usize {
+        match &mut object {
+            Stored::Kept(index) => return *index,
+            Stored::Art(art) => {
+                let form = std::mem::replace(&mut self.art[*art], Stored::Kept(0));
+                let index = self.keep(form);
+                self.art[*art] = Stored::Kept(index);
+                return index;
+            }
+            Stored::Form { resources, .. } => {
+                *resources =
+                    resources.drain(..).map(|inner| Stored::Kept(self.keep(inner))).collect();
+            }
+            _ => {}
+        }
+        self.objects.insert_full(object).0
+    }
+
+    pub fn add_to(&mut self, document: &mut Document) {
+        for stored in std::mem::take(&mut self.objects) {
+            let kind = match stored {
+                Stored::Shading { .. } => "Shading",
+                Stored::Alpha(_) => "ExtGState",
+                _ => "XObject",
+            };
+            let object = stored.into_object(self, document);
+            self.ids.push((document.add_object(object), kind));
+        }
+    }
+
+    /// The resource dictionary for objects that are in the document.
+    pub fn dictionary(&self, kept: &[Stored]) -> Dictionary {
+        let mut lists = Dictionary::new();
+        for (place, stored) in kept.iter().enumerate() {
+            let Stored::Kept(index) = stored else { continue };
+            let (id, kind) = self.ids[*index];
+            match lists.get_mut(kind.as_bytes()) {
+                Ok(Object::Dictionary(list)) => list.set(name(place), id),
+                _ => lists.set(kind, dictionary! { name(place) => id }),
+            }
+        }
+        lists
+    }
+}
+
+/// lopdf's own compression always takes the slowest level.
+pub fn compress(stream: &mut Stream) -> io::Result<()> {
+    if !stream.dict.has(b"Filter") {
+        let mut encoder = ZlibEncoder::new(Vec::new(), COMPRESSION);
+        encoder.write_all(&stream.content)?;
+        stream.set_content(encoder.finish()?);
+        stream.dict.set("Filter", "FlateDecode");
+    }
+    Ok(())
 }
 
 fn numbers(numbers: impl IntoIterator<Item = f32>) -> Object {
@@ -140,22 +142,65 @@ fn numbers(numbers: impl IntoIterator<Item = f32>) -> Object {
 }
 
 impl Stored {
-    fn into_object(self, ids: &HashMap<String, ObjectId>, document: &mut Document) -> Object {
+    pub fn form(
+        content: Vec<u8>,
+        resources: Resources,
+        area: Option<Rect>,
+        is_group: bool,
+    ) -> Self {
+        let area =
+            area.map_or([0.0; 4], |area| [area.left(), area.top(), area.right(), area.bottom()]);
+        Self::Form {
+            content,
+            resources: resources.0.into_iter().collect(),
+            area: area.map(f32::to_bits),
+            is_group,
+        }
+    }
+
+    pub fn jpeg(data: &[u8], [width, height]: [u32; 2], is_gray: bool) -> Self {
+        let samples =
+            Samples { data: data.to_vec(), size: (width, height), is_gray, is_jpeg: true };
+        Self::Image { samples, alpha: None }
+    }
+
+    pub fn pixels(image: &DynamicImage) -> Self {
+        let size = (image.width(), image.height());
+        let samples =
+            |data: Vec<u8>, is_gray: bool| Samples { data, size, is_gray, is_jpeg: false };
+        let alpha = image
+            .has_alpha()
+            .then(|| image.to_rgba8().pixels().map(|pixel| pixel[3]).collect::<Vec<u8>>());
+        let alpha = alpha.filter(|alpha| alpha.iter().any(|&alpha| alpha < u8::MAX));
+        Self::Image {
+            samples: samples(image.to_rgb8().into_raw(), false),
+            alpha: alpha.map(|alpha| samples(alpha, true)),
+        }
+    }
+
+    pub fn shading(gradient: &Gradient) -> Self {
+        let coordinates = match gradient.kind {
+            GradientKind::Linear { from, to } => vec![from.x, from.y, to.x, to.y],
+            GradientKind::Radial { focus, focus_radius, center, radius } => {
+                vec![focus.x, focus.y, focus_radius, center.x, center.y, radius]
+            }
+        };
+        Self::Shading {
+            coordinates: coordinates.into_iter().map(f32::to_bits).collect(),
+            stops: gradient
+                .stops
+                .iter()
+                .map(|(offset, color)| (offset.to_bits(), color.rgb))
+                .collect(),
+        }
+    }
+
+    fn into_object(self, store: &Store, document: &mut Document) -> Object {
         match self {
+            // The store holds what these stand for.
+            Self::Art(_) | Self::Kept(_) => Object::Null,
             Self::Form { content, resources, area, is_group } => {
-                let mut lists = Dictionary::new();
-                for (kind, key) in [
-                    (Resource::XObject, "XObject"),
-                    (Resource::Shading, "Shading"),
-                    (Resource::State, "ExtGState"),
-                ] {
-                    let named = resources.iter().filter(|(other, _)| *other == kind);
-                    let list: Dictionary =
-                        named.map(|(_, name)| (name.as_str(), Object::from(ids[name]))).collect();
-                    if !list.is_empty() {
-                        lists.set(key, list);
-                    }
-                }
+                let lists = store.dictionary(&resources);
                 let mut form = dictionary! { "Subtype" => "Form", "BBox" => numbers(area.map(f32::from_bits)), "Resources" => lists };
                 if is_group {
                     form.set("Group", dictionary! { "S" => "Transparency", "I" => true });

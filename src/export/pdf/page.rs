@@ -1,56 +1,71 @@
-//! Turns a page's frame into printpdf operations.
+//! Turns a page's frame into printpdf operations, and has printpdf encode them.
 
-use std::collections::{BTreeSet, HashMap};
-use std::sync::Arc;
-
-use printpdf::{
-    CurTransMat, ExtendedGraphicsState, ExtendedGraphicsStateId, LineJoinStyle, LinePoint, Op,
-    PaintMode, PdfResources, Polygon, PolygonRing, Pt, Rgb, TextRenderingMode, WindingOrder,
-    XObjectId, XObjectTransform,
-};
+use lopdf::Stream;
+use printpdf::{DictItem, Mm, Op, PdfDocument, PdfPage};
 
 use super::fonts::{Fonts, points};
 use super::forms::{Forms, Step, matrix, steps};
-use crate::base::{Color, Length};
-use crate::layout::frame::{FillRule, Frame, GlyphRun, Glyphs, Group, Item, Path, Point, Rect};
+use super::objects::{Resources, Stored, compress};
+use crate::base::{Color, Diagnostic, Length};
+use crate::impose::Page;
+use crate::layout::frame::{FillRule, Frame, GlyphRun, Glyphs, Group, Item, Path, Rect};
 
 const MM: f32 = Length::mm(1.0).to_pt();
 
-pub struct PageWriter<'w> {
-    fonts: &'w Fonts<'w>,
-    forms: Forms<'w>,
-    /// The operations of frames that several copies share.
-    shared: HashMap<*const Frame, Vec<Op>>,
-    text_alphas: BTreeSet<u8>,
+/// A page depends on no other, so all can be written at once.
+pub fn write(page: &Page, fonts: &Fonts, forms: Forms) -> Result<(Stream, Resources), Diagnostic> {
+    let mut writer = PageWriter { fonts, forms, ops: Vec::new(), resources: Resources::default() };
+    writer.op("q", &[]);
+    writer.op("cm", &[MM, 0.0, 0.0, -MM, 0.0, page.size.height.to_pt()]);
+    writer.frame(&page.frame);
+    writer.op("Q", &[]);
+
+    let mut alone = PdfDocument::new("");
+    alone.pages.push(PdfPage::new(Mm(0.0), Mm(0.0), writer.ops));
+    let mut streams = super::convert(&alone)?.objects.into_values();
+    let content = streams.find_map(|object| match object {
+        lopdf::Object::Stream(stream) if !stream.dict.has(b"Type") => Some(stream),
+        _ => None,
+    });
+    let mut content = content.ok_or_else(|| Diagnostic::fault("a page without content"))?;
+    compress(&mut content).map_err(Diagnostic::fault)?;
+    Ok((content, writer.resources))
 }
 
-impl<'w> PageWriter<'w> {
-    pub fn new(fonts: &'w Fonts<'w>, forms: Forms<'w>) -> Self {
-        Self { fonts, forms, shared: HashMap::new(), text_alphas: BTreeSet::new() }
+/// printpdf's typed operations copy a string for every glyph and wrap every form in a transform.
+/// Its general one does neither.
+pub fn operation(operator: &str, operands: Vec<DictItem>) -> Op {
+    Op::Unknown { key: operator.into(), value: operands }
+}
+
+pub fn numeric(operator: &str, numbers: &[f32]) -> Op {
+    let number = |&number: &f32| match number == number.trunc() {
+        true => DictItem::Int(number as i64),
+        false => DictItem::Real(number),
+    };
+    operation(operator, numbers.iter().map(number).collect())
+}
+
+struct PageWriter<'w> {
+    fonts: &'w Fonts,
+    forms: Forms<'w>,
+    ops: Vec<Op>,
+    resources: Resources,
+}
+
+impl PageWriter<'_> {
+    fn op(&mut self, operator: &str, numbers: &[f32]) {
+        self.ops.push(numeric(operator, numbers));
     }
 
-    pub fn page(&mut self, frame: &Frame, height: Length) -> Vec<Op> {
-        let mut ops =
-            vec![Op::SaveGraphicsState, raw_transform([MM, 0.0, 0.0, -MM, 0.0, height.to_pt()])];
-        self.frame(frame, &mut ops);
-        ops.push(Op::RestoreGraphicsState);
-        ops
-    }
-
-    pub fn finish(self, resources: &mut PdfResources) -> Forms<'w> {
-        for alpha in self.text_alphas {
-            let opacity = f32::from(alpha) / 255.0;
-            let state = ExtendedGraphicsState::default()
-                .with_current_fill_alpha(opacity)
-                .with_current_stroke_alpha(opacity);
-            resources.extgstates.map.insert(alpha_state(alpha), state);
-        }
-        self.forms
+    fn named(&mut self, object: Stored, operator: &str) {
+        let name = DictItem::Name(self.resources.name(object).into());
+        self.ops.push(operation(operator, vec![name]));
     }
 
     /// Text waits until something would be painted over it. So a card's shapes end up in few
     /// forms, which other cards can share.
-    fn frame(&mut self, frame: &Frame, ops: &mut Vec<Op>) {
+    fn frame(&mut self, frame: &Frame) {
         let mut shapes: Vec<&Item> = Vec::new();
         let mut texts: Vec<(&GlyphRun, Option<Rect>)> = Vec::new();
         for item in &frame.items {
@@ -63,135 +78,108 @@ impl<'w> PageWriter<'w> {
                 && !texts.is_empty()
                 && (item.has_text() || item.bounds().is_none_or(covers_text))
             {
-                self.shapes(&mut shapes, ops);
-                self.texts(&mut texts, ops);
+                self.shapes(&mut shapes);
+                self.texts(&mut texts);
             }
             match item {
                 Item::Text(run) => texts.push((run, item.bounds())),
                 Item::Group(group) if item.has_text() => {
-                    self.shapes(&mut shapes, ops);
-                    self.group(group, ops);
+                    self.shapes(&mut shapes);
+                    self.group(group);
                 }
                 Item::Art(art, place) => {
-                    self.shapes(&mut shapes, ops);
-                    ops.extend([
-                        Op::SaveGraphicsState,
-                        raw_transform(matrix(*place)),
-                        draw(self.forms.art(art)),
-                        Op::RestoreGraphicsState,
-                    ]);
+                    self.shapes(&mut shapes);
+                    self.op("q", &[]);
+                    self.op("cm", &matrix(*place));
+                    self.named(self.forms.art_named(art), "Do");
+                    self.op("Q", &[]);
                 }
                 _ => shapes.push(item),
             }
         }
-        self.shapes(&mut shapes, ops);
-        self.texts(&mut texts, ops);
+        self.shapes(&mut shapes);
+        self.texts(&mut texts);
     }
 
-    fn group(&mut self, group: &Group, ops: &mut Vec<Op>) {
-        ops.push(Op::SaveGraphicsState);
-        ops.extend(
-            (!group.transform.is_identity()).then(|| raw_transform(matrix(group.transform))),
-        );
-        ops.extend(group.clip.as_ref().map(|(path, rule)| clip(path, *rule)));
-        let key = Arc::as_ptr(&group.frame);
-        if let Some(known) = self.shared.get(&key) {
-            ops.extend_from_slice(known);
+    fn group(&mut self, mut group: &Group) {
+        self.op("q", &[]);
+        loop {
+            if !group.transform.is_identity() {
+                self.op("cm", &matrix(group.transform));
+            }
+            group.clip.iter().for_each(|(path, rule)| self.clip(path, *rule));
+            // A group that is all of the one around it needs no saved state of its own.
+            let [Item::Group(inner)] = &group.frame.items[..] else { break };
+            group = inner;
+        }
+        self.frame(&group.frame);
+        self.op("Q", &[]);
+    }
+
+    fn clip(&mut self, path: &Path, rule: FillRule) {
+        let bounds = path.bounds();
+        if *path == crate::layout::frame::PathBuilder::from_rect(bounds) {
+            self.op("re", &[bounds.x(), bounds.y(), bounds.width(), bounds.height()]);
         } else {
-            let start = ops.len();
-            self.frame(&group.frame, ops);
-            // The drawing and this group hold it; any further holder is another copy.
-            if Arc::strong_count(&group.frame) > 2 {
-                self.shared.insert(key, ops[start..].to_vec());
+            for step in steps(path) {
+                match step {
+                    Step::Move(to) => self.op("m", &[to.x, to.y]),
+                    Step::Line(to) => self.op("l", &[to.x, to.y]),
+                    Step::Curve([a, b, to]) => self.op("c", &[a.x, a.y, b.x, b.y, to.x, to.y]),
+                    Step::Close => self.op("h", &[]),
+                }
             }
         }
-        ops.push(Op::RestoreGraphicsState);
+        self.op(if rule == FillRule::EvenOdd { "W*" } else { "W" }, &[]);
+        self.op("n", &[]);
     }
 
-    fn shapes(&mut self, shapes: &mut Vec<&Item>, ops: &mut Vec<Op>) {
+    fn shapes(&mut self, shapes: &mut Vec<&Item>) {
         if !shapes.is_empty() {
-            ops.push(draw(self.forms.shapes(shapes.drain(..))));
+            self.named(self.forms.shapes(shapes.drain(..)), "Do");
         }
     }
 
-    fn texts(&mut self, runs: &mut Vec<(&GlyphRun, Option<Rect>)>, ops: &mut Vec<Op>) {
+    fn texts(&mut self, runs: &mut Vec<(&GlyphRun, Option<Rect>)>) {
         if runs.is_empty() {
             return;
         }
         // Back in points, so that readers report true font sizes.
-        ops.extend([
-            Op::SaveGraphicsState,
-            raw_transform([1.0 / MM, 0.0, 0.0, -1.0 / MM, 0.0, 0.0]),
-            Op::StartTextSection,
-        ]);
-        let mut last: Option<&GlyphRun> = None;
+        self.op("q", &[]);
+        self.op("cm", &[1.0 / MM, 0.0, 0.0, -1.0 / MM, 0.0, 0.0]);
+        self.op("BT", &[]);
+        let (mut last, mut line_start): (Option<&GlyphRun>, _) = (None, Some((0.0, 0.0)));
         for (run, _) in runs.drain(..) {
             if last.is_none_or(|last| last.color != run.color) {
-                ops.push(Op::SetFillColor { col: rgb(run.color) });
+                self.op("rg", &rgb(run.color));
             }
             if last.map_or(u8::MAX, |last| last.color.alpha) != run.color.alpha {
-                self.text_alphas.insert(run.color.alpha);
-                ops.push(Op::LoadGraphicsState { gs: alpha_state(run.color.alpha) });
+                self.named(Stored::Alpha(run.color.alpha), "gs");
             }
             if last.is_none_or(|last| {
-                last.size != run.size || !Arc::ptr_eq(&last.glyphs.font, &run.glyphs.font)
+                last.size != run.size
+                    || !std::sync::Arc::ptr_eq(&last.glyphs.font, &run.glyphs.font)
             }) {
-                ops.push(self.fonts.select(run));
+                self.ops.push(self.fonts.select(run));
             }
             if run.glyphs.embolden {
-                ops.extend([
-                    Op::SetTextRenderingMode { mode: TextRenderingMode::FillStroke },
-                    Op::SetOutlineColor { col: rgb(run.color) },
-                    Op::SetOutlineThickness { pt: Pt(points(run.size * Glyphs::EMBOLDEN_STROKE)) },
-                    Op::SetLineJoinStyle { join: LineJoinStyle::Round },
-                ]);
+                // Filled and stroked, with round joins.
+                self.op("Tr", &[2.0]);
+                self.op("RG", &rgb(run.color));
+                self.op("w", &[points(run.size * Glyphs::EMBOLDEN_STROKE)]);
+                self.op("j", &[1.0]);
             }
-            self.fonts.show(run, ops);
-            ops.extend(
-                run.glyphs
-                    .embolden
-                    .then_some(Op::SetTextRenderingMode { mode: TextRenderingMode::Fill }),
-            );
+            self.fonts.show(run, &mut line_start, &mut self.ops);
+            if run.glyphs.embolden {
+                self.op("Tr", &[0.0]);
+            }
             last = Some(run);
         }
-        ops.extend([Op::EndTextSection, Op::RestoreGraphicsState]);
+        self.op("ET", &[]);
+        self.op("Q", &[]);
     }
 }
 
-fn alpha_state(alpha: u8) -> ExtendedGraphicsStateId {
-    ExtendedGraphicsStateId(format!("A{alpha}"))
-}
-
-fn raw_transform(matrix: [f32; 6]) -> Op {
-    Op::SetTransformationMatrix { matrix: CurTransMat::Raw(matrix) }
-}
-
-fn draw(form: String) -> Op {
-    Op::UseXobject { id: XObjectId(form), transform: XObjectTransform::default() }
-}
-
-fn rgb(color: Color) -> printpdf::Color {
-    let [r, g, b] = color.channels().map(|channel| (channel * 1000.0).round() / 1000.0);
-    printpdf::Color::Rgb(Rgb::new(r, g, b, None))
-}
-
-fn clip(path: &Path, rule: FillRule) -> Op {
-    let point = |point: Point, bezier: bool| LinePoint {
-        p: printpdf::Point { x: Pt(point.x), y: Pt(point.y) },
-        bezier,
-    };
-    let mut rings: Vec<PolygonRing> = Vec::new();
-    for step in steps(path) {
-        match (step, rings.last_mut()) {
-            (Step::Move(to), _) => rings.push(PolygonRing { points: vec![point(to, false)] }),
-            (Step::Line(to), Some(ring)) => ring.points.push(point(to, false)),
-            (Step::Curve([first, second, to]), Some(ring)) => {
-                ring.points.extend([point(first, true), point(second, true), point(to, false)])
-            }
-            _ => {}
-        }
-    }
-    let winding_order =
-        if rule == FillRule::EvenOdd { WindingOrder::EvenOdd } else { WindingOrder::NonZero };
-    Op::DrawPolygon { polygon: Polygon { rings, mode: PaintMode::Clip, winding_order } }
+fn rgb(color: Color) -> [f32; 3] {
+    color.channels().map(|channel| (channel * 1000.0).round() / 1000.0)
 }

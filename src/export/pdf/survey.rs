@@ -1,17 +1,26 @@
 //! What a file's pages use, found before any is written: which glyphs, and how large each art prints.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
+
+use indexmap::IndexMap;
 
 use crate::layout::art::{Art, ArtContent};
 use crate::layout::frame::{Font, Frame, Item};
 
+/// Fonts and art are in order of first use. Art and frames are known by their addresses.
 #[derive(Default)]
 pub struct Survey<'f> {
-    /// In order of first use, each with the text that its glyphs stand for.
-    pub fonts: Vec<(&'f Arc<Font>, BTreeMap<u16, &'f str>)>,
-    art_scales: HashMap<*const Art, f32>,
-    seen: HashSet<*const Frame>,
+    pub fonts: Vec<UsedFont<'f>>,
+    /// Each with the most mm that one of its units takes anywhere.
+    pub art: IndexMap<usize, (&'f Art, f32)>,
+    seen: HashSet<usize>,
+}
+
+pub struct UsedFont<'f> {
+    pub font: &'f Arc<Font>,
+    /// By glyph id: the text that a glyph in use stands for.
+    pub texts: Vec<Option<&'f str>>,
 }
 
 impl<'f> Survey<'f> {
@@ -21,9 +30,8 @@ impl<'f> Survey<'f> {
         survey
     }
 
-    /// The most mm that one of the art's units takes anywhere.
-    pub fn scale_of(&self, art: &Arc<Art>) -> f32 {
-        self.art_scales.get(&Arc::as_ptr(art)).copied().unwrap_or(1.0)
+    pub fn index_of(&self, art: &Arc<Art>) -> usize {
+        self.art.get_index_of(&Arc::as_ptr(art).addr()).unwrap_or_default()
     }
 
     fn walk(&mut self, frame: &'f Frame, scale: f32) {
@@ -34,13 +42,15 @@ impl<'f> Survey<'f> {
         for item in &frame.items {
             match item {
                 Item::Fill(..) | Item::Stroke(..) => {}
-                // A frame is shared only by copies of a piece, which are all of one size.
+                // Its drawing and this group hold it; any further holder is another copy.
                 Item::Group(group)
-                    if Arc::strong_count(&group.frame) > 1
-                        && !self.seen.insert(Arc::as_ptr(&group.frame)) => {}
+                    if scale == 1.0
+                        && Arc::strong_count(&group.frame) > 2
+                        && !self.seen.insert(Arc::as_ptr(&group.frame).addr()) => {}
                 Item::Group(group) => self.walk(&group.frame, scaled(&group.transform)),
                 Item::Art(art, transform) => {
-                    let largest = self.art_scales.entry(Arc::as_ptr(art)).or_default();
+                    let (_, largest) =
+                        self.art.entry(Arc::as_ptr(art).addr()).or_insert((art, -1.0));
                     if scaled(transform) > *largest {
                         *largest = scaled(transform);
                         if let ArtContent::Vector(frame) = &art.content {
@@ -53,15 +63,19 @@ impl<'f> Survey<'f> {
                     let index = self
                         .fonts
                         .iter()
-                        .position(|(known, _)| Arc::ptr_eq(known, font))
+                        .position(|used| Arc::ptr_eq(used.font, font))
                         .unwrap_or_else(|| {
-                            self.fonts.push((font, BTreeMap::new()));
+                            self.fonts.push(UsedFont { font, texts: Vec::new() });
                             self.fonts.len() - 1
                         });
+                    let texts = &mut self.fonts[index].texts;
                     for glyph in &run.glyphs.glyphs {
-                        let text = self.fonts[index].1.entry(glyph.id).or_default();
-                        if text.is_empty() {
-                            *text = &run.glyphs.text[glyph.text.clone()];
+                        let id = usize::from(glyph.id);
+                        if id >= texts.len() {
+                            texts.resize(id + 1, None);
+                        }
+                        if texts[id].is_none_or(str::is_empty) {
+                            texts[id] = Some(&run.glyphs.text[glyph.text.clone()]);
                         }
                     }
                 }

@@ -104,10 +104,16 @@ impl Scope {
     }
 
     /// A piece's fields, and its `piece_number` unless the game has its own use for that name.
-    pub fn with_piece(self: &Arc<Self>, label: Arc<str>, fields: Bindings, number: usize) -> Arc<Self> {
+    pub fn with_piece(
+        self: &Arc<Self>,
+        label: Arc<str>,
+        fields: Bindings,
+        number: usize,
+    ) -> Arc<Self> {
         static NAME: LazyLock<Key> = LazyLock::new(|| "piece_number".into());
         let is_free = !self.is_known(&NAME) && self.outwards().all(|scope| !scope.has(&NAME));
-        let number = is_free.then(|| Slot::new(NAME.clone(), Origin::Supplied, Some(number.into())));
+        let number =
+            is_free.then(|| Slot::new(NAME.clone(), Origin::Supplied, Some(number.into())));
         let slots = fields.into_iter().map(Slot::written).chain(number).collect();
         Arc::new(Self { label: Some(label), ..self.child(slots) })
     }

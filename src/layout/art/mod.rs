@@ -7,8 +7,9 @@ mod tint;
 mod vector;
 
 use std::collections::HashMap;
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub use emoji::{Presentation, emoji_svg, presentation};
 pub use picture::Picture;
@@ -68,64 +69,75 @@ impl Art {
     }
 }
 
+/// Values that are each made once, by whichever thread asks first.
+struct Shelf<K>(Mutex<HashMap<K, Arc<OnceLock<Loaded>>>>);
+
+type Loaded = Result<Arc<Art>, Diagnostic>;
+
+impl<K: Hash + Eq> Shelf<K> {
+    /// The shelf is not locked during `load`, so that other art can be loaded meanwhile.
+    fn get(&self, key: K, load: impl FnOnce() -> Loaded) -> Loaded {
+        let place =
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        place.get_or_init(load).clone()
+    }
+}
+
 pub struct Gallery<'a> {
     project: &'a Project,
-    files: HashMap<PathBuf, Result<Arc<Art>, Diagnostic>>,
-    emoji: HashMap<*const u8, Arc<Art>>,
+    files: Shelf<PathBuf>,
+    /// By the address of its SVG.
+    emoji: Shelf<usize>,
+    icons: Shelf<String>,
 }
 
 impl<'a> Gallery<'a> {
     pub fn new(project: &'a Project) -> Self {
-        Self { project, files: HashMap::new(), emoji: HashMap::new() }
+        Self {
+            project,
+            files: Shelf(Mutex::default()),
+            emoji: Shelf(Mutex::default()),
+            icons: Shelf(Mutex::default()),
+        }
     }
 
-    /// `path` is as the user wrote it, in a file in `folder`.
-    pub fn file(
-        &mut self,
-        folder: &Path,
-        path: &str,
-        fonts: &FontLibrary,
-    ) -> Result<Arc<Art>, Diagnostic> {
-        let (written, path) = (path, resolve(folder, path));
-        if folder != Path::new("")
-            && !self.files.contains_key(&path)
-            && self.project.bytes(&path).is_err()
-            && self.project.bytes(Path::new(written)).is_ok()
-        {
-            let message = format!("there is no file `{}`", self.project.name(&path));
-            let remedy = format!(
-                "a path starts from the file that it is written in; did you mean `../{written}`?"
-            );
-            return Err(Diagnostic::error(message, remedy));
-        }
-        let project = self.project;
-        let load = |path: &PathBuf| {
-            let bytes = project.bytes(path)?;
-            let name = project.name(path);
+    /// `written` is a path as the user wrote it, in a file in `folder`.
+    pub fn file(&self, folder: &Path, written: &str, fonts: &FontLibrary) -> Loaded {
+        let (project, path) = (self.project, resolve(folder, written));
+        let load = || {
+            let (bytes, name) = (project.bytes(&path)?, project.name(&path));
             let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
             if ending == "svg" || ending == "svgz" {
-                let (tree, assets) = svg::parse(&bytes, path, project, fonts)?;
+                let (tree, assets) = svg::parse(&bytes, &path, project, fonts)?;
                 Ok(Arc::new(Art { assets, ..vector::art(tree, &name)? }))
             } else {
-                let assets = vec![Asset::new(path, &bytes)];
+                let assets = vec![Asset::new(&path, &bytes)];
                 Ok(Arc::new(Art { assets, ..Picture::decode(bytes, &name, true)? }))
             }
         };
-        self.files.entry(path).or_insert_with_key(load).clone()
+        self.files.get(path.clone(), load).map_err(|error| {
+            if project.exists(&path) || !project.exists(&resolve(Path::new(""), written)) {
+                return error;
+            }
+            let remedy = format!(
+                "a path starts from the file that it is written in; did you mean `../{written}`?"
+            );
+            Diagnostic::error(format!("there is no file `{}`", project.name(&path)), remedy)
+        })
     }
 
     /// `svg` comes from `emoji_svg`.
-    pub fn emoji(&mut self, svg: &'static str) -> Result<Arc<Art>, Diagnostic> {
-        if let Some(art) = self.emoji.get(&svg.as_ptr()) {
-            return Ok(art.clone());
-        }
-        let tree =
-            usvg::Tree::from_str(svg, &usvg::Options::default(), &usvg::Resolvers::default());
-        let art = Arc::new(vector::art(
-            tree.map_err(|error| svg::unreadable("emoji", &error))?,
-            "emoji",
-        )?);
-        self.emoji.insert(svg.as_ptr(), art.clone());
-        Ok(art)
+    pub fn emoji(&self, svg: &'static str) -> Loaded {
+        self.emoji.get(svg.as_ptr().addr(), || {
+            let tree =
+                usvg::Tree::from_str(svg, &usvg::Options::default(), &usvg::Resolvers::default());
+            vector::art(tree.map_err(|error| svg::unreadable("emoji", &error))?, "emoji")
+                .map(Arc::new)
+        })
+    }
+
+    /// Art that is made from other art, under a name.
+    pub fn icon(&self, name: &str, make: impl FnOnce() -> Loaded) -> Loaded {
+        self.icons.get(name.into(), make)
     }
 }

@@ -39,7 +39,10 @@ impl<'a> Catalog<'a> {
 
     /// A plain name is the project's template if there is one, or else the built-in.
     pub fn get(&mut self, name: &str, asked_at: &Span) -> Result<Rc<Template>, Diagnostics> {
-        let name = self.full_name(name).map_err(|error| error.at(asked_at))?;
+        if let Some(compiled) = self.compiled.get(name) {
+            return compiled.clone();
+        }
+        let (written, name) = (name, self.full_name(name).map_err(|error| error.at(asked_at))?);
         if let Some(compiled) = self.compiled.get(&name) {
             return compiled.clone();
         }
@@ -49,7 +52,7 @@ impl<'a> Catalog<'a> {
             let template = compile(sections, catalog, &mut errors);
             errors.or(Rc::new(template))
         });
-        self.compiled.insert(name, compiled.clone());
+        self.compiled.extend([(written.into(), compiled.clone()), (name, compiled.clone())]);
         compiled
     }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::style::SETTERS;
-use super::{Catalog, Rule, Style, Template, TemplateFile};
+use super::{Catalog, Mentions, Rule, Style, Template, TemplateFile};
 use crate::base::{Diagnostic, Diagnostics, suggest};
 use crate::files::{Data, Entry, Key, Table};
 use crate::game::expr::{Expression, Formula};
@@ -53,7 +53,7 @@ pub fn compile(
     while let Some(index) = unneeded.iter().position(|(name, _)| names.contains(&**name)) {
         note(unneeded.swap_remove(index).1.expressions(), &[], &mut names, &mut keys);
     }
-    Template { files, defaults, face: Rc::new(face), names, keys }
+    Template { files, defaults, face: Rc::new(face), mentions: Arc::new(Mentions { names, keys }) }
 }
 
 /// In drawing order.
@@ -151,11 +151,11 @@ fn read_rule(name: Key, mut table: Table, catalog: &mut Catalog, errors: &mut Di
     });
     if let (Some(part), Some(given)) = (&part, with.as_deref().and_then(Formula::as_table)) {
         let is_needed = |key: &str| {
-            part.names.contains(key)
+            part.mentions.names.contains(key)
                 || given.iter().any(|(_, other)| other.names().any(|name| name == key))
         };
         for (key, formula) in given.iter().filter(|(key, _)| !is_needed(key)) {
-            let remedy = suggest(key, part.names.iter().map(String::as_str));
+            let remedy = suggest(key, part.mentions.names.iter().map(String::as_str));
             errors.push(
                 Diagnostic::error(format!("the template in `use` does not read `{key}`"), remedy)
                     .at(&formula.span),
@@ -253,8 +253,8 @@ fn collect_names(
         let is_own = |name: &str| {
             local.contains(&name) || part.defaults.iter().any(|(key, _)| &**key == name)
         };
-        names.extend(part.names.iter().filter(|name| !is_own(name)).cloned());
-        keys.extend(part.keys.iter().chain(&part.names).cloned());
+        names.extend(part.mentions.names.iter().filter(|name| !is_own(name)).cloned());
+        keys.extend(part.mentions.keys.iter().chain(&part.mentions.names).cloned());
     }
     for child in &rule.children {
         collect_names(child, &local, names, keys);

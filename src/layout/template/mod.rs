@@ -25,7 +25,11 @@ pub struct Template {
     /// Values for the names that a piece, or a `with`, leaves out.
     pub defaults: Bindings,
     pub face: Rc<Rule>,
-    /// The names that it reads from the piece or the game.
+    pub mentions: Arc<Mentions>,
+}
+
+pub struct Mentions {
+    /// The names that a template reads from the piece or the game.
     pub names: BTreeSet<String>,
     /// The keys that it reads from tables, as spelling suggestions.
     pub keys: BTreeSet<String>,

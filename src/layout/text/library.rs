@@ -111,7 +111,7 @@ impl FontLibrary {
         };
         let cache = self.from_system.lock();
         cache
-            .map(|mut cache| cache.entry(name.into()).or_insert_with(load).clone())
+            .map(|mut cache| cache.entry(name.to_lowercase()).or_insert_with(load).clone())
             .unwrap_or_default()
     }
 

@@ -14,4 +14,4 @@ mod typesetter;
 pub use library::FontLibrary;
 pub use line::{Line, Pen};
 pub use paragraph::{Paragraph, TextAlign};
-pub use typesetter::{Typeface, Typesetter, missing_character};
+pub use typesetter::{Supplies, Typeface, Typesetter, missing_character};

@@ -31,7 +31,7 @@ pub struct Prepared {
 impl Typesetter<'_> {
     /// An icon's name, a picture's path or a single emoji. `None` for characters to be set as art.
     pub fn art(
-        &mut self,
+        &self,
         name: &str,
         folder: impl FnOnce() -> Box<Path>,
     ) -> Option<Result<Arc<Art>, Diagnostic>> {
@@ -50,25 +50,25 @@ impl Typesetter<'_> {
     }
 
     /// `path` starts from the game's folder.
-    pub fn file(&mut self, path: &str) -> Result<Arc<Art>, Diagnostic> {
-        self.gallery.file(Path::new(""), path, &self.library)
+    pub fn file(&self, path: &str) -> Result<Arc<Art>, Diagnostic> {
+        self.supplies.gallery.file(Path::new(""), path, &self.supplies.library)
     }
 
     fn picture(
-        &mut self,
+        &self,
         name: &str,
         folder: impl FnOnce() -> Box<Path>,
     ) -> Option<Result<Arc<Art>, Diagnostic>> {
         if is_picture_path(name) {
-            return Some(self.gallery.file(&folder(), name, &self.library));
+            return Some(self.supplies.gallery.file(&folder(), name, &self.supplies.library));
         }
         let is_one_emoji =
             name.graphemes(true).nth(1).is_none() && presentation(name) != Presentation::Text;
-        Some(self.gallery.emoji(emoji_svg(name).filter(|_| is_one_emoji)?))
+        Some(self.supplies.gallery.emoji(emoji_svg(name).filter(|_| is_one_emoji)?))
     }
 
     pub(super) fn prepare(
-        &mut self,
+        &self,
         text: &str,
         typeface: &Typeface,
         errors: &mut Vec<TextError>,
@@ -105,7 +105,7 @@ impl Typesetter<'_> {
         prepared
     }
 
-    fn add_text(&mut self, text: &str, emphasis: Emphasis, prepared: &mut Prepared) {
+    fn add_text(&self, text: &str, emphasis: Emphasis, prepared: &mut Prepared) {
         let start = prepared.text.len();
         for cluster in text.graphemes(true) {
             match self.emoji(cluster) {
@@ -118,7 +118,7 @@ impl Typesetter<'_> {
         }
     }
 
-    fn add_hyphenated(&mut self, text: &str, emphasis: Emphasis, prepared: &mut Prepared) {
+    fn add_hyphenated(&self, text: &str, emphasis: Emphasis, prepared: &mut Prepared) {
         let language = &self.settings.language;
         prepared
             .declarations
@@ -130,7 +130,7 @@ impl Typesetter<'_> {
 
     /// A colour that the text gives itself wins over the keyword's.
     fn add_keyword(
-        &mut self,
+        &self,
         text: &str,
         keyword: &Keyword,
         around: Emphasis,
@@ -152,7 +152,7 @@ impl Typesetter<'_> {
         self.add_text(text, emphasis, prepared);
     }
 
-    fn add_icon(&mut self, tag: &IconTag, emphasis: Emphasis, prepared: &mut Prepared) {
+    fn add_icon(&self, tag: &IconTag, emphasis: Emphasis, prepared: &mut Prepared) {
         let art = self.tinted_icon(tag.name, tag.tint, emphasis);
         // A misspelt name is an error even where the count is 0.
         let count = if art.is_ok() { tag.count } else { 1 };
@@ -160,7 +160,7 @@ impl Typesetter<'_> {
     }
 
     fn tinted_icon(
-        &mut self,
+        &self,
         name: &str,
         tint: Option<Tint>,
         around: Emphasis,
@@ -168,32 +168,33 @@ impl Typesetter<'_> {
         let art = self.icon(name)?;
         Ok(match (tint, around.color) {
             (Some(Tint::Color(color)), _) | (Some(Tint::Text), Some(color)) => art.tinted(color),
-            (Some(Tint::Text), None) => {
-                let following = || Arc::new(art.alias(None, true));
-                self.icons.entry(format!("<{name}>")).or_insert_with(following).clone()
-            }
+            (Some(Tint::Text), None) => self
+                .supplies
+                .gallery
+                .icon(&format!("<{name}>"), || Ok(Arc::new(art.alias(None, true))))?,
             (None, Some(color)) => art.beside(color),
             (None, None) => art,
         })
     }
 
-    fn emoji(&mut self, cluster: &str) -> Option<Result<Arc<Art>, Diagnostic>> {
+    fn emoji(&self, cluster: &str) -> Option<Result<Arc<Art>, Diagnostic>> {
         let is_emoji = match presentation(cluster) {
             Presentation::Text => false,
             Presentation::Either => {
-                cluster.chars().all(|c| self.library.face_with(c, 400).is_none())
+                cluster.chars().all(|c| self.supplies.library.face_with(c, 400).is_none())
             }
             Presentation::Emoji => true,
         };
         let svg = is_emoji.then(|| emoji_svg(cluster).ok_or_else(|| missing_character(cluster)))?;
-        Some(svg.and_then(|svg| self.gallery.emoji(svg)))
+        Some(svg.and_then(|svg| self.supplies.gallery.emoji(svg)))
     }
 
     /// A name from `[icons]`, or else an emoji or a picture's path itself.
-    fn icon(&mut self, name: &str) -> Result<Arc<Art>, Diagnostic> {
-        if let Some(icon) = self.icons.get(name) {
-            return Ok(icon.clone());
-        }
+    fn icon(&self, name: &str) -> Result<Arc<Art>, Diagnostic> {
+        self.supplies.gallery.icon(name, || self.load_icon(name))
+    }
+
+    fn load_icon(&self, name: &str) -> Result<Arc<Art>, Diagnostic> {
         let icons = &self.settings.icons;
         let Some(icon) = icons.iter().find(|icon| icon.name == name) else {
             return self.picture(name, || Path::new("").into()).unwrap_or_else(|| {
@@ -216,9 +217,7 @@ impl Typesetter<'_> {
         }
         // A drawing of its own, so that a piece that shows it depends on what `[icons]` says.
         let declaration = Asset { path: format!("<icon={name}>"), digest: icon.declaration() };
-        let art = Arc::new(art.alias(Some(declaration), icon.tint == Some(Tint::Text)));
-        self.icons.insert(name.into(), art.clone());
-        Ok(art)
+        Ok(Arc::new(art.alias(Some(declaration), icon.tint == Some(Tint::Text))))
     }
 }
 

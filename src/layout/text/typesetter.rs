@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use parley::fontique::{Collection, CollectionOptions, FontInfoOverride, SourceCache};
 use parley::{
@@ -17,9 +17,10 @@ use super::markup::Emphasis;
 use super::paragraph::{EM, ICON_ADVANCE, Paragraph};
 use super::prepare::Prepared;
 use super::punctuation::{crowded_punctuation, wide_punctuation};
-use crate::base::Diagnostic;
+use crate::base::{Diagnostic, Diagnostics};
+use crate::files::Project;
 use crate::game::Settings;
-use crate::layout::art::{Art, Gallery};
+use crate::layout::art::Gallery;
 use crate::layout::frame::Font;
 
 /// Enough for the labels that a deck repeats, without keeping every card's text.
@@ -41,34 +42,48 @@ pub struct Typeface {
 /// A problem, and the part of the text that has it.
 pub type TextError = (Diagnostic, String);
 
-pub struct Typesetter<'a> {
-    pub(super) settings: &'a Settings,
+/// The fonts and art that the typesetters of all threads share.
+pub struct Supplies<'a> {
     pub(super) library: FontLibrary,
     pub(super) gallery: Gallery<'a>,
+    /// Each font once, since exporters tell fonts apart by their addresses.
+    fonts: Mutex<Vec<Arc<Font>>>,
+}
+
+impl<'a> Supplies<'a> {
+    pub fn new(project: &'a Project, diagnostics: &mut Diagnostics) -> Self {
+        Self {
+            library: FontLibrary::new(project, diagnostics),
+            gallery: Gallery::new(project),
+            fonts: Mutex::default(),
+        }
+    }
+}
+
+pub struct Typesetter<'a> {
+    pub(super) settings: &'a Settings,
+    pub(super) supplies: Arc<Supplies<'a>>,
     context: FontContext,
     scratch: LayoutContext<Emphasis>,
     /// The faces given to parley, each with the family name that parley knows it by.
     registered: Vec<(Face, String)>,
     fallbacks: Vec<String>,
     fonts: Vec<Arc<Font>>,
-    pub(super) icons: HashMap<String, Arc<Art>>,
     cache: HashMap<(String, Typeface), Rc<Paragraph>>,
 }
 
 impl<'a> Typesetter<'a> {
-    pub fn new(settings: &'a Settings, library: FontLibrary, gallery: Gallery<'a>) -> Self {
+    pub fn new(settings: &'a Settings, supplies: Arc<Supplies<'a>>) -> Self {
         let collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
-        let local = library.local_faces().to_vec();
+        let local = supplies.library.local_faces().to_vec();
         let mut typesetter = Self {
             settings,
-            library,
-            gallery,
+            supplies,
             context: FontContext { collection, source_cache: SourceCache::default() },
             scratch: LayoutContext::new(),
             registered: Vec::new(),
             fallbacks: Vec::new(),
             fonts: Vec::new(),
-            icons: HashMap::new(),
             cache: HashMap::new(),
         };
         typesetter.fallbacks = local.iter().map(|face| typesetter.register(face)).collect();
@@ -80,7 +95,7 @@ impl<'a> Typesetter<'a> {
     pub fn families(&mut self, names: &[String]) -> Result<Rc<[String]>, Diagnostic> {
         let mut families = Vec::new();
         for name in names {
-            for face in self.library.family(name.trim())? {
+            for face in self.supplies.library.family(name.trim())? {
                 families.push(self.register(&face));
             }
         }
@@ -213,7 +228,16 @@ impl<'a> Typesetter<'a> {
             used.push(self.fonts.iter().find(|font| font.serves(&run)).cloned().unwrap_or_else(
                 || {
                     let face = self.registered.iter().find(|(face, _)| face.data == *run.font());
-                    let font = Arc::new(Font::of(&run, face.map(|(face, _)| face)));
+                    let mut shared =
+                        self.supplies.fonts.lock().unwrap_or_else(PoisonError::into_inner);
+                    let font =
+                        shared.iter().find(|font| font.serves(&run)).cloned().unwrap_or_else(
+                            || {
+                                let font = Arc::new(Font::of(&run, face.map(|(face, _)| face)));
+                                shared.push(font.clone());
+                                font
+                            },
+                        );
                     self.fonts.push(font.clone());
                     font
                 },
