@@ -32,7 +32,7 @@ picture classic "$scratch/hand.png"
 pieces duel 130 en --only cards
 pieces duel 130 de --only cards --variant de
 lay hand 5x "$scratch"/en/cards-{fox,drake,eruption,star,fox-back}.png \
-  "$scratch"/de/cards-{lighthouse,whale,jellies,wave,fox}.png
+  "$scratch"/de/de/cards-{lighthouse,whale,jellies,wave,fox}.png
 picture duel "$scratch/hand.png"
 
 pieces frontier 90 map --only map

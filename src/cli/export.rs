@@ -93,7 +93,8 @@ pub fn export(args: &ExportArgs, diagnostics: &mut Diagnostics) -> Result<String
     // Of the ways to print backs, folding is the one that adds no bleed of its own.
     pipeline.overrides.backs =
         Some(if args.input.backs == Some(Backs::None) { Backs::None } else { Backs::Fold });
-    let folder = args.out.clone().unwrap_or_else(|| pipeline.out_folder(None).join(format.name()));
+    let mut folder = pipeline.out_folder(args.out.as_deref());
+    folder.extend(args.out.is_none().then(|| format.name()));
     pipeline.draw(diagnostics, |Drawn { game, drawings, .. }, diagnostics| {
         diagnostics.push(game.check_assertions());
         let drawings = suitable(format, &drawings, diagnostics);

@@ -50,7 +50,7 @@ struct Piece<'a> {
 /// `x` and `y` are where the tile starts on its board.
 #[derive(Serialize)]
 struct TileEntry {
-    name: String,
+    number: u32,
     x: f64,
     y: f64,
 }
@@ -105,7 +105,7 @@ fn piece<'a>(
         shape: drawing.shape_name(),
         page: (drawing.pages.len() > 1).then_some(page + 1),
         tile: tile.map(|tile| TileEntry {
-            name: tile.name(),
+            number: tile.number(),
             x: rounded(tile.window.x),
             y: rounded(tile.window.y),
         }),

@@ -28,7 +28,11 @@ pub fn declare(back: &mut Option<Bindings>, entry: Entry, errors: &mut Diagnosti
                     .at(&span),
                 );
             }
-            Formula::compile_all(table)
+            // An empty name would count as none given, and bring the template's own back.
+            let no_name = table.get_mut("name").is_some_and(|name| name.is_blank());
+            let mut fields = Formula::compile_all(table);
+            overlay(&mut fields, no_name.then(|| ("name".into(), Formula::fixed((), &span))));
+            fields
         }
         _ => {
             return errors.push(

@@ -61,7 +61,9 @@ impl Declared<Bindings> {
     ) -> Self {
         let (component_key, piece_key) = kind.keys();
         let mut errors = Diagnostics::default();
-        let has_title = table.has("title");
+        if matches!(kind, Kind::Board | Kind::Sheet) {
+            markdown::include(&mut table, project, vars, &mut errors);
+        }
         let head = Head::read(kind, &mut table, &mut errors);
         let label: Arc<str> = format!("{component_key} \"{}\"", head.id).into();
         let outline = if kind == Kind::Token { Outline::Round } else { Outline::Square };
@@ -69,12 +71,12 @@ impl Declared<Bindings> {
             .read("shape", &mut errors, Shape::read)
             .unwrap_or(Shape { outline, contour: None });
         let is_one_piece = matches!(kind, Kind::Board | Kind::Sheet | Kind::Box);
-        let mut tables = Vec::new();
+        let (mut tables, mut combined) = (Vec::new(), 0..0);
         if !is_one_piece {
-            tables.extend(rows::read(&mut table, project, vars, &mut errors));
+            tables = rows::read(&mut table, project, vars, &mut errors);
+            combined.start = tables.len();
             tables.extend(combine::read(&mut table, vars, &mut errors));
-        } else if kind != Kind::Box {
-            markdown::include(&mut table, project, vars, has_title, &mut errors);
+            combined.end = tables.len();
         }
         tables.extend(table.sections(piece_key, &mut errors));
         changes.apply(piece_key, &mut tables, &mut errors);
@@ -138,7 +140,8 @@ impl Declared<Bindings> {
                 let own = table
                     .entries
                     .iter()
-                    .filter(|(_, entry)| !entry.is_blank())
+                    // What a list gives many pieces is like a default, which some may have no use for.
+                    .filter(|(_, entry)| !entry.is_blank() && !combined.contains(&index))
                     .map(|(key, _)| key.clone())
                     .collect();
                 overlay(&mut fields, Formula::compile_all(table));

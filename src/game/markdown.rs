@@ -22,7 +22,7 @@ pub fn include(
     component: &mut Table,
     project: &Project,
     vars: &Arc<Scope>,
-    has_title: bool,
+
     errors: &mut Diagnostics,
 ) {
     let Some(entry) = component.take("markdown") else { return };
@@ -35,11 +35,12 @@ pub fn include(
     // Pictures are given their path from the game's folder, as an icon in a text needs.
     let (folder, source) =
         (source.folder.clone(), Source { folder: PathBuf::new(), ..(*source).clone() });
-    let takes_title = !has_title && !component.has("name");
+    let takes_title = !component.has("name");
     let Reader { mut blocks, title, .. } = Reader::read(Arc::new(source), folder, takes_title);
     blocks.extend(component.remove("block").map(Entry::into_list).unwrap_or_default());
     component.entries.push(("block".into(), Entry { span, data: Data::List(blocks) }));
-    component.entries.extend(title.map(|title| ("name".into(), title)));
+    let keys = if component.has("title") { &["name"][..] } else { &["name", "title"] };
+    component.entries.extend(keys.iter().filter_map(|&key| Some((key.into(), title.clone()?))));
 }
 
 #[derive(Default)]

@@ -5,7 +5,7 @@ use super::pack::{Band, FOOTER, Sheet};
 use crate::base::{Color, Length};
 use crate::game::{Guide, Printing};
 use crate::layout::Region;
-use crate::layout::frame::{Frame, Item, Point, Segment, Stroke};
+use crate::layout::frame::{Frame, Item, Path, Point, Segment, Stroke};
 
 pub const LINE_WIDTH: f32 = 0.15;
 pub const FRAME_COLOR: Color = Color::hex(0x33373d);
@@ -28,10 +28,13 @@ pub fn cut_guides(sheet: &Sheet, placements: &[Placement], printing: &Printing, 
     let needs_frame = |front: &&Placement| {
         has(Guide::Frame) || (front.drawing.contour.is_some() && !has(Guide::None))
     };
-    let frames = fronts().filter(needs_frame).filter_map(Placement::cut_line);
-    frame
-        .items
-        .extend(frames.map(|path| Item::Stroke(path, Stroke::solid(FRAME_COLOR, LINE_WIDTH))));
+    let frames: Vec<Path> = fronts().filter(needs_frame).filter_map(Placement::cut_line).collect();
+    // With bleed there is no edge of the fill to see, and a dark line on a dark fill needs a white one beneath.
+    let beneath =
+        (printing.bleed > Length::ZERO).then(|| Stroke::solid(Color::WHITE, 2.5 * LINE_WIDTH));
+    for stroke in beneath.into_iter().chain([Stroke::solid(FRAME_COLOR, LINE_WIDTH)]) {
+        frame.items.extend(frames.iter().map(|path| Item::Stroke(path.clone(), stroke.clone())));
+    }
     if has(Guide::Corners) {
         let cross = |Point { x, y }: Point| {
             [[(x - CROSS_ARM, y), (x + CROSS_ARM, y)], [(x, y - CROSS_ARM), (x, y + CROSS_ARM)]]

@@ -3,7 +3,7 @@
 use super::Placement;
 use super::guides::{FRAME_COLOR, LINE_WIDTH, mark};
 use super::pack::Format;
-use crate::base::{Color, Diagnostics, Length, Size, letters};
+use crate::base::{Color, Diagnostics, Length, Size};
 use crate::game::{Outline, Printing};
 use crate::layout::frame::{Frame, Item, PathBuilder, Segment, Stroke};
 use crate::layout::{Pen, Region, Studio};
@@ -25,13 +25,10 @@ pub struct Tile {
 }
 
 impl Tile {
-    pub fn name(self) -> String {
-        name(self.place)
+    /// From 1, row by row. Letters would be taken for a map's coordinates.
+    pub fn number(self) -> u32 {
+        u32::from(self.place[1]) * u32::from(self.grid[0]) + u32::from(self.place[0]) + 1
     }
-}
-
-fn name([column, row]: [u16; 2]) -> String {
-    format!("{}{}", letters(column.into()), row + 1)
 }
 
 /// The fewest equal tiles, each with where it lies on its page.
@@ -137,7 +134,7 @@ pub fn guides(
                 .into_iter()
                 .for_each(|path| frame.fill(path, Color::WHITE));
             write(
-                &name(covered_by),
+                &Tile { place: covered_by, ..tile }.number().to_string(),
                 (tag.center().x, tag.center().y),
                 (LABEL_SIZE * 0.8, 0.5),
                 frame,
@@ -146,9 +143,9 @@ pub fn guides(
     }
 
     let key = key(tile, (region.x + 2.0, inked.bottom() + KEY_STRIP - KEY_HEIGHT), frame);
-    let last = name(tile.grid.map(|count| count - 1));
+    let last = u32::from(tile.grid[0]) * u32::from(tile.grid[1]);
     write(
-        &format!("<b>{}</b> (A1–{last})", tile.name()),
+        &format!("<b>{}</b> / {last}", tile.number()),
         (key.right() + 3.0, key.center().y),
         (LABEL_SIZE, 0.0),
         frame,

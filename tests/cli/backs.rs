@@ -307,3 +307,11 @@ fn a_card_with_another_back_never_touches_the_hidden_ones() {
         assert_eq!(back.colors([(-2.5, 44.0), (65.5, 44.0)]), [RED; 2]);
     }
 }
+
+#[test]
+fn an_empty_name_leaves_the_title_off_a_back() {
+    let game =
+        "[[deck]]\nid = \"d\"\ntitle = \"T\"\ncard = [{ back = true }, { back = { name = \"\" } }]";
+    let kit = Project::new(game).build_with(&["--backs", "fold"]);
+    assert_eq!(backs(&kit).iter().map(|back| back.text()).collect::<Vec<_>>(), ["T", ""]);
+}

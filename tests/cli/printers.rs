@@ -36,10 +36,7 @@ fn tiles_cover_a_large_board_with_overlap_and_say_where_they_go() {
     for (index, placed) in kit.placed().into_iter().enumerate() {
         let tile = &manifest["files"][0]["pages"][index]["pieces"][0]["tile"];
         let (left, top) = ([0.0, 250.0][index % 2], [0.0, 145.0][index / 2]);
-        assert_eq!(
-            *tile,
-            serde_json::json!({ "name": (["A1", "B1", "A2", "B2"][index]), "x": left, "y": top })
-        );
+        assert_eq!(*tile, serde_json::json!({ "number": index + 1, "x": left, "y": top }));
         assert_eq!((placed.piece.width, placed.piece.height), (260.0, 155.0));
         for (x, y) in [(1.0, 1.0), (248.0, 143.0), (257.0, 20.0)] {
             assert_shows(placed, (x, y), color_at(left + x, top + y));
@@ -47,7 +44,7 @@ fn tiles_cover_a_large_board_with_overlap_and_say_where_they_go() {
         assert_eq!(placed.colors([(-3.0, 70.0), (263.0, 70.0)]), [[255; 3]; 2]);
         let text: String =
             placed.page.printed.glyphs.iter().map(|glyph| glyph.text.as_str()).collect();
-        assert_has(&text, &[&format!("{} (A1–B2)", tile["name"].as_str().unwrap())]);
+        assert_has(&text, &[&format!("{} / 4", index + 1)]);
         // Only what the next tiles cover may be marked.
         let stays = Rect::from_origin_size(
             placed.piece.rect().origin(),
@@ -188,9 +185,9 @@ fn every_cut_still_has_a_guide_once_the_margins_are_gone() {
 
 #[test]
 #[ignore = "needs `script`, for a terminal"]
-fn a_long_export_shows_progress_on_a_terminal_only() {
-    let project = Project::new("[[deck]]\nid = \"d\"\ncombine.name = \"{{ range(40) }}\"");
-    let command = format!("'{}' export png --dpi 900", env!("CARGO_BIN_EXE_cropmark"));
+fn a_long_build_shows_progress_on_a_terminal_only() {
+    let project = Project::new("[[deck]]\nid = \"d\"\ncombine.name = \"{{ range(4000) }}\"");
+    let command = format!("'{}' check", env!("CARGO_BIN_EXE_cropmark"));
     let mut on_terminal = std::process::Command::new("script");
     on_terminal
         .args(["-qec", &command, "/dev/null"])
@@ -198,7 +195,7 @@ fn a_long_export_shows_progress_on_a_terminal_only() {
         .current_dir(project.path(""));
     assert_has(
         &String::from_utf8_lossy(&on_terminal.output().unwrap().stdout),
-        &["Exporting", "/40"],
+        &["Drawing", "/4000"],
     );
-    assert_eq!(project.run(&["export", "png", "--dpi", "200"]).stderr, "");
+    assert_eq!(project.run(&["check"]).stderr, "");
 }

@@ -35,9 +35,10 @@ fn rules(context: LineBreakContext, breaks_at_hyphens: bool) -> Option<bool> {
         && before_before.is_some_and(|c| c.is_ascii_alphabetic())
         && after.is_ascii_alphabetic();
     let is_formula = before.is_ascii_graphic() && after.is_ascii_graphic() && !joins_words;
-    // "3 枚", "3枚": a number stays with its measure word.
+    // "3 枚", "3枚": a number stays with its measure word, or its icon.
     let number = if before == ' ' { before_before } else { Some(before) };
-    let is_quantity = number.is_some_and(|c| c.is_ascii_digit()) && is_ideograph(after);
+    let is_quantity =
+        number.is_some_and(|c| c.is_ascii_digit()) && (is_ideograph(after) || after == '\u{fffc}');
     let is_trailing = matches!(after, '—' | '…' | '·' | '～' | '”' | '’') && before != ' ';
     let is_after_icon = before == '\u{fffc}' && after.is_ascii_alphanumeric();
     (is_formula || is_quantity || is_after_icon || is_trailing || matches!(before, '“' | '‘'))

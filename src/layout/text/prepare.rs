@@ -88,14 +88,12 @@ impl Typesetter<'_> {
                 Inline::Icon(tag, emphasis) => self.add_icon(&tag, emphasis, &mut prepared),
                 Inline::Text(text, emphasis) => {
                     for (text, keyword) in keywords::split(text, known) {
-                        match keyword {
-                            Some(keyword) => {
-                                self.add_keyword(text, keyword, emphasis, &mut prepared)
-                            }
-                            None if typeface.hyphenate => {
-                                self.add_hyphenated(text, emphasis, &mut prepared)
-                            }
-                            None => self.add_text(text, emphasis, &mut prepared),
+                        let emphasis = keyword.map_or(emphasis, |keyword| {
+                            self.open_keyword(text, keyword, emphasis, &mut prepared)
+                        });
+                        match typeface.hyphenate {
+                            true => self.add_hyphenated(text, emphasis, &mut prepared),
+                            false => self.add_text(text, emphasis, &mut prepared),
                         }
                     }
                 }
@@ -128,14 +126,14 @@ impl Typesetter<'_> {
         self.add_text(&marked.unwrap_or(Cow::Borrowed(text)), emphasis, prepared);
     }
 
-    /// A colour that the text gives itself wins over the keyword's.
-    fn add_keyword(
+    /// Adds its icon, and gives its style. A colour that the text gives itself wins over the keyword's.
+    fn open_keyword(
         &self,
         text: &str,
         keyword: &Keyword,
         around: Emphasis,
         prepared: &mut Prepared,
-    ) {
+    ) -> Emphasis {
         let emphasis = Emphasis {
             bold: around.bold || keyword.bold,
             italic: around.italic || keyword.italic,
@@ -149,7 +147,7 @@ impl Typesetter<'_> {
         }
         let path = format!("<keyword={text}>");
         prepared.declarations.push(Asset { path, digest: keyword.declaration() });
-        self.add_text(text, emphasis, prepared);
+        emphasis
     }
 
     fn add_icon(&self, tag: &IconTag, emphasis: Emphasis, prepared: &mut Prepared) {

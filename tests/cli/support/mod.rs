@@ -47,15 +47,19 @@ impl Project {
     pub fn copy_of(folder: &str) -> Self {
         let source = repository().join(folder);
         let project = Self::new(&fs::read_to_string(source.join("cards.toml")).unwrap());
-        for entry in fs::read_dir(source.join("templates"))
-            .unwrap()
+        // The first game shares its folder with everything else.
+        let own = if source == repository() { source.join("templates") } else { source.clone() };
+        for entry in walkdir::WalkDir::new(own)
+            .into_iter()
+            .filter_entry(|entry| !["out", "builtin"].iter().any(|name| entry.file_name() == *name))
             .flatten()
-            .filter(|entry| entry.path().is_file())
         {
-            project.write(
-                &format!("templates/{}", entry.file_name().display()),
-                fs::read(entry.path()).unwrap(),
-            );
+            if entry.path().is_file() {
+                project.write(
+                    entry.path().strip_prefix(&source).unwrap().to_str().unwrap(),
+                    fs::read(entry.path()).unwrap(),
+                );
+            }
         }
         project
     }
