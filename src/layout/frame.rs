@@ -99,12 +99,12 @@ pub struct Glyph {
     pub x: f32,
     pub y: f32,
     /// The part of the text that it stands for.
-    pub text: Range<usize>,
+    pub text: Range<u32>,
 }
 
 pub struct Font {
     pub name: String,
-    pub data: parley::FontData,
+    pub data: usvg::FontData,
     /// `None` for a bundled font.
     pub asset: Option<Asset>,
     /// The instance of a variable font.

@@ -33,9 +33,13 @@ impl Font {
     /// The em that `outline` draws at.
     pub const EM: f32 = 1000.0;
 
+    pub fn tables(&self) -> Option<skrifa::FontRef<'_>> {
+        skrifa::FontRef::from_index(self.data.as_bytes(), self.data.index).ok()
+    }
+
     /// With y pointing up. A space has none.
     pub fn outline(&self, glyph: u16) -> Option<Path> {
-        let face = skrifa::FontRef::from_index(self.data.data.data(), self.data.index).ok()?;
+        let face = self.tables()?;
         let settings = self.variations.iter().map(|(tag, value)| (skrifa::Tag::new(tag), *value));
         let location = face.axes().location(settings);
         let mut tracer = Tracer(PathBuilder::new());

@@ -42,7 +42,11 @@ impl Subset {
             let units = f32::from(parsed.glyph_widths.get(&gid).copied().unwrap_or_default());
             glyphs[usize::from(original)] =
                 (gid, (units * 1000.0 / f32::from(parsed.units_per_em)).trunc());
-            codepoints.push(Codepoint { gid, offset: 0.0, cid: Some(text.replace('\u{ad}', "")) });
+            codepoints.push(Codepoint {
+                gid,
+                offset: 0.0,
+                cid: Some(text.replace(crate::layout::is_invisible, "")),
+            });
         }
         Ok(Self {
             font: Arc::clone(font),
@@ -138,7 +142,7 @@ fn subset(font: &Font, remapper: &GlyphRemapper) -> Result<ParsedFont, String> {
     let variations: Vec<(Tag, f32)> =
         font.variations.iter().map(|(tag, value)| (Tag::new(tag), *value)).collect();
     let bytes = subsetter::subset_with_variations(
-        font.data.data.data(),
+        font.data.as_bytes(),
         font.data.index,
         &variations,
         remapper,

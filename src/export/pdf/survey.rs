@@ -75,7 +75,10 @@ impl<'f> Survey<'f> {
                             texts.resize(id + 1, None);
                         }
                         if texts[id].is_none_or(str::is_empty) {
-                            texts[id] = Some(&run.glyphs.text[glyph.text.clone()]);
+                            texts[id] = Some(
+                                &run.glyphs.text
+                                    [glyph.text.start as usize..glyph.text.end as usize],
+                            );
                         }
                     }
                 }

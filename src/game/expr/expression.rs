@@ -138,6 +138,15 @@ impl Expression {
         own: Option<&Arc<str>>,
         required: bool,
     ) -> Result<Value, Diagnostics> {
+        // Most expressions are just a name.
+        if let [path] = &self.paths[..]
+            && path[0] == self.source
+            && own.is_none_or(|own| **own != self.source)
+            && let Some(Ok(value)) = scope.get(&self.source)
+            && !value.is_undefined()
+        {
+            return Ok(value);
+        }
         let lookup = Arc::new(Lookup {
             scope: scope.clone(),
             own: own.cloned(),

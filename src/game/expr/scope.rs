@@ -199,7 +199,10 @@ impl Scope {
 
     pub fn get_own(self: &Arc<Self>, name: &str) -> Option<Result<Value, Diagnostics>> {
         let Some(slot) = self.slot(name) else { return self.in_table(name).map(Ok) };
-        slot.read.store(true, Ordering::Relaxed);
+        // Threads would fight over a variable that each wrote to every time.
+        if !slot.was_read() {
+            slot.read.store(true, Ordering::Relaxed);
+        }
         let result = self.resolve(slot);
         if let (Ok(value), Some(_)) = (&result, &self.label) {
             let read = if self.holds_vars {

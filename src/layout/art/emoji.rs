@@ -16,6 +16,11 @@ pub enum Presentation {
     Emoji,
 }
 
+/// A quick test, which every emoji has a character that passes.
+pub fn may_be_in_emoji(c: char) -> bool {
+    c == KEYCAP || (!c.is_ascii() && CodePointSetData::new::<Emoji>().contains(c))
+}
+
 /// How Unicode says that one grapheme cluster is to be shown.
 pub fn presentation(cluster: &str) -> Presentation {
     let mut chars = cluster.chars();

@@ -11,7 +11,7 @@ use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-pub use emoji::{Presentation, emoji_svg, presentation};
+pub use emoji::{Presentation, emoji_svg, may_be_in_emoji, presentation};
 pub use picture::Picture;
 pub use svg::{rasterise, to_image};
 

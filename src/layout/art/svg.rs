@@ -128,18 +128,21 @@ pub fn unreadable(name: &str, error: &usvg::Error) -> Diagnostic {
 struct SvgFonts<'a> {
     library: &'a FontLibrary,
     /// A key is an index in here.
-    faces: Mutex<Vec<parley::FontData>>,
+    faces: Mutex<Vec<FontData>>,
     problem: &'a OnceLock<Diagnostic>,
 }
 
 impl SvgFonts<'_> {
-    fn key(&self, face: Result<parley::FontData, Diagnostic>) -> Option<FontKey> {
+    fn key(&self, face: Result<FontData, Diagnostic>) -> Option<FontKey> {
         let face = face.map_err(|error| self.problem.set(error)).ok()?;
         let mut faces = self.faces.lock().ok()?;
-        let index = faces.iter().position(|known| *known == face).unwrap_or_else(|| {
-            faces.push(face);
-            faces.len() - 1
-        });
+        let index = faces
+            .iter()
+            .position(|known| Arc::ptr_eq(&known.data, &face.data) && known.index == face.index)
+            .unwrap_or_else(|| {
+                faces.push(face);
+                faces.len() - 1
+            });
         Some(FontKey(index as u64))
     }
 }
@@ -165,7 +168,6 @@ impl FontResolver for SvgFonts<'_> {
     }
 
     fn load(&self, key: FontKey) -> Option<FontData> {
-        let face = self.faces.lock().ok()?.get(key.0 as usize)?.clone();
-        Some(FontData::new(face.data, face.index))
+        self.faces.lock().ok()?.get(key.0 as usize).cloned()
     }
 }

@@ -5,25 +5,43 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use fontdb::{Database, FaceInfo, Source};
-use parley::FontData;
-use parley::fontique::Blob;
+use indexmap::IndexMap;
 use skrifa::MetadataProvider;
 use skrifa::raw::TableProvider;
+use usvg::FontData;
 
+use super::runs::Wish;
 use crate::base::{Diagnostic, Diagnostics, closest};
 use crate::files::{Asset, BUNDLED_FONTS, Project};
+use crate::layout::frame::Font;
+
+const WEIGHT: [u8; 4] = *b"wght";
 
 #[derive(Clone)]
-pub struct Face {
-    pub family: String,
-    pub name: String,
-    pub data: FontData,
-    /// `None` for a bundled face.
-    pub asset: Option<Asset>,
+struct Face {
     /// Every name of its family, in any language.
     aliases: Vec<String>,
     weight: u16,
+    /// How far it is from normal width.
+    stretch: u16,
     is_italic: bool,
+    /// Itself, or for a variable font its instances: regular, bold, italic and bold italic.
+    styles: [Arc<Font>; 4],
+}
+
+/// A font, and what must be faked because it lacks the style that was asked for.
+#[derive(Clone)]
+pub struct Choice {
+    pub font: Arc<Font>,
+    pub embolden: bool,
+    pub slant: bool,
+}
+
+impl PartialEq for Choice {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.font, &other.font)
+            && (self.embolden, self.slant) == (other.embolden, other.slant)
+    }
 }
 
 pub struct FontLibrary {
@@ -36,7 +54,7 @@ pub struct FontLibrary {
 
 impl FontLibrary {
     pub const DEFAULT_FAMILY: &str = "Noto Sans";
-    pub const CJK_FAMILY: &str = "Noto Sans SC";
+    const CJK_FAMILY: &str = "Noto Sans SC";
 
     pub fn new(project: &Project, diagnostics: &mut Diagnostics) -> Self {
         let bundled = BUNDLED_FONTS.iter().flat_map(|&data| faces_in(Arc::new(data), None));
@@ -65,14 +83,40 @@ impl FontLibrary {
         Self { local, system: OnceLock::new(), from_system: Mutex::default() }
     }
 
-    pub fn local_faces(&self) -> &[Face] {
-        &self.local
+    /// The fonts to try for a character, in order: the `named` families, the Chinese one if that is
+    /// wished for, then all the local ones. In each, the upright regular backs up the wanted style.
+    pub fn choices(&self, named: &[String], Wish { bold, italic, chinese }: Wish) -> Vec<Choice> {
+        let mut families: Vec<Vec<Face>> =
+            named.iter().flat_map(|name| self.family(name)).collect();
+        let mut local: IndexMap<(bool, &str), Vec<Face>> = IndexMap::new();
+        for face in &self.local {
+            local.entry((face.is_bundled(), face.family())).or_default().push(face.clone());
+        }
+        families.extend(local.get(&(true, Self::CJK_FAMILY)).filter(|_| chinese).cloned());
+        families.extend(local.into_values());
+        let mut choices = Vec::new();
+        for family in families {
+            let faces = [
+                nearest(&family, if bold { 700 } else { 400 }, italic),
+                nearest(&family, 400, false),
+            ];
+            for choice in faces.into_iter().flatten().map(|face| face.choice(bold, italic)) {
+                if !choices.contains(&choice) {
+                    choices.push(choice);
+                }
+            }
+        }
+        choices
+    }
+
+    pub fn check_family(&self, name: &str) -> Result<(), Diagnostic> {
+        self.family(name).map(drop)
     }
 
     /// All the faces of a family; never none.
-    pub fn family(&self, name: &str) -> Result<Vec<Face>, Diagnostic> {
+    fn family(&self, name: &str) -> Result<Vec<Face>, Diagnostic> {
         let local = |is_bundled: bool| {
-            let faces = self.local.iter().filter(|face| face.asset.is_none() == is_bundled);
+            let faces = self.local.iter().filter(|face| face.is_bundled() == is_bundled);
             faces
                 .filter(|face| face.aliases.iter().any(|alias| alias.eq_ignore_ascii_case(name)))
                 .cloned()
@@ -103,10 +147,10 @@ impl FontLibrary {
                     // By name only, since each machine has its own version of it.
                     let asset =
                         Asset { path: info.post_script_name.clone(), digest: "installed".into() };
-                    Face::new(info, &Blob::from(bytes), Some(asset))
+                    Face::new(info, Arc::new(bytes), Some(asset))
                 })
                 .collect();
-            faces.sort_by(|a, b| a.name.cmp(&b.name));
+            faces.sort_by(|a, b| a.styles[0].name.cmp(&b.styles[0].name));
             faces
         };
         let cache = self.from_system.lock();
@@ -116,7 +160,7 @@ impl FontLibrary {
     }
 
     fn missing(&self, name: &str) -> Diagnostic {
-        let mut local: Vec<&str> = self.local.iter().map(|face| face.family.as_str()).collect();
+        let mut local: Vec<&str> = self.local.iter().map(Face::family).collect();
         local.dedup();
         let system =
             self.system.get().into_iter().flat_map(Database::faces).flat_map(|info| &info.families);
@@ -134,26 +178,36 @@ impl FontLibrary {
     }
 
     pub fn face(&self, family: &str, weight: u16, is_italic: bool) -> Result<FontData, Diagnostic> {
-        let faces = self.family(family)?.into_iter();
-        let nearest =
-            faces.min_by_key(|face| (face.is_italic != is_italic, face.weight.abs_diff(weight)));
-        nearest.map(|face| face.data).ok_or_else(|| self.missing(family))
+        let faces = self.family(family)?;
+        nearest(&faces, weight, is_italic)
+            .map(|face| face.styles[0].data.clone())
+            .ok_or_else(|| self.missing(family))
     }
 
     /// The local face nearest in weight that has the character.
     pub fn face_with(&self, c: char, weight: u16) -> Option<FontData> {
         let faces = self.local.iter().filter(|face| {
-            let font = skrifa::FontRef::from_index(face.data.data.data(), face.data.index);
-            font.is_ok_and(|font| font.charmap().map(c).is_some())
+            face.styles[0].tables().is_some_and(|font| font.charmap().map(c).is_some())
         });
-        faces.min_by_key(|face| face.weight.abs_diff(weight)).map(|face| face.data.clone())
+        faces
+            .min_by_key(|face| face.weight.abs_diff(weight))
+            .map(|face| face.styles[0].data.clone())
     }
 }
 
+fn nearest(family: &[Face], weight: u16, is_italic: bool) -> Option<&Face> {
+    family.iter().min_by_key(|face| {
+        let off_weight = if face.varies(WEIGHT) { 0 } else { face.weight.abs_diff(weight) };
+        (face.stretch, face.is_italic != is_italic, off_weight)
+    })
+}
+
+type Bytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
+
 impl Face {
-    fn new(info: &FaceInfo, blob: &Blob<u8>, asset: Option<Asset>) -> Option<Self> {
+    fn new(info: &FaceInfo, bytes: Bytes, asset: Option<Asset>) -> Option<Self> {
         // A cut-off file still has its names, and would print blanks.
-        let font = skrifa::FontRef::from_index(blob.data(), info.index).ok()?;
+        let font = skrifa::FontRef::from_index((*bytes).as_ref(), info.index).ok()?;
         let is_whole = font
             .table_directory()
             .table_records()
@@ -161,21 +215,64 @@ impl Face {
             .all(|table| font.table_data(table.tag()).is_some());
         let has_outlines = font.outline_glyphs().format().is_some() && font.hmtx().is_ok();
         let aliases: Vec<String> = info.families.iter().map(|(family, _)| family.clone()).collect();
-        (is_whole && has_outlines).then_some(Self {
-            family: aliases.first()?.clone(),
-            name: info.post_script_name.clone(),
-            data: FontData::new(blob.clone(), info.index),
-            asset,
+        let instance = |weight: f32, lean: f32| {
+            let settings = [(WEIGHT, weight), (*b"ital", lean), (*b"slnt", lean * -14.0)];
+            let is_axis =
+                |(tag, _): &([u8; 4], f32)| font.axes().get_by_tag(skrifa::Tag::new(tag)).is_some();
+            let variations = settings
+                .into_iter()
+                .filter(|(tag, _)| lean > 0.0 || *tag == WEIGHT)
+                .filter(is_axis)
+                .collect();
+            let data = FontData { data: bytes.clone(), index: info.index };
+            Arc::new(Font {
+                name: info.post_script_name.clone(),
+                data,
+                asset: asset.clone(),
+                variations,
+            })
+        };
+        let mut styles = [(400.0, 0.0), (700.0, 0.0), (400.0, 1.0), (700.0, 1.0)]
+            .map(|(weight, lean)| instance(weight, lean));
+        for index in 1..styles.len() {
+            if let Some(same) =
+                styles[..index].iter().find(|other| other.variations == styles[index].variations)
+            {
+                styles[index] = same.clone();
+            }
+        }
+        (is_whole && has_outlines && !aliases.is_empty()).then_some(Self {
             aliases,
             weight: info.weight.0,
+            stretch: info.stretch.to_number().abs_diff(fontdb::Stretch::Normal.to_number()),
             is_italic: info.style != fontdb::Style::Normal,
+            styles,
         })
+    }
+
+    fn family(&self) -> &str {
+        &self.aliases[0]
+    }
+
+    fn is_bundled(&self) -> bool {
+        self.styles[0].asset.is_none()
+    }
+
+    fn varies(&self, axis: [u8; 4]) -> bool {
+        self.styles[3].variations.iter().any(|(tag, _)| *tag == axis)
+    }
+
+    fn choice(&self, bold: bool, italic: bool) -> Choice {
+        Choice {
+            font: self.styles[usize::from(bold) + 2 * usize::from(italic)].clone(),
+            embolden: bold && self.weight < 600 && !self.varies(WEIGHT),
+            slant: italic && !self.is_italic && !self.varies(*b"ital") && !self.varies(*b"slnt"),
+        }
     }
 }
 
-fn faces_in(data: Arc<dyn AsRef<[u8]> + Send + Sync>, asset: Option<Asset>) -> Vec<Face> {
+fn faces_in(data: Bytes, asset: Option<Asset>) -> Vec<Face> {
     let mut database = Database::new();
     database.load_font_source(Source::Binary(data.clone()));
-    let blob = Blob::new(data);
-    database.faces().filter_map(|info| Face::new(info, &blob, asset.clone())).collect()
+    database.faces().filter_map(|info| Face::new(info, data.clone(), asset.clone())).collect()
 }

@@ -3,14 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use parley::{BreakReason, PositionedLayoutItem, Run};
-use skrifa::MetadataProvider;
-use skrifa::instance::Size;
+use unicode_bidi::BidiInfo;
 
 use super::breaks::is_cjk;
-use super::hyphens::SOFT_HYPHEN;
 use super::markup::Emphasis;
-use super::paragraph::{EM, Paragraph};
+use super::paragraph::Paragraph;
+use super::wrap::{Cluster, ClusterKind, Span};
 use crate::base::Color;
 use crate::game::Outline;
 use crate::layout::art::Art;
@@ -68,124 +66,101 @@ impl Pen {
     }
 }
 
-/// The hyphen of a run's font, and its width.
-pub fn hyphen_of(run: &Run<Emphasis>) -> Option<(u16, f32)> {
-    let font = skrifa::FontRef::from_index(run.font().data.data(), run.font().index).ok()?;
-    let glyph = font.charmap().map('-')?;
-    let location = skrifa::instance::LocationRef::default();
-    let width = font.glyph_metrics(Size::new(EM), location).advance_width(glyph)?;
-    Some((glyph.to_u32() as u16, width / EM))
-}
-
-/// Without the spaces that it ends in, and with the hyphen.
-pub fn visible_width(line: &parley::Line<Emphasis>, text: &str) -> f32 {
-    let hyphen = ending_hyphen(line, text).map_or(0.0, |(_, width)| width);
-    (line.metrics().advance - line.metrics().hanging_advance) / EM + hyphen
-}
-
-fn ending_hyphen(line: &parley::Line<Emphasis>, text: &str) -> Option<(u16, f32)> {
-    let is_divided = line.break_reason() == BreakReason::Regular
-        && text.get(line.text_range()).is_some_and(|text| text.ends_with(SOFT_HYPHEN));
-    is_divided.then(|| hyphen_of(&line.runs().last()?)).flatten()
-}
-
-/// The places where a justified line may stretch: in spaces, and between Chinese characters.
-fn gaps(line: &parley::Line<Emphasis>, text: &str, left: f32, width: f32) -> Vec<f32> {
-    let (mut x, mut was_cjk) = (line.metrics().offset / EM - left, false);
-    let mut gaps = Vec::new();
-    for run in line.runs() {
-        for cluster in run.visual_clusters() {
-            let (advance, is_cjk) =
-                (cluster.advance() / EM, text[cluster.text_range()].starts_with(is_cjk));
-            if cluster.is_space_or_nbsp() {
-                gaps.push(x + advance / 2.0);
-            } else if is_cjk && was_cjk {
-                gaps.push(x - 0.01);
-            }
-            (x, was_cjk) = (x + advance, is_cjk);
-        }
-    }
-    gaps.retain(|gap| (0.0..width).contains(gap));
-    gaps
+/// For each cluster, whether a justified line may stretch before it: after a space, and between
+/// Chinese characters.
+fn gaps<'c>(clusters: &'c [&Cluster], text: &'c str) -> impl Iterator<Item = bool> + Clone + 'c {
+    let first =
+        |cluster: &Cluster| text[cluster.text.start as usize..].chars().next().unwrap_or_default();
+    let between = clusters.windows(2).map(move |pair| {
+        matches!(first(pair[0]), ' ' | '\u{a0}')
+            || (is_cjk(first(pair[0])) && is_cjk(first(pair[1])) && pair[1].width > 0.0)
+    });
+    std::iter::once(false).chain(between)
 }
 
 impl Line {
     /// A line that was wrapped is stretched to `justified_width`, if that is given.
-    pub(super) fn new(
-        paragraph: &Paragraph,
-        line: &parley::Line<Emphasis>,
-        justified_width: Option<f32>,
-    ) -> Self {
-        let (text, metrics) = (&paragraph.text, line.metrics());
-        let natural = visible_width(line, text);
-        // Right to left, the spaces that a line ends in lie before its first glyph.
-        let left =
-            (metrics.offset + if paragraph.is_rtl { metrics.hanging_advance } else { 0.0 }) / EM;
-        let justified = justified_width.filter(|_| line.break_reason() == BreakReason::Regular);
-        let gaps = justified.map_or_else(Vec::new, |_| gaps(line, text, left, natural));
-        let stretch = justified.map(|width| (width - natural) / gaps.len() as f32);
+    pub(super) fn new(paragraph: &Paragraph, span: &Span, justified_width: Option<f32>) -> Self {
+        let (text, shaped) = (&paragraph.text, &paragraph.shaped);
+        let run_of = |cluster: &Cluster| &shaped.runs[cluster.run as usize];
+        let mut clusters: Vec<&Cluster> = shaped.clusters[span.clusters.clone()].iter().collect();
+        if shaped.runs.iter().any(|run| run.level.is_rtl()) {
+            let levels: Vec<_> = clusters.iter().map(|cluster| run_of(cluster).level).collect();
+            clusters = BidiInfo::reorder_visual(&levels)
+                .into_iter()
+                .map(|index| clusters[index])
+                .collect();
+        }
+        let gaps =
+            justified_width.filter(|_| span.is_wrapped).map(|width| (width, gaps(&clusters, text)));
+        let stretch = gaps.clone().map(|(width, gaps)| {
+            (width - span.width) / gaps.filter(|&is_gap| is_gap).count() as f32
+        });
         let stretch =
             stretch.filter(|stretch| (0.0..=WIDEST_STRETCH).contains(stretch)).unwrap_or(0.0);
-        let place = |x: f32| {
-            let x = x / EM - left;
-            x + stretch * gaps.partition_point(|&gap| gap < x) as f32
-        };
-        let width = natural + stretch * gaps.len() as f32;
+        let mut stretches = gaps
+            .into_iter()
+            .flat_map(|(_, gaps)| gaps)
+            .map(|is_gap| if is_gap { stretch } else { 0.0 });
 
-        let mut parts = Vec::new();
-        // parley cuts a run wherever the style changes; this counts the glyphs already taken.
-        let mut taken = (usize::MAX, 0);
-        for item in line.items() {
-            match item {
-                PositionedLayoutItem::InlineBox(icon) => {
-                    let (art, start) = (paragraph.icons[icon.id as usize].clone(), place(icon.x));
-                    parts.push(Part::Icon(art, start..start + icon.width / EM));
-                }
-                PositionedLayoutItem::GlyphRun(styled) => {
-                    let run = styled.run();
-                    let Some(font) = paragraph.fonts.iter().find(|font| font.serves(run)) else {
-                        continue;
-                    };
-                    if taken.0 != run.index() {
-                        taken = (run.index(), 0);
-                    }
-                    let texts = glyph_texts(run).into_iter().skip(taken.1);
-                    let mut glyphs: Vec<Glyph> = (styled.positioned_glyphs().zip(texts))
-                        .map(|(glyph, text)| Glyph {
-                            id: glyph.id as u16,
-                            x: place(glyph.x),
-                            y: (glyph.y - styled.baseline()) / EM,
-                            text,
-                        })
-                        .collect();
-                    taken.1 += glyphs.len();
-                    glyphs.retain(|glyph| &text[glyph.text.clone()] != "\u{ad}");
-                    let glyphs = Glyphs {
-                        font: font.clone(),
-                        embolden: run.synthesis().embolden(),
-                        slant: run.synthesis().skew().is_some(),
-                        extent: place(styled.offset()).max(0.0)
-                            ..place(styled.offset() + styled.advance()).min(width),
-                        text: text.clone(),
-                        glyphs,
-                    };
-                    parts.push(Part::Glyphs(Arc::new(glyphs), styled.style().brush));
-                }
-            }
-        }
-        if let Some((id, advance)) = ending_hyphen(line, text)
-            && let Some(Part::Glyphs(last, emphasis)) = parts.last()
-        {
-            let hyphen = Glyphs {
-                font: last.font.clone(),
-                extent: width - advance..width,
-                text: "-".into(),
-                glyphs: vec![Glyph { id, x: width - advance, y: 0.0, text: 0..1 }],
-                ..**last
+        let part = |cluster: &Cluster, text: Arc<str>, extent: Range<f32>, glyphs: Vec<Glyph>| {
+            let (run, choice) = (run_of(cluster), &run_of(cluster).choice);
+            let glyphs = Glyphs {
+                font: choice.font.clone(),
+                embolden: choice.embolden,
+                slant: choice.slant,
+                extent,
+                text,
+                glyphs,
             };
-            parts.push(Part::Glyphs(Arc::new(hyphen), *emphasis));
+            Part::Glyphs(Arc::new(glyphs), run.emphasis)
+        };
+        let (mut parts, mut x) = (Vec::new(), 0.0);
+        // A change of script alone is no reason for a part of its own.
+        let is_alike = |a: &&Cluster, b: &&Cluster| {
+            a.run == b.run
+                || ([a.kind, b.kind].iter().all(|kind| *kind != ClusterKind::Icon)
+                    && (&run_of(a).choice, run_of(a).emphasis)
+                        == (&run_of(b).choice, run_of(b).emphasis))
+        };
+        for alike in clusters.chunk_by(is_alike) {
+            let (start, mut glyphs) = (x, Vec::with_capacity(alike.len()));
+            for cluster in alike {
+                x += stretches.next().unwrap_or(0.0);
+                // The first glyph stands for all the text, so that a ligature is copied as its letters.
+                let texts = std::iter::once(cluster.text.clone()).chain(std::iter::repeat(0..0));
+                glyphs.extend(
+                    shaped.glyphs_of(cluster).iter().zip(texts).map(|(glyph, text)| Glyph {
+                        id: glyph.id,
+                        x: x + glyph.x,
+                        y: glyph.y,
+                        text,
+                    }),
+                );
+                x += cluster.width;
+            }
+            parts.push(match alike[0] {
+                icon @ Cluster { kind: ClusterKind::Icon, .. } => Part::Icon(
+                    paragraph.icons[icon.glyphs.start as usize].clone(),
+                    x - icon.width..x,
+                ),
+                first => part(first, text.clone(), start..x, glyphs),
+            });
         }
-        Self { width, parts }
+        let hyphen = shaped
+            .hyphens
+            .iter()
+            .filter(|_| span.hyphen_width > 0.0)
+            .find(|(index, _)| *index >= span.clusters.end);
+        if let Some((&(_, id), last)) = hyphen.zip(clusters.last()) {
+            parts.push(part(
+                last,
+                "-".into(),
+                x..x + span.hyphen_width,
+                vec![Glyph { id, x, y: 0.0, text: 0..1 }],
+            ));
+        }
+        Self { width: x + span.hyphen_width, parts }
     }
 
     /// Draws the line starting at `x`, with the middle of its characters at `middle`.
@@ -250,26 +225,4 @@ impl Line {
 
 fn baseline(x: f32, middle: f32, pen: Pen) -> Point {
     Point::from_xy(x, middle + MIDDLE * pen.size)
-}
-
-/// The text behind each of a run's glyphs, so that a ligature is copied as all its letters.
-fn glyph_texts(run: &Run<Emphasis>) -> Vec<Range<usize>> {
-    let mut texts: Vec<Range<usize>> = Vec::new();
-    let mut waiting: Option<Range<usize>> = None;
-    let join = |a: &Range<usize>, b: &Range<usize>| a.start.min(b.start)..a.end.max(b.end);
-    for cluster in run.visual_clusters() {
-        let range = cluster.text_range();
-        match (cluster.glyphs().count(), texts.last_mut()) {
-            (0, _) if !cluster.is_ligature_continuation() => {}
-            (0, Some(last)) if !run.is_rtl() => *last = join(last, &range),
-            (0, _) => {
-                waiting = Some(waiting.map_or(range.clone(), |waiting| join(&waiting, &range)))
-            }
-            (count, _) => {
-                texts.push(waiting.take().map_or(range.clone(), |waiting| join(&waiting, &range)));
-                texts.extend(std::iter::repeat_n(range.end..range.end, count - 1));
-            }
-        }
-    }
-    texts
 }

@@ -9,9 +9,13 @@ mod markup;
 mod paragraph;
 mod prepare;
 mod punctuation;
+mod runs;
+mod shaper;
 mod typesetter;
+mod wrap;
 
 pub use library::FontLibrary;
 pub use line::{Line, Pen};
 pub use paragraph::{Paragraph, TextAlign};
+pub use runs::is_invisible;
 pub use typesetter::{Supplies, Typeface, Typesetter, missing_character};

@@ -1,28 +1,19 @@
 //! Shaped text, broken into lines at any width. All measures are in em, so any size can use them.
 
-use std::cell::{RefCell, RefMut};
 use std::sync::Arc;
 
-use parley::{BreakReason, Layout, LineBreakData, Run, YieldData};
-
 use super::breaks::{CLAUSE_ENDS, ends_clause};
-use super::hyphens::SOFT_HYPHEN;
-use super::library::Face;
-use super::line::{Line, hyphen_of, visible_width};
-use super::markup::Emphasis;
+use super::line::Line;
+use super::prepare::Prepared;
+use super::runs::{Run, RunKind};
+use super::shaper::ShapedGlyph;
+use super::wrap::{Cluster, ClusterKind, SLACK, wrap};
 use crate::files::Asset;
 use crate::layout::art::Art;
-use crate::layout::frame::Font;
 
-/// The font size that parley works at.
-pub const EM: f32 = 100.0;
-/// The room that a square icon takes in a line.
-pub const ICON_ADVANCE: f32 = 1.2;
 /// A last line shorter than this looks like a mistake.
 const RUNT: f32 = 2.75;
 const SHORT_TEXT_LINES: usize = 4;
-/// Forgives rounding, so that text given exactly its own width does not wrap.
-const SLACK: f32 = 0.005;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum TextAlign {
@@ -45,18 +36,43 @@ impl TextAlign {
     }
 }
 
+/// A text's clusters, in reading order.
+pub struct Shaped {
+    pub runs: Vec<Run>,
+    pub clusters: Vec<Cluster>,
+    pub glyphs: Vec<ShapedGlyph>,
+    /// The clusters before which a word may be divided, each with the hyphen's glyph.
+    pub hyphens: Vec<(usize, u16)>,
+    pub is_rtl: bool,
+}
+
+impl Shaped {
+    pub fn glyphs_of(&self, cluster: &Cluster) -> &[ShapedGlyph] {
+        let is_icon = cluster.kind == ClusterKind::Icon;
+        if is_icon {
+            &[]
+        } else {
+            &self.glyphs[cluster.glyphs.start as usize..cluster.glyphs.end as usize]
+        }
+    }
+
+    /// The characters that fell through every font.
+    pub fn missing<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
+        let missing = self
+            .clusters
+            .iter()
+            .filter(|cluster| self.glyphs_of(cluster).iter().any(|glyph| glyph.id == 0));
+        missing.map(|cluster| &text[cluster.text.start as usize..cluster.text.end as usize])
+    }
+}
+
 pub struct Paragraph {
     pub(super) text: Arc<str>,
-    layout: RefCell<Layout<Emphasis>>,
-    pub(super) fonts: Vec<Arc<Font>>,
+    pub(super) shaped: Shaped,
     pub(super) icons: Vec<Arc<Art>>,
     /// The keywords and settings that it depends on.
     declarations: Vec<Asset>,
-    pub(super) is_rtl: bool,
-    /// As `is_rtl`, but for a text without letters, as the game's language has it.
     pub starts_right: bool,
-    /// Zero if no word can be divided.
-    hyphen_width: f32,
     /// The widest part that cannot be broken.
     pub min_width: f32,
     unwrapped: Extent,
@@ -69,69 +85,35 @@ pub struct Extent {
     last_width: f32,
 }
 
-impl Font {
-    pub(super) fn of(run: &Run<Emphasis>, face: Option<&Face>) -> Self {
-        let (name, asset) = face.map_or(("Font", None), |face| (&face.name, face.asset.clone()));
-        Self { name: name.into(), asset, data: run.font().clone(), variations: variations(run) }
-    }
-
-    pub(super) fn serves(&self, run: &Run<Emphasis>) -> bool {
-        self.data == *run.font() && self.variations == variations(run)
-    }
-}
-
-fn variations(run: &Run<Emphasis>) -> Vec<([u8; 4], f32)> {
-    run.synthesis()
-        .variation_settings()
-        .iter()
-        .map(|(tag, value)| (tag.to_be_bytes(), *value))
-        .collect()
-}
-
-fn extent(layout: &Layout<Emphasis>, text: &str) -> Extent {
-    let widths = layout.lines().map(|line| visible_width(&line, text));
-    let (width, last_width) =
-        widths.fold((0.0, 0.0), |(widest, _), width| (width.max(widest), width));
-    Extent { width, lines: layout.len(), last_width }
+fn extent(clusters: &[Cluster], width: f32) -> Extent {
+    wrap(clusters, &[width]).fold(Extent { width: 0.0, lines: 0, last_width: 0.0 }, |all, line| {
+        Extent { width: all.width.max(line.width), lines: all.lines + 1, last_width: line.width }
+    })
 }
 
 impl Paragraph {
-    /// `layout` has been broken with no limit on its width.
+    /// `leans_right` is for a text that has no direction of its own, in a game that is read from the right.
     pub(super) fn new(
-        text: Arc<str>,
-        layout: Layout<Emphasis>,
-        fonts: Vec<Arc<Font>>,
-        icons: Vec<Arc<Art>>,
-        declarations: Vec<Asset>,
+        Prepared { text, icons, declarations, .. }: Prepared,
+        shaped: Shaped,
+        leans_right: bool,
     ) -> Self {
-        let divisible =
-            text.contains(SOFT_HYPHEN).then(|| layout.lines().flat_map(|line| line.runs()));
-        let hyphens = divisible.into_iter().flatten().filter_map(|run| hyphen_of(&run));
-        let hyphen_width = hyphens.map(|(_, width)| width).fold(0.0, f32::max);
-        let min_width = layout.calculate_content_widths().min / EM + hyphen_width;
-        let unwrapped = if text.is_empty() {
-            Extent { width: 0.0, lines: 0, last_width: 0.0 }
-        } else {
-            extent(&layout, &text)
-        };
-        let (is_rtl, min_width) =
-            (layout.is_rtl(), min_width.min(unwrapped.width.max(min_width - hyphen_width)));
+        let (min_width, unwrapped) =
+            (extent(&shaped.clusters, 0.0).width, extent(&shaped.clusters, f32::INFINITY));
         Self {
-            text,
-            layout: layout.into(),
-            fonts,
+            text: text.into(),
+            starts_right: shaped.is_rtl || leans_right,
+            shaped,
             icons,
             declarations,
-            is_rtl,
-            starts_right: is_rtl,
-            hyphen_width,
             min_width,
             unwrapped,
         }
     }
 
     pub fn assets(&self) -> impl Iterator<Item = &Asset> {
-        let fonts = self.fonts.iter().filter_map(|font| font.asset.as_ref());
+        let runs = self.shaped.runs.iter().filter(|run| run.kind == RunKind::Glyphs);
+        let fonts = runs.filter_map(|run| run.choice.font.asset.as_ref());
         fonts.chain(self.icons.iter().flat_map(|icon| &icon.assets)).chain(&self.declarations)
     }
 
@@ -143,7 +125,7 @@ impl Paragraph {
         if width + SLACK >= self.unwrapped.width {
             return self.unwrapped;
         }
-        extent(&self.broken(&[width]), &self.text)
+        extent(&self.shaped.clusters, width)
     }
 
     /// A narrower width that takes no more lines but looks better: lines of even length if
@@ -180,15 +162,14 @@ impl Paragraph {
         {
             return None;
         }
-        let mut layout = self.layout.borrow_mut();
-        layout.break_all_lines(None);
         let mut widths = Vec::new();
-        for line in layout.lines() {
-            let clusters = line.runs().flat_map(|run| run.clusters());
-            let ends = clusters.filter(|cluster| ends_clause(&self.text, cluster.text_range().end));
-            let ends = ends.filter_map(|end| Some((end.visual_offset()? + end.advance()) / EM));
+        for line in wrap(&self.shaped.clusters, &[f32::INFINITY]) {
+            let ends = self.shaped.clusters[line.clusters].iter().scan(0.0, |x, cluster| {
+                *x += cluster.width;
+                Some(ends_clause(&self.text, cluster.text.end as usize).then_some(*x))
+            });
             let (mut start, mut reached) = (0.0, 0.0);
-            for end in ends.chain([visible_width(&line, &self.text)]) {
+            for end in ends.flatten().chain([line.width]) {
                 if end - start > width + SLACK {
                     widths.push(reached - start);
                     start = reached;
@@ -203,40 +184,12 @@ impl Paragraph {
     }
 
     pub fn lines(&self, width: f32, align: TextAlign) -> Vec<Line> {
-        if self.text.is_empty() {
-            return Vec::new();
-        }
         let (balanced, justified) = (align == TextAlign::At(0.5), align == TextAlign::Justify);
         let clauses =
             if justified { Some(vec![width]) } else { self.clause_widths(width, balanced) };
         let widths = clauses.unwrap_or_else(|| vec![self.pleasing_width(width, balanced)]);
-        let layout = self.broken(&widths);
-        layout.lines().map(|line| Line::new(self, &line, justified.then_some(width))).collect()
-    }
-
-    /// The last of `widths` serves for all further lines.
-    fn broken(&self, widths: &[f32]) -> RefMut<'_, Layout<Emphasis>> {
-        let mut layout = self.layout.borrow_mut();
-        let mut breaker = layout.break_lines();
-        for row in 0.. {
-            let advance = ((widths[row.min(widths.len() - 1)] + SLACK) * EM).min(f32::MAX);
-            breaker.state_mut().set_layout_max_advance(advance);
-            breaker.state_mut().set_line_max_advance(advance);
-            let Some(YieldData::LineBreak(LineBreakData { reason, metrics, .. })) =
-                breaker.break_next()
-            else {
-                break;
-            };
-            // parley leaves no room for the hyphen of a divided word.
-            let with_hyphen = advance - self.hyphen_width * EM;
-            let is_in_word = reason == BreakReason::Regular && metrics.hanging_advance == 0.0;
-            if self.hyphen_width > 0.0 && is_in_word && metrics.advance > with_hyphen {
-                breaker.revert();
-                breaker.state_mut().set_line_max_advance(with_hyphen);
-                breaker.break_next();
-            }
-        }
-        breaker.finish();
-        layout
+        wrap(&self.shaped.clusters, &widths)
+            .map(|span| Line::new(self, &span, justified.then_some(width)))
+            .collect()
     }
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::breaks::is_ideograph;
 use super::hyphens::hyphenated;
 use super::keywords;
 use super::markup::{self, Emphasis, IconTag, Inline};
@@ -14,8 +15,10 @@ use super::typesetter::{TextError, Typeface, Typesetter, missing_character};
 use crate::base::{Diagnostic, suggest};
 use crate::files::{Asset, is_picture_path};
 use crate::game::{Keyword, Tint};
-use crate::layout::art::{Art, Presentation, emoji_svg, presentation};
+use crate::layout::art::{Art, Presentation, emoji_svg, may_be_in_emoji, presentation};
 
+/// Stands in the text for an emoji or icon.
+pub const ICON: char = '\u{fffc}';
 const LONGEST_TEXT: usize = 100_000;
 
 /// Tags are gone, and each emoji or icon is a placeholder character.
@@ -23,7 +26,7 @@ const LONGEST_TEXT: usize = 100_000;
 pub struct Prepared {
     pub text: String,
     pub emphasised: Vec<(Range<usize>, Emphasis)>,
-    pub icons: Vec<(usize, Arc<Art>)>,
+    pub icons: Vec<Arc<Art>>,
     pub declarations: Vec<Asset>,
     errors: Vec<TextError>,
 }
@@ -105,10 +108,18 @@ impl Typesetter<'_> {
 
     fn add_text(&self, text: &str, emphasis: Emphasis, prepared: &mut Prepared) {
         let start = prepared.text.len();
-        for cluster in text.graphemes(true) {
-            match self.emoji(cluster) {
-                Some(art) => prepared.push_icon(art, cluster),
-                None => prepared.text.push_str(cluster),
+        if !text.contains(|c| c == ICON || (!is_ideograph(c) && may_be_in_emoji(c))) {
+            prepared.text.push_str(text);
+        } else {
+            for cluster in text.graphemes(true) {
+                match self.emoji(cluster) {
+                    Some(art) => prepared.push_icon(art, cluster),
+                    // A word processor leaves it where a picture was.
+                    None if cluster.contains(ICON) => {
+                        prepared.push_icon(Err(missing_character(cluster)), cluster)
+                    }
+                    None => prepared.text.push_str(cluster),
+                }
             }
         }
         if emphasis != Emphasis::default() && start < prepared.text.len() {
@@ -223,8 +234,8 @@ impl Prepared {
     fn push_icon(&mut self, art: Result<Arc<Art>, Diagnostic>, written: &str) {
         match art {
             Ok(art) => {
-                self.icons.push((self.text.len(), art));
-                self.text.push('\u{fffc}');
+                self.icons.push(art);
+                self.text.push(ICON);
             }
             Err(error) => self.errors.push((error, written.into())),
         }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::breaks::{CLOSING, is_cjk};
 
-const OPENING: &str = "（「『【《“";
+const OPENING: [char; 6] = ['（', '「', '『', '【', '《', '“'];
 
 /// Quotes, dashes and dots that Latin fonts have too, but that Chinese text wants full width.
 pub fn wide_punctuation(text: &str) -> impl Iterator<Item = Range<usize>> {
@@ -24,10 +24,10 @@ pub fn crowded_punctuation(text: &str) -> impl Iterator<Item = Range<usize>> {
     let has_cjk = text.chars().any(is_cjk);
     let pairs = text.char_indices().zip(text.char_indices().skip(1)).filter(move |_| has_cjk);
     pairs.filter_map(|((start, first), (middle, second))| {
-        if CLOSING.contains(first) && (CLOSING.contains(second) || OPENING.contains(second)) {
+        if CLOSING.contains(&first) && (CLOSING.contains(&second) || OPENING.contains(&second)) {
             Some(start..middle)
         } else {
-            (OPENING.contains(first) && OPENING.contains(second))
+            (OPENING.contains(&first) && OPENING.contains(&second))
                 .then(|| middle..middle + second.len_utf8())
         }
     })
