@@ -9,11 +9,15 @@ use super::Span;
 
 const EXCERPT_CHARS: usize = 100;
 const MOST_AT_ONE_PLACE: usize = 8;
+const MOST_SHOWN: usize = 200;
+const LONGEST_MESSAGE: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Severity {
     Warning,
     Error,
+    /// An error after which the run does not look for more, since each could take as long.
+    Limit,
     /// The command line is at fault, not the game.
     WrongCall,
 }
@@ -43,6 +47,10 @@ impl Diagnostic {
 
     pub fn warning(message: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(message, remedy) }
+    }
+
+    pub fn limit(message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { severity: Severity::Limit, ..Self::error(message, remedy) }
     }
 
     pub fn wrong_call(message: impl Into<String>, remedy: impl Into<String>) -> Self {
@@ -104,6 +112,18 @@ impl Diagnostics {
         self.0.iter().any(|diagnostic| !diagnostic.is_warning())
     }
 
+    pub fn adding(self, advice: &str) -> Self {
+        Self(self.0.into_iter().map(|diagnostic| diagnostic.adding(advice)).collect())
+    }
+
+    pub fn is_past_a_limit(&self) -> bool {
+        self.0.iter().any(|diagnostic| diagnostic.severity == Severity::Limit)
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
     /// For problems that need not stop this run.
     pub fn into_warnings(mut self) -> Self {
         self.0.iter_mut().for_each(|diagnostic| diagnostic.severity = Severity::Warning);
@@ -160,6 +180,10 @@ impl Diagnostics {
             subjects.extend(diagnostic.subject.as_deref());
         }
         groups.sort_by(|a, _, b, _| a.0.cmp(&b.0));
+        // An error must not be crowded out by warnings.
+        if groups.len() > MOST_SHOWN {
+            groups.sort_by(|_, a, _, b| a.0.is_warning().cmp(&b.0.is_warning()));
+        }
         groups.into_values().collect()
     }
 
@@ -180,7 +204,11 @@ impl fmt::Display for Diagnostics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // One mistake in a repeated box can differ in a number each time.
         let mut at_place: (Option<_>, usize) = (None, 0);
-        for (diagnostic, subjects) in self.distinct() {
+        let (distinct, mut shown) = (self.distinct(), 0);
+        for (index, (diagnostic, subjects)) in distinct.iter().enumerate() {
+            if shown == MOST_SHOWN {
+                return writeln!(f, "… and {} more\n", distinct.len() - index);
+            }
             let place = diagnostic.span.as_ref().map(Span::position);
             at_place =
                 (place, if place.is_some() && place == at_place.0 { at_place.1 + 1 } else { 0 });
@@ -190,13 +218,14 @@ impl fmt::Display for Diagnostics {
             if at_place.1 >= MOST_AT_ONE_PLACE {
                 continue;
             }
+            shown += 1;
             f.write_str(if diagnostic.is_warning() { "warning: " } else { "error: " })?;
             match (subjects.first(), subjects.len()) {
                 (None, _) => {}
                 (Some(subject), 1) => write!(f, "{}: ", printable(subject))?,
                 (Some(subject), n) => write!(f, "{} and {} more: ", printable(subject), n - 1)?,
             }
-            writeln!(f, "{}", printable(&diagnostic.message))?;
+            writeln!(f, "{}", shortened(&diagnostic.message, LONGEST_MESSAGE))?;
             if let Some(span) = &diagnostic.span {
                 writeln!(f, "  --> {}", printable(&span.to_string()))?;
                 if !span.line_text().trim().is_empty() {
@@ -206,7 +235,7 @@ impl fmt::Display for Diagnostics {
             if let Some(span) = &diagnostic.via {
                 writeln!(f, "  through {}", printable(&span.to_string()))?;
             }
-            writeln!(f, "  help: {}\n", printable(&diagnostic.remedy))?;
+            writeln!(f, "  help: {}\n", shortened(&diagnostic.remedy, 2 * LONGEST_MESSAGE))?;
         }
         Ok(())
     }
@@ -229,6 +258,7 @@ pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     let length = word.chars().count();
     known
         .into_iter()
+        .filter(|known| known.len().max(word.len()) <= EXCERPT_CHARS)
         .map(|known| (strsim::damerau_levenshtein(&word, &known.to_lowercase()), known))
         .filter(|&(distance, _)| distance < length && distance <= (length / 3).max(1))
         .min()

@@ -56,6 +56,9 @@ pub struct Target {
     /// Use the game's [variant.NAME]; its files are in out/NAME/
     #[arg(long, value_name = "NAME")]
     pub variant: Option<String>,
+    /// Let the game read files in this folder too, outside its own; may be repeated
+    #[arg(long, value_name = "DIR")]
+    pub allow_read: Vec<PathBuf>,
 }
 
 /// Which version and part of it.

@@ -14,25 +14,19 @@ pub struct Baseline {
 impl Baseline {
     /// Also makes `pipeline` keep the baseline's colours and way of printing backs.
     pub fn find(pipeline: &mut Pipeline, since: Option<&str>) -> Result<Option<Self>, Diagnostics> {
-        Self::find_and_show(pipeline, since, |_| {})
+        Self::find_and_show(pipeline, since, |_, _| {})
     }
 
     /// A revision has to be drawn to be recorded, and `show` may keep its pictures.
     pub fn find_and_show(
         pipeline: &mut Pipeline,
         since: Option<&str>,
-        show: impl FnOnce(&Drawn),
+        show: impl FnOnce(&Drawn, &KitRecord),
     ) -> Result<Option<Self>, Diagnostics> {
-        let mut baseline = match Self::from_lock(pipeline) {
+        let mut baseline = match Self::adopt_lock(pipeline) {
             Err(_) if since.is_some() => None,
             from_lock => from_lock?,
         };
-        pipeline.overrides.color_slots =
-            baseline.as_ref().map(|baseline| baseline.kit.colors.clone()).unwrap_or_default();
-        pipeline.overrides.backs_on_table =
-            baseline.as_ref().and_then(|baseline| baseline.kit.backs());
-        pipeline.overrides.flip_on_table =
-            baseline.as_ref().filter(|baseline| baseline.kit.flip_short).map(|_| Flip::Short);
         if let Some(revision) = since {
             let at_revision = Self::from_revision(pipeline, revision, show)?;
             pipeline.overrides.color_slots.extend(at_revision.kit.colors.clone());
@@ -61,10 +55,23 @@ impl Baseline {
         diagnostics.keep(Self::find(pipeline, None).map_err(Diagnostics::into_warnings)).flatten()
     }
 
+    /// Makes `pipeline` keep the colours on the table, and its way of printing backs.
+    fn adopt_lock(pipeline: &mut Pipeline) -> Result<Option<Self>, Diagnostics> {
+        let baseline = Self::from_lock(pipeline)?;
+        let kit = baseline.as_ref().map(|baseline| &baseline.kit);
+        pipeline.overrides.color_slots = kit.map(|kit| kit.colors.clone()).unwrap_or_default();
+        pipeline.overrides.backs_on_table = kit.and_then(KitRecord::backs);
+        pipeline.overrides.flip_on_table = kit.filter(|kit| kit.flip_short).map(|_| Flip::Short);
+        Ok(baseline)
+    }
+
     /// For a whole build, which keeps the colours on the table but prints backs only if told to.
-    pub fn keep_colors(pipeline: &mut Pipeline, diagnostics: &mut Diagnostics) {
-        Self::find_if_readable(pipeline, diagnostics);
+    /// Gives all that is on the table.
+    pub fn keep_colors(pipeline: &mut Pipeline, diagnostics: &mut Diagnostics) -> Option<Self> {
+        let on_table =
+            diagnostics.keep(Self::adopt_lock(pipeline).map_err(Diagnostics::into_warnings));
         (pipeline.overrides.backs_on_table, pipeline.overrides.flip_on_table) = (None, None);
+        on_table.flatten()
     }
 
     pub fn require(pipeline: &mut Pipeline, since: Option<&str>) -> Result<Self, Diagnostics> {
@@ -102,7 +109,7 @@ impl Baseline {
     fn from_revision(
         now: &Pipeline,
         revision: &str,
-        show: impl FnOnce(&Drawn),
+        show: impl FnOnce(&Drawn, &KitRecord),
     ) -> Result<Self, Diagnostics> {
         let project = now.project.at(revision)?;
         let known = variant_names(&mut project.game_document()?);
@@ -115,14 +122,13 @@ impl Baseline {
             ..Overrides::default()
         };
         // Its warnings are history; only errors matter.
-        let kit = Pipeline { project, overrides, only: Vec::new() }.draw(
-            &mut Diagnostics::default(),
-            |drawn, diagnostics| {
-                diagnostics.stop_on_errors()?;
-                show(&drawn);
-                Ok(drawn.record)
-            },
-        );
+        let then = Pipeline { project, overrides, only: Vec::new() };
+        let kit = then.draw(&mut Diagnostics::default(), |drawn, diagnostics| {
+            diagnostics.stop_on_errors()?;
+            let record = then.record_of(&drawn);
+            show(&drawn, &record);
+            Ok(record)
+        });
         Ok(Self { name: revision.into(), kit: kit? })
     }
 }

@@ -1,62 +1,74 @@
 //! `build`, and `check`, which is the same up to writing.
 
-use std::path::Path;
-
 use super::args::{BuildArgs, Job};
 use super::baseline::Baseline;
+use super::destination::{Destination, SWAP_LIST};
 use super::last_build::LastBuild;
 use super::pipeline::{Drawn, Pipeline};
 use super::{changes, summary};
 use crate::base::{Diagnostic, Diagnostics};
-use crate::export::manifest::{Manifest, cut_file_name};
-use crate::export::output::{self, Output};
-use crate::export::{pdf, svg};
-use crate::game::{Game, Stock};
+use crate::export::output::Output;
+use crate::export::pdf;
+use crate::game::Game;
 use crate::impose::{PrintFile, impose};
 use crate::layout::{Drawing, Studio};
 use crate::printed::{Diff, KitRecord};
 
-const SWAP_LIST: &str = "changes.md";
-
 pub fn build(args: &BuildArgs, diagnostics: &mut Diagnostics) -> Result<String, Diagnostics> {
     let mut pipeline = Pipeline::from(&args.job);
-    let baseline = if args.changed {
-        Some(Baseline::require(&mut pipeline, args.since.as_deref())?)
-    } else {
-        Baseline::keep_colors(&mut pipeline, diagnostics);
-        None
-    };
+    if args.changed {
+        return reprint(args, pipeline, diagnostics);
+    }
+    let on_table = Baseline::keep_colors(&mut pipeline, diagnostics);
+    let destination = Destination::new(&pipeline, args.out.out.as_deref(), false);
+    pipeline.draw(diagnostics, |Drawn { game, mut studio, drawings }, diagnostics| {
+        let mut last_build = None;
+        let files = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| {
+                // Nothing here reads the record, and as JSON it takes a tenth of the memory.
+                let record = pipeline.record_as(game, &drawings, |piece| {
+                    serde_json::value::to_raw_value(&piece).ok()
+                });
+                last_build = Some(LastBuild::new(&pipeline, record, on_table.as_ref()).output());
+            });
+            impose(&drawings, &game.settings, &mut studio, diagnostics)
+        });
+        last_checks(&pipeline, game, diagnostics)?;
+        let outputs = destination.outputs(game, &files)?;
+        destination.write(&outputs, last_build.transpose()?)?;
+        Ok(summary::built(game, &files, &destination.folder, &outputs))
+    })
+}
+
+fn reprint(
+    args: &BuildArgs,
+    mut pipeline: Pipeline,
+    diagnostics: &mut Diagnostics,
+) -> Result<String, Diagnostics> {
+    let Baseline { name: since, kit } = Baseline::require(&mut pipeline, args.since.as_deref())?;
     let on_table = Baseline::from_lock(&pipeline).ok().flatten();
-    let destination = Destination::new(&pipeline, args.out.out.as_deref(), args.changed);
-    pipeline.draw(diagnostics, |Drawn { game, mut studio, mut drawings, record }, diagnostics| {
-        let mut last_build = LastBuild::new(&pipeline, record, on_table.as_ref());
-        let record = &last_build.kit;
-        let diff = baseline
-            .as_ref()
-            .map(|baseline| (Diff::between(&baseline.kit, record), &baseline.name));
-        if let Some((diff, _)) = &diff {
-            drawings
-                .iter_mut()
-                .zip(diff.copies_to_print(record))
-                .for_each(|(drawing, copies)| drawing.copies = copies);
-        }
+    let destination = Destination::new(&pipeline, args.out.out.as_deref(), true);
+    pipeline.draw(diagnostics, |drawn, diagnostics| {
+        let mut last_build =
+            LastBuild::new(&pipeline, pipeline.record_of(&drawn), on_table.as_ref());
+        let (Drawn { game, mut studio, mut drawings }, record) = (drawn, &last_build.kit);
+        let diff = Diff::between(&kit, record);
+        drawings
+            .iter_mut()
+            .zip(diff.copies_to_print(record))
+            .for_each(|(drawing, copies)| drawing.copies = copies);
         let files = pages(&pipeline, game, &mut studio, &drawings, diagnostics)?;
-        let Some((diff, since)) = diff else {
-            let outputs = destination.outputs(game, &files)?;
-            destination.write(&outputs, Some(&last_build))?;
-            return Ok(summary::built(game, &files, &destination.folder, &outputs));
-        };
         if let Some(on_table) = on_table.as_ref().filter(|_| args.since.is_some()) {
             last_build.table = table_left_behind(&diff, on_table, record, &pipeline, diagnostics);
         }
         if diff.changes.is_empty() {
-            destination.write(&[], Some(&last_build))?;
+            destination.write(&[], Some(last_build.output()?))?;
             return Ok(format!("Nothing changed since {since}, so there is nothing to print.\n"));
         }
-        let swaps = changes::SwapList { diff: &diff, game, since };
+        let swaps = changes::SwapList { diff: &diff, game, since: &since };
         let mut outputs = destination.outputs(game, &files)?;
         outputs.push(Output { name: SWAP_LIST.into(), bytes: swaps.markdown().into() });
-        destination.write(&outputs, Some(&last_build))?;
+        destination.write(&outputs, Some(last_build.output()?))?;
         let built = summary::built(game, &files, &destination.folder, &outputs);
         Ok(format!(
             "{}\n{built}Once they are swapped, run `cropmark printed{}`.\n",
@@ -103,7 +115,7 @@ pub fn check(job: &Job, diagnostics: &mut Diagnostics) -> Result<String, Diagnos
     })
 }
 
-/// The last checks before export; stops if any stage has found an error.
+/// Stops if any stage has found an error.
 pub fn pages<'d>(
     pipeline: &Pipeline,
     game: &Game,
@@ -112,6 +124,14 @@ pub fn pages<'d>(
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<PrintFile<'d>>, Diagnostics> {
     let files = impose(drawings, &game.settings, studio, diagnostics);
+    last_checks(pipeline, game, diagnostics).map(|()| files)
+}
+
+fn last_checks(
+    pipeline: &Pipeline,
+    game: &Game,
+    diagnostics: &mut Diagnostics,
+) -> Result<(), Diagnostics> {
     let is_used = |name: &str| game.vars().slot(name).is_none_or(|slot| slot.was_read());
     diagnostics.push(game.check_assertions());
     diagnostics.stop_on_errors()?;
@@ -123,94 +143,5 @@ pub fn pages<'d>(
             remedy,
         ));
     }
-    Ok(files)
-}
-
-/// Where one kind of build writes. It replaces and clears only its own kind's files.
-pub struct Destination<'p> {
-    pipeline: &'p Pipeline,
-    pub folder: Box<Path>,
-    prefix: &'static str,
-    is_elsewhere: bool,
-}
-
-impl<'p> Destination<'p> {
-    pub fn new(pipeline: &'p Pipeline, out: Option<&Path>, changed: bool) -> Self {
-        let prefix = match (changed, pipeline.only.is_empty()) {
-            _ if pipeline.overrides.proof => "proof-",
-            (true, _) => "changed-",
-            (false, false) => "only-",
-            (false, true) => "",
-        };
-        Self {
-            pipeline,
-            folder: pipeline.out_folder(out).into(),
-            prefix,
-            is_elsewhere: out.is_some(),
-        }
-    }
-
-    pub fn pdf_name(&self, stock: Stock) -> String {
-        format!("{}{}.pdf", self.prefix, stock.name())
-    }
-
-    fn manifest_name(&self) -> String {
-        format!("{}manifest.json", self.prefix)
-    }
-
-    /// A PDF for each of `files` in turn, then the manifest and any cut files.
-    pub fn outputs(&self, game: &Game, files: &[PrintFile]) -> Result<Vec<Output>, Diagnostic> {
-        let pdf = |file: &PrintFile| {
-            Ok(Output { name: self.pdf_name(file.stock), bytes: pdf::write(file, &game.settings)? })
-        };
-        let mut outputs: Vec<Output> = files.iter().map(pdf).collect::<Result<_, Diagnostic>>()?;
-        let manifest = Manifest::new(
-            &game.settings.title.value,
-            outputs.iter().map(|output| output.name.as_str()).zip(files),
-        );
-        let manifest = Output::json(&self.manifest_name(), &manifest)?;
-        outputs.push(manifest);
-        for file in files {
-            for (index, page) in file.pages.iter().enumerate() {
-                let Some(cuts) = &page.cut_file else { continue };
-                let bytes = svg::write(cuts, page.size).map_err(Diagnostic::fault)?.into();
-                outputs
-                    .push(Output { name: cut_file_name(&self.pdf_name(file.stock), index), bytes });
-            }
-        }
-        Ok(outputs)
-    }
-
-    pub fn write(
-        &self,
-        outputs: &[Output],
-        last_build: Option<&LastBuild>,
-    ) -> Result<(), Diagnostic> {
-        // A proof is not what goes on the table.
-        let last_build = last_build
-            .filter(|_| !self.pipeline.overrides.proof)
-            .map(LastBuild::output)
-            .transpose()?;
-        let pdfs = Stock::ALL.map(|stock| self.pdf_name(stock));
-        let mut earlier = output::written_earlier(&self.folder, &self.manifest_name());
-        if self.prefix == "changed-" && !earlier.is_empty() {
-            earlier.push(SWAP_LIST.into());
-        }
-        let is_own_kind = |name: &String| {
-            let is_cut_file = |pdf: &String| {
-                name.starts_with(&pdf.replace(".pdf", "-cut-")) && name.ends_with(".svg")
-            };
-            pdfs.contains(name)
-                || pdfs.iter().any(is_cut_file)
-                || *name == self.manifest_name()
-                || name == SWAP_LIST
-        };
-        earlier
-            .retain(|name| is_own_kind(name) && outputs.iter().all(|output| output.name != *name));
-        output::replace(&self.folder, outputs.iter().chain(&last_build), &earlier)?;
-        if last_build.is_some() {
-            LastBuild::remember_folder(self.pipeline, self.is_elsewhere.then_some(&self.folder));
-        }
-        Ok(())
-    }
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use super::args::CalibrateArgs;
 use super::pipeline::Pipeline;
 use crate::base::Diagnostics;
-use crate::export::output::{self, Output};
+use crate::export::output::{Output, Staging};
 use crate::export::pdf;
 use crate::game::Backs;
 use crate::impose::calibration;
@@ -23,7 +23,10 @@ pub fn calibrate(
     diagnostics.stop_on_errors()?;
     let bytes = pdf::write(&calibration(&game.settings, &mut studio)?, &game.settings)?;
     let folder = pipeline.out_folder(args.out.out.as_deref());
-    output::replace(&folder, [&Output { name: FILE.into(), bytes }], &[])?;
+    pipeline.check_out_folder(args.out.out.as_deref(), &folder)?;
+    let mut staging = Staging::new(&folder, [])?;
+    staging.add(&Output { name: FILE.into(), bytes })?;
+    staging.commit()?;
     Ok(format!(
         "Wrote {}. Print it on both sides, and follow the steps on its back.\n",
         folder.join(FILE).display()

@@ -20,6 +20,7 @@ use crate::files::slashed;
 use crate::game::{Backs, Kind};
 use crate::layout::Drawing;
 
+const SAVED_OBJECT: &str = "saved-object.json";
 const SHOP_DPI: f32 = 300.0;
 /// The shops cut poker cards to this; ours may be a little smaller, and the bleed makes it up.
 const SHOP_TRIM: Size = Size::mm(63.5, 88.9);
@@ -99,19 +100,25 @@ pub fn export(args: &ExportArgs, diagnostics: &mut Diagnostics) -> Result<String
         diagnostics.push(game.check_assertions());
         let drawings = suitable(format, &drawings, diagnostics);
         diagnostics.stop_on_errors()?;
-        let mut staging = Staging::new(&folder)?;
+        pipeline.check_out_folder(args.out.as_deref(), &folder)?;
+        let manifest = format!("{}-manifest.json", format.name());
+        // A downloaded manifest may name anything.
+        let is_own_kind = |name: &String| {
+            [".png", ".svg", SAVED_OBJECT, &manifest].iter().any(|ending| name.ends_with(ending))
+        };
+        let mut staging = Staging::new(
+            &folder,
+            written_earlier(&folder, &manifest).into_iter().filter(is_own_kind),
+        )?;
         let files = match format {
             ExportFormat::Tts => {
                 table(args, &drawings, &game.settings.title.value, &folder, &mut staging)?
             }
             _ => pictures(args, &drawings, &mut staging)?,
         };
-        let manifest = format!("{}-manifest.json", format.name());
-        let mut stale = written_earlier(&folder, &manifest);
-        stale.retain(|name| *name != manifest && files.iter().all(|file| file.path != *name));
         staging
             .add(&Output::json(&manifest, &json!({ "generator": GENERATOR, "files": files }))?)?;
-        staging.commit(&stale)?;
+        staging.commit()?;
         Ok(format!(
             "Wrote {} to {}, listed in {manifest}.\n",
             counted(files.len(), "file"),
@@ -232,7 +239,7 @@ fn table(
     }
     decks.iter().try_for_each(|deck| table.add_deck(deck))?;
     table.sheets.push(Output::json(
-        "saved-object.json",
+        SAVED_OBJECT,
         &json!({ "SaveName": title, "ObjectStates": table.objects }),
     )?);
     table.sheets.iter().try_for_each(|output| staging.add(output))?;

@@ -9,17 +9,18 @@ use super::baseline::Baseline;
 use super::pipeline::Pipeline;
 use crate::base::Diagnostic;
 use crate::export::output::Output;
-use crate::files::digest;
-use crate::printed::{Diff, KitRecord};
+use crate::files::{digest, read_ordinary};
+use crate::printed::{Diff, KitRecord, PieceRecord};
 
 pub const FILE: &str = ".last-build";
 
 #[derive(Serialize, Deserialize)]
-pub struct LastBuild {
+#[serde(bound(deserialize = "P: Deserialize<'de> + Default"))]
+pub struct LastBuild<P = PieceRecord> {
     /// Empty for the whole kit.
     pub only: Vec<String>,
     /// The game as it was drawn.
-    pub kit: KitRecord,
+    pub kit: KitRecord<P>,
     /// What is on the table after this build, where that is not all of `kit`.
     pub table: Option<KitRecord>,
     /// A digest of the baseline at the time.
@@ -27,17 +28,26 @@ pub struct LastBuild {
     pub by_watch: bool,
 }
 
-impl LastBuild {
-    pub fn new(pipeline: &Pipeline, kit: KitRecord, on_table: Option<&Baseline>) -> Self {
+impl<P: Serialize> LastBuild<P> {
+    pub fn output(&self) -> Result<Output, Diagnostic> {
+        Ok(Output {
+            name: FILE.into(),
+            bytes: serde_json::to_vec(self).map_err(Diagnostic::fault)?,
+        })
+    }
+
+    pub fn new(pipeline: &Pipeline, kit: KitRecord<P>, on_table: Option<&Baseline>) -> Self {
         Self {
             only: pipeline.only.clone(),
             kit,
             table: None,
-            baseline: Self::digest_of(on_table),
+            baseline: LastBuild::digest_of(on_table),
             by_watch: false,
         }
     }
+}
 
+impl LastBuild {
     pub fn digest_of(on_table: Option<&Baseline>) -> String {
         let pieces = on_table.into_iter().flat_map(|baseline| baseline.kit.pieces());
         digest(
@@ -46,13 +56,6 @@ impl LastBuild {
                 .collect::<String>()
                 .as_bytes(),
         )
-    }
-
-    pub fn output(&self) -> Result<Output, Diagnostic> {
-        Ok(Output {
-            name: FILE.into(),
-            bytes: serde_json::to_vec(self).map_err(Diagnostic::fault)?,
-        })
     }
 
     /// Whether this was built on purpose and is not recorded yet, so may be at the printer now.
@@ -69,7 +72,7 @@ impl LastBuild {
     /// `None` if this game was not built there.
     pub fn read(pipeline: &Pipeline, folder: &Path) -> Result<Option<Self>, Diagnostic> {
         let path = folder.join(FILE);
-        let Ok(bytes) = fs::read(&path) else { return Ok(None) };
+        let Ok(bytes) = read_ordinary(&path) else { return Ok(None) };
         let build: Self = serde_json::from_slice(&bytes).map_err(|error| {
             Diagnostic::error(
                 format!("cannot read `{}`: {error}", path.display()),

@@ -5,6 +5,7 @@ mod baseline;
 mod build;
 mod calibrate;
 mod changes;
+mod destination;
 mod export;
 mod last_build;
 mod pipeline;
@@ -24,6 +25,8 @@ use clap::{CommandFactory, Parser};
 use crate::base::Diagnostics;
 use args::{Cli, Command};
 
+const STACK: usize = 32 << 20;
+
 /// Runs cropmark as if from a shell. The first of `args` is the program's name.
 ///
 /// Results go to standard output and diagnostics to standard error. The status is 0 when done,
@@ -37,8 +40,16 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitC
             return ExitCode::from(error.exit_code() as u8);
         }
     };
+    // Expressions and templates may nest deeply, on any thread and on any system.
+    match rayon::ThreadPoolBuilder::new().stack_size(STACK).build() {
+        Ok(pool) => pool.install(|| report(&command)),
+        Err(_) => report(&command),
+    }
+}
+
+fn report(command: &Command) -> ExitCode {
     let mut diagnostics = Diagnostics::default();
-    let result = match &command {
+    let result = match command {
         Command::Build(args) => build::build(args, &mut diagnostics),
         Command::Check(job) => build::check(job, &mut diagnostics),
         Command::Printed(args) => printed::printed(args, &mut diagnostics),
@@ -60,8 +71,15 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitC
     let _ = write!(io::stderr(), "{diagnostics}");
     match report {
         Some(report) => {
-            let _ = write!(io::stdout(), "{report}");
-            ExitCode::SUCCESS
+            match io::stdout().write_all(report.as_bytes()).and_then(|()| io::stdout().flush()) {
+                // A closed pipe has had all that it wanted, and a full disk has not.
+                Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                    let _ =
+                        writeln!(io::stderr(), "error: cannot write to standard output: {error}");
+                    ExitCode::FAILURE
+                }
+                _ => ExitCode::SUCCESS,
+            }
         }
         None => {
             let _ = writeln!(

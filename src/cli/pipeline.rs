@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use super::args::{Input, Job, Target};
 use super::progress::Progress;
 use crate::base::{Diagnostic, Diagnostics};
-use crate::files::Project;
+use crate::files::{Project, is_within};
 use crate::game::{self, Component, Game, Overrides};
 use crate::layout::{Drawing, Studio};
-use crate::printed::KitRecord;
+use crate::printed::{KitRecord, PieceRecord};
 
 /// One version of a game, as the command line describes it.
 pub struct Pipeline {
@@ -23,14 +23,16 @@ pub struct Drawn<'g> {
     pub game: &'g Game,
     pub studio: Studio<'g>,
     pub drawings: Vec<Drawing<'g>>,
-    /// Has a piece for each drawing, in the same order.
-    pub record: KitRecord,
 }
 
 impl From<&Target> for Pipeline {
     fn from(target: &Target) -> Self {
         let overrides = Overrides { variant: target.variant.clone(), ..Overrides::default() };
-        Self { project: Project::new(&target.file), overrides, only: Vec::new() }
+        Self {
+            project: Project::new(&target.file, &target.allow_read),
+            overrides,
+            only: Vec::new(),
+        }
     }
 }
 
@@ -71,6 +73,17 @@ impl Pipeline {
         folder
     }
 
+    /// Refuses a `folder` that a link in the project leads out of the output folder.
+    pub fn check_out_folder(&self, out: Option<&Path>, folder: &Path) -> Result<(), Diagnostic> {
+        match out {
+            Some(out) if is_within(folder, out) => Ok(()),
+            _ => self
+                .project
+                .writable(folder.strip_prefix(self.project.folder()).unwrap_or(folder))
+                .map(drop),
+        }
+    }
+
     pub fn load(&self, diagnostics: &mut Diagnostics) -> Result<Game, Diagnostics> {
         let game = game::load(&self.project, &self.overrides, diagnostics)?;
         self.only
@@ -93,18 +106,33 @@ impl Pipeline {
         );
         let drawings = studio.draw(wanted, || progress.advance(), diagnostics);
         drop(progress);
-        let mut record = KitRecord::of(&game, &drawings, wanted);
+        then(Drawn { game: &game, studio, drawings }, diagnostics)
+    }
+
+    /// Has a piece for each drawing, in the same order and in the form that `keep` gives it.
+    pub fn record_as<P: Default + Send>(
+        &self,
+        game: &Game,
+        drawings: &[Drawing],
+        keep: impl Fn(PieceRecord) -> P + Sync,
+    ) -> KitRecord<P> {
+        let mut record =
+            KitRecord::of(game, drawings, |component| self.includes(&component.id), keep);
         record.file = self.project.unusual_game_file();
         record.variant.clone_from(&self.overrides.variant);
         for component in &mut record.components {
             component.set = self.overrides.vars.iter().cloned().collect();
         }
-        then(Drawn { game: &game, studio, drawings, record }, diagnostics)
+        record
+    }
+
+    pub fn record_of(&self, drawn: &Drawn) -> KitRecord {
+        self.record_as(drawn.game, &drawn.drawings, |piece| piece)
     }
 
     pub fn record(&self, diagnostics: &mut Diagnostics) -> Result<KitRecord, Diagnostics> {
         self.draw(diagnostics, |drawn, diagnostics| {
-            diagnostics.stop_on_errors().map(|()| drawn.record)
+            diagnostics.stop_on_errors().map(|()| self.record_of(&drawn))
         })
     }
 }

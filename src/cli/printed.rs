@@ -9,7 +9,7 @@ use super::last_build::{self, LastBuild};
 use super::pipeline::Pipeline;
 use super::summary::counted;
 use crate::base::{Diagnostic, Diagnostics};
-use crate::export::output::{self, Output};
+use crate::export::output::{Output, Staging};
 use crate::game::{Backs, variant_names};
 use crate::printed::{Diff, KitRecord, LOCK_FILE, Lock};
 
@@ -63,7 +63,11 @@ pub fn printed(args: &PrintedArgs, diagnostics: &mut Diagnostics) -> Result<Stri
         None => built,
     });
     let lock = Output { name: LOCK_FILE.into(), bytes: lock.to_text()?.into() };
-    output::replace(&Path::new(".").join(pipeline.project.folder()), [&lock], &[])?;
+    let folder = Path::new(".").join(pipeline.project.folder());
+    let mut staging = Staging::new(&folder, [LOCK_FILE.into()])?;
+    staging.add(&lock)?;
+    staging.sync()?;
+    staging.commit()?;
     Ok(report)
 }
 

@@ -1,13 +1,17 @@
 //! `new` and `template`: files to start editing from. Neither ever overwrites one.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::args::{NewArgs, SchemaKind, TemplateArgs};
+use super::summary::counted;
 use crate::base::{Diagnostic, Diagnostics};
 use crate::files::spreadsheet::{Cell, Grid, Options};
-use crate::files::{GAME_FILE, Project, builtin_template_text, slashed};
+use crate::files::{
+    GAME_FILE, Project, builtin_template_text, is_picture_path, is_within, resolve, slashed,
+};
 use crate::game::{MAKING_KEYS, encoding, field_names};
 
 const STARTER: &str = include_str!("starter.toml");
@@ -20,7 +24,19 @@ const SYNONYMS: [(&str, &[&str]); 5] = [
     ("icon", &["emoji", "image", "art", "图标"]),
     (
         "text",
-        &["effect", "rules", "ability", "abilities", "description", "desc", "效果", "描述", "说明"],
+        &[
+            "effect",
+            "rules",
+            "rules_text",
+            "card_text",
+            "ability",
+            "abilities",
+            "description",
+            "desc",
+            "效果",
+            "描述",
+            "说明",
+        ],
     ),
 ];
 
@@ -39,7 +55,7 @@ impl SchemaKind {
         } else {
             ".schemas/template.json"
         };
-        if !folder.join(name).exists() {
+        if !folder.join(name).exists() && is_within(&folder.join(name), folder) {
             create(&folder.join(name), self.text().as_bytes())?;
         }
         Ok(format!("#:schema {way_up}{name}\n"))
@@ -61,7 +77,8 @@ pub fn new(args: &NewArgs) -> Result<String, Diagnostics> {
 
 /// The game file, and what to tell the user about it.
 fn around_spreadsheet(args: &NewArgs, sheet: &Path) -> Result<(String, String), Diagnostics> {
-    let (here, name) = (Project::new(sheet), Path::new(sheet.file_name().unwrap_or_default()));
+    let (here, name) =
+        (Project::new(sheet, &[sheet.into()]), Path::new(sheet.file_name().unwrap_or_default()));
     let options = Options {
         worksheet: args.sheet.clone(),
         encoding: args.encoding.as_deref().map(encoding).transpose()?,
@@ -126,6 +143,7 @@ fn around_spreadsheet(args: &NewArgs, sheet: &Path) -> Result<(String, String), 
                 "Copied the spreadsheet in. From now on edit {}, not the original.\n",
                 copy.display()
             );
+            notes += &copy_pictures(&grid, &here, &args.folder)?;
             name.to_owned()
         }
     };
@@ -144,6 +162,25 @@ fn around_spreadsheet(args: &NewArgs, sheet: &Path) -> Result<(String, String), 
         toml::Value::Table(mapping),
     );
     Ok((game, notes.lines().map(|line| crate::base::printable(line) + "\n").collect()))
+}
+
+/// Those that the cells name, and that lie in or below the spreadsheet's folder.
+fn copy_pictures(grid: &Grid, from: &Project, to: &Path) -> Result<String, Diagnostic> {
+    let named = grid.rows.iter().flatten().map(Cell::text).filter(|text| is_picture_path(text));
+    let paths: BTreeSet<PathBuf> = named.map(|text| resolve(Path::new(""), text)).collect();
+    let mut copied = 0;
+    for path in paths.iter().filter(|path| is_within(&to.join(path), to) && !to.join(path).exists())
+    {
+        if let Ok(bytes) = from.bytes(path) {
+            create(&to.join(path), &bytes)?;
+            copied += 1;
+        }
+    }
+    Ok(if copied == 0 {
+        String::new()
+    } else {
+        format!("Copied {} in too.\n", counted(copied, "picture"))
+    })
 }
 
 /// As opposed to emoji or paths. Words would print as they stand, in the art's place.
@@ -168,9 +205,9 @@ fn holds_only_words(grid: &Grid, column: &str) -> bool {
 pub fn template(args: &TemplateArgs) -> Result<String, Diagnostics> {
     let name = args.name.trim_start_matches("builtin:").trim().to_lowercase();
     let text = builtin_template_text(&name).map_err(Diagnostic::into_wrong_call)?;
-    let project = Project::new(&args.file);
+    let project = Project::new(&args.file, &[]);
     project.game_bytes()?;
-    let path = project.folder().join("templates").join(format!("{name}.toml"));
+    let path = project.writable(&Path::new("templates").join(format!("{name}.toml")))?;
     create(&path, (SchemaKind::Template.install(project.folder(), "../")? + text).as_bytes())?;
     Ok(format!(
         "Wrote {}, which now takes the built-in's place in this game; `diff` counts that as a change.\n",

@@ -33,6 +33,7 @@ impl Side {
             paper.map(|paper| Item::Fill(paper, FillRule::EvenOdd, Paint::Solid(Color::WHITE))),
         );
         frame.push(Item::Group(Group::new(Transform::identity(), drawing.pages[page].clone())));
+        frame.folds(&drawing.folds);
         Self { frame: Arc::new(frame), trim: drawing.size }
     }
 

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::image::{Names, Side, png};
 use super::output::Output;
 use crate::base::Diagnostic;
-use crate::layout::Drawing;
+use crate::layout::{Drawing, plain_text};
 
 const COLUMNS: usize = 10;
 const ROWS: usize = 7;
@@ -109,5 +109,5 @@ impl Table<'_> {
 
 /// The game reads [b] and the like as markup, unless something follows the bracket.
 fn plain(name: &str) -> String {
-    name.replace('[', "[\u{200b}")
+    plain_text(name).replace('[', "[\u{200b}")
 }

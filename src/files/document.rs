@@ -10,6 +10,9 @@ use toml::de::{DeTable, DeValue};
 
 use crate::base::{Diagnostic, Diagnostics, Source, Span, closest, suggest};
 
+const MOST_SYNTAX_ERRORS: usize = 100;
+const MOST_KEYS: usize = 5_000;
+
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub span: Span,
@@ -47,7 +50,7 @@ impl Table {
         let (root, errors) = DeTable::parse_recoverable(&source.text);
         let mut diagnostics = Diagnostics::default();
         let mut last_line = 0;
-        for error in errors {
+        for error in errors.into_iter().take(MOST_SYNTAX_ERRORS) {
             let span = Span::new(source, error.span().map_or(0, |span| span.start));
             // Further errors on a line only follow from its first.
             if std::mem::replace(&mut last_line, span.line()) != last_line {
@@ -241,6 +244,10 @@ fn dedented(text: &str) -> String {
 }
 
 fn convert_table(table: DeTable, span: Span, source: &Arc<Source>) -> Result<Table, Diagnostic> {
+    if table.len() > MOST_KEYS {
+        let message = format!("this table has more than the limit of {MOST_KEYS} keys");
+        return Err(Diagnostic::limit(message, "split it").at(&span));
+    }
     let entries = (table.into_iter())
         .map(|(key, value)| Ok((Key::from(key.into_inner()), convert(value, source)?)))
         .collect::<Result<_, Diagnostic>>()?;

@@ -57,7 +57,9 @@ impl Revision {
 }
 
 fn git(folder: &Path, args: &[&str]) -> Result<Vec<u8>, String> {
-    let output = Command::new("git").arg("-C").arg(folder).args(args).output();
+    // A partial clone would fetch what it lacks, from wherever its configuration says.
+    let offline = [("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", "none")];
+    let output = Command::new("git").envs(offline).arg("-C").arg(folder).args(args).output();
     let output = output.map_err(|error| format!("git did not run ({error})"))?;
     if output.status.success() {
         return Ok(output.stdout);

@@ -2,6 +2,7 @@
 
 mod builtin;
 mod document;
+mod fence;
 mod git;
 mod inputs;
 pub mod spreadsheet;
@@ -15,6 +16,7 @@ use sha2::{Digest, Sha256};
 
 pub use builtin::{BUNDLED_FONTS, builtin_template, builtin_template_names, builtin_template_text};
 pub use document::{Data, Entry, Key, Table, overlay};
+pub use fence::{check_size, is_within, read_limited, read_ordinary};
 pub use inputs::Inputs;
 
 use crate::base::{Diagnostic, Diagnostics, Source, Span, closest};
@@ -31,6 +33,8 @@ const PICTURE_ENDINGS: [&str; 13] = [
 pub struct Project {
     folder: PathBuf,
     game_file: PathBuf,
+    /// Outside the folder, what the user lets the project read.
+    allowed: Vec<PathBuf>,
     /// Where to read from, if not the disk.
     revision: Option<Revision>,
     inputs: Mutex<Inputs>,
@@ -38,12 +42,18 @@ pub struct Project {
 
 impl Project {
     /// `path` is a game file, or a folder that holds a `cards.toml`.
-    pub fn new(path: &Path) -> Self {
+    pub fn new(path: &Path, allowed: &[PathBuf]) -> Self {
         let (folder, game_file) = match (path.parent(), path.file_name()) {
             (Some(folder), Some(name)) if !path.is_dir() => (folder.into(), name.into()),
             _ => (path.into(), GAME_FILE.into()),
         };
-        Self { folder, game_file, revision: None, inputs: Mutex::default() }
+        Self {
+            folder,
+            game_file,
+            allowed: allowed.into(),
+            revision: None,
+            inputs: Mutex::default(),
+        }
     }
 
     /// The same project, as it was at a git revision.
@@ -52,6 +62,7 @@ impl Project {
         Ok(Self {
             folder: self.folder.clone(),
             game_file: self.game_file.clone(),
+            allowed: self.allowed.clone(),
             revision,
             inputs: Mutex::default(),
         })
@@ -117,16 +128,52 @@ impl Project {
     }
 
     pub fn exists(&self, path: &Path) -> bool {
-        self.inputs().note(&self.folder.join(path));
-        self.folder.join(path).exists()
+        let full = self.folder.join(path);
+        // A link that leads outside is there, and reading it says what is wrong with it.
+        if self.check_access(path).is_err() {
+            return fence::stays_inside(path);
+        }
+        self.inputs().note(&full);
+        full.exists()
+    }
+
+    fn check_access(&self, path: &Path) -> Result<(), Diagnostic> {
+        let full = self.folder.join(path);
+        // Looking a network path up would already reach out to its server.
+        let own = Some(&self.folder).filter(|_| fence::stays_inside(path));
+        if own.into_iter().chain(&self.allowed).any(|folder| is_within(&full, folder)) {
+            return Ok(());
+        }
+        Err(Diagnostic::error(
+            format!("`{}` leads outside the game's folder", self.name(path)),
+            "copy the file in; or, if you trust this game, name the other folder with --allow-read",
+        ))
+    }
+
+    /// The full path of a file or folder that we may write, since no link leads it elsewhere.
+    pub fn writable(&self, path: &Path) -> Result<PathBuf, Diagnostic> {
+        Some(self.folder.join(path)).filter(|full| is_within(full, &self.folder)).ok_or_else(|| {
+            let message =
+                format!("`{}` is a link that leads outside the game's folder", self.name(path));
+            Diagnostic::error(
+                message,
+                "remove the link; or, for output, name the folder with --out",
+            )
+        })
     }
 
     pub fn bytes(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
-        if let Some(revision) = &self.revision {
-            return revision.read(path);
-        }
+        self.check_access(path)?;
+        let bytes = match &self.revision {
+            Some(revision) => revision.read(path)?,
+            None => self.read(path)?,
+        };
+        check_size(path, &self.name(path), bytes.len() as u64).map(|()| bytes)
+    }
+
+    fn read(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
         self.inputs().note(&self.folder.join(path));
-        fs::read(self.folder.join(path)).map_err(|error| {
+        read_ordinary(&self.folder.join(path)).map_err(|error| {
             let name = self.name(path);
             if error.kind() == ErrorKind::NotFound {
                 Diagnostic::error(
@@ -141,15 +188,15 @@ impl Project {
     }
 
     /// The files in and below `folder`, sorted. A folder that does not exist has none.
-    pub fn list(&self, folder: &Path) -> Vec<PathBuf> {
+    pub fn list(&self, folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+        self.check_access(folder)?;
         if let Some(revision) = &self.revision {
-            return revision.list(folder);
+            return Ok(revision.list(folder));
         }
         let folder = self.folder.join(folder);
         self.inputs().note(&folder);
-        inputs::files_below(&folder)
-            .filter_map(|path| Some(path.strip_prefix(&self.folder).ok()?.to_owned()))
-            .collect()
+        let inside = |path: PathBuf| Some(path.strip_prefix(&self.folder).ok()?.to_owned());
+        Ok(inputs::files_below(&folder).filter_map(inside).collect())
     }
 
     /// What messages call a file: its path from where the user stands.

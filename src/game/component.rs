@@ -235,7 +235,11 @@ impl Declared {
             }
             let fallback_id = || format!("{}-{}", head.id, index + 1);
             pieces.extend(declared.resolve(head.kind, fallback_id, &mut errors));
+            let is_past_a_limit = errors.is_past_a_limit();
             diagnostics.push(errors.about(&declared.label));
+            if is_past_a_limit {
+                break;
+            }
         }
         let title = diagnostics.keep(head.title.read(scope, to_text)).unwrap_or_default();
         Component {

@@ -1,15 +1,15 @@
 //! What expressions see as `kit` and `component`: components, their totals and their pieces.
 
-use std::collections::BTreeSet;
-use std::sync::{Arc, Weak};
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use minijinja::value::{Enumerator, Object, ObjectRepr, from_args};
 use minijinja::{Error, ErrorKind, State, Value};
 
 use super::Printing;
 use super::component::{Declared, DeclaredPiece};
-use super::expr::trace::{self, Read};
-use super::expr::{Scope, failure, from_length, is_present, to_list, to_number, to_text};
+use super::expr::trace::{self, Read, Trace};
+use super::expr::{Scope, budget, failure, from_length, is_present, to_list, to_number, to_text};
 use crate::base::{Diagnostic, Diagnostics, Length, suggest};
 use crate::files::{Key, is_picture_path};
 
@@ -24,6 +24,31 @@ pub struct Kit {
     pub title: Arc<Scope>,
     pub printing: Printing,
     pub icon_names: Vec<Key>,
+    /// What components were asked, by component and path, so that a total on every card is added up once.
+    pub answers: Mutex<HashMap<(usize, String), (Value, Arc<Trace>)>>,
+}
+
+type Answer = Result<Option<Value>, Diagnostics>;
+
+impl Kit {
+    fn remembered(
+        &self,
+        question: (usize, String),
+        get: impl FnOnce() -> Answer,
+    ) -> (Answer, Arc<Trace>) {
+        let answers = || self.answers.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((value, behind)) = answers().get(&question).cloned() {
+            return (Ok(Some(value)), behind);
+        }
+        let pieces = self.components[question.0].pieces.len();
+        let (answer, behind) =
+            trace::record(|| budget::spend(pieces).map_err(Diagnostics::from).and_then(|()| get()));
+        let behind = Arc::new(behind);
+        if let Ok(Some(value)) = &answer {
+            answers().insert(question, (value.clone(), behind.clone()));
+        }
+        (answer, behind)
+    }
 }
 
 /// The views hold the kit weakly, because the kit's own values may hold them.
@@ -75,12 +100,21 @@ impl View {
     }
 
     /// Records a value that comes out of this view as one read, whatever was read to get it.
+    /// `question` is the `step` with all its arguments.
     fn traced(
         &self,
-        step: &str,
+        (step, question): (&str, &str),
         get: impl FnOnce() -> Result<Option<Value>, Diagnostics>,
     ) -> Result<Option<Value>, Diagnostics> {
-        let (value, behind) = trace::record(get);
+        let (value, behind) = match (&self.focus, self.kit.upgrade()) {
+            (Focus::Component(index, _) | Focus::PiecesById(index), Some(kit)) => {
+                kit.remembered((*index, format!("{}.{question}", self.path)), get)
+            }
+            _ => {
+                let (value, behind) = trace::record(get);
+                (value, behind.into())
+            }
+        };
         if let Ok(Some(value)) = &value
             && Self::path_of(value).is_none()
         {
@@ -303,7 +337,7 @@ impl Object for View {
         let value = match (&self.focus, key.as_str()) {
             // Variables record themselves, and an id is part of every path.
             (Focus::Vars, _) | (Focus::Component(..), Some("id")) => self.get(&kit, key),
-            _ => self.traced(&key.to_string(), || self.get(&kit, key)),
+            _ => self.traced((&key.to_string(), &format!("{key:?}")), || self.get(&kit, key)),
         };
         value.unwrap_or_else(|errors| Some(failure(errors).into()))
     }
@@ -328,8 +362,10 @@ impl Object for View {
         let (Focus::Component(index, _), Some(kit)) = (&self.focus, self.kit.upgrade()) else {
             return Err(ErrorKind::UnknownMethod.into());
         };
+        let question = format!("{method}{:?}", Vec::from_iter(args.iter().map(Value::to_string)));
         if method == "table" {
-            let table = self.traced("table", || self.table(&kit, *index, args).map(Some));
+            let table =
+                self.traced(("table", &question), || self.table(&kit, *index, args).map(Some));
             return table.map(Option::unwrap_or_default).map_err(failure);
         }
         let (field, equal_to) = match method {
@@ -337,7 +373,7 @@ impl Object for View {
             "where" => from_args(args).map(|(field, value): (&str, Value)| (field, Some(value)))?,
             _ => return Err(ErrorKind::UnknownMethod.into()),
         };
-        let value = self.traced(&format!("sum({field})"), || {
+        let value = self.traced((&format!("sum({field})"), &question), || {
             self.sum_or_narrow(&kit, *index, field, equal_to).map(Some)
         });
         value.map(Option::unwrap_or_default).map_err(failure)

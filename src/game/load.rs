@@ -11,7 +11,7 @@ use super::palette::{ColorSlots, Palette};
 use super::settings::{self, Sections, check_format};
 use super::{Backs, Component, Flip, Game, Guide, Kind, Located, Printing, variant};
 use crate::base::{Color, Diagnostic, Diagnostics, Length, Size, Source, Span, suggest};
-use crate::files::{Data, Entry, Project, Table, overlay};
+use crate::files::{Data, Entry, Key, Project, Table, overlay};
 
 /// Copies of all pieces together.
 pub const MOST_PIECES: usize = 100_000;
@@ -84,6 +84,10 @@ pub fn load(
         diagnostics.push(Diagnostic::error("this game has nothing to print", remedy).at(&start));
     }
 
+    if declared.iter().map(|component| component.pieces.len().max(1)).sum::<usize>() > MOST_PIECES {
+        let message = format!("the game has more than the limit of {MOST_PIECES} pieces");
+        return Err(Diagnostic::limit(message, "split it into several games").at(&start).into());
+    }
     let title = game.take("title").map_or_else(|| Formula::fixed("", &start), Formula::compile);
     let palette = Arc::new(Palette::default());
     let kit = link(declared, vars, &title, &palette, printing.clone(), &icons);
@@ -97,6 +101,9 @@ pub fn load(
     let components: Vec<Component> =
         kit.components.iter().map(|declared| declared.resolve(&kit.vars, diagnostics)).collect();
     check_piece_limit(&components)?;
+    if diagnostics.is_past_a_limit() {
+        diagnostics.stop_on_errors()?;
+    }
 
     let title = Located {
         value: diagnostics.keep(title.read(&kit.vars, to_text)).unwrap_or_default(),
@@ -149,14 +156,18 @@ fn declare_components(
 ) -> Vec<Declared<Bindings>> {
     // Which rows a deck has must be known before any deck's totals, so here there is no `kit`.
     let vars = Scope::root(BTreeSet::new()).with_vars(vars.clone());
-    let mut declared = Vec::new();
+    let (mut declared, mut pieces) = (Vec::new(), 0);
     for kind in Kind::ALL {
         let (tables, changes) = (
             document.sections(kind.keys().0, diagnostics),
             variant.section(kind.keys().0, diagnostics),
         );
         for component in variant::apply_to_components(kind, tables, changes, diagnostics) {
-            declared.push(Declared::read(kind, component, (project, &vars), diagnostics));
+            if pieces <= MOST_PIECES {
+                let component = Declared::read(kind, component, (project, &vars), diagnostics);
+                pieces += component.pieces.len().max(1);
+                declared.push(component);
+            }
         }
     }
     declared.sort_by(|a, b| a.head.span.position().cmp(&b.head.span.position()));
@@ -179,8 +190,9 @@ fn link(
     icons: &Table,
 ) -> Arc<Kit> {
     let pieces = declared.iter().flat_map(|component| &component.pieces);
-    let root =
-        Scope::root(pieces.flat_map(|piece| &piece.fields).map(|(name, _)| name.clone()).collect());
+    let vocabulary: foldhash::HashSet<&Key> =
+        pieces.flat_map(|piece| &piece.fields).map(|(name, _)| name).collect();
+    let root = Scope::root(vocabulary.into_iter().cloned().collect());
     Arc::new_cyclic(|kit| {
         let color_of = ("color_of", Value::from_dyn_object(palette.clone()));
         let vars =
@@ -196,6 +208,7 @@ fn link(
             title: vars.with_data("[game]".into(), vec![("title".into(), title.clone())]),
             vars,
             printing,
+            answers: Default::default(),
             icon_names: icons.entries.iter().map(|(name, _)| name.clone()).collect(),
         }
     })

@@ -8,7 +8,7 @@ use pulldown_cmark::{Alignment, Event, HeadingLevel, LinkType, Options, Parser, 
 use unicode_width::UnicodeWidthChar;
 
 use super::expr::{Formula, Scope, expression_ranges, to_text};
-use crate::base::{Diagnostics, Length, Source, Span};
+use crate::base::{Diagnostic, Diagnostics, Length, Source, Span};
 use crate::files::{Data, Entry, Project, Table, resolve, slashed};
 
 const PAGE_BREAK: &str = "<!--newpage-->";
@@ -32,11 +32,19 @@ pub fn include(
     let Some(source) = errors.keep(project.text(&path).map_err(|error| error.at(&span))) else {
         return;
     };
+    if source.text.trim().is_empty() {
+        return errors.push(
+            Diagnostic::error(format!("`{}` is empty", source.name), "write something in it")
+                .at(&span),
+        );
+    }
     // Pictures are given their path from the game's folder, as an icon in a text needs.
     let (folder, source) =
         (source.folder.clone(), Source { folder: PathBuf::new(), ..(*source).clone() });
     let takes_title = !component.has("name");
-    let Reader { mut blocks, title, .. } = Reader::read(Arc::new(source), folder, takes_title);
+    let Reader { mut blocks, title, problems, .. } =
+        Reader::read(Arc::new(source), folder, takes_title);
+    errors.push(problems);
     blocks.extend(component.remove("block").map(Entry::into_list).unwrap_or_default());
     component.entries.push(("block".into(), Entry { span, data: Data::List(blocks) }));
     let keys = if component.has("title") { &["name"][..] } else { &["name", "title"] };
@@ -70,6 +78,7 @@ struct Reader {
     alignments: Vec<Alignment>,
     is_code: bool,
     starts_page: bool,
+    problems: Diagnostics,
 }
 
 impl Reader {
@@ -83,10 +92,24 @@ impl Reader {
             );
         }
         let mut reader = Self { source, folder, expressions, takes_title, ..Self::default() };
-        let options = Options::ENABLE_TABLES
-            | Options::ENABLE_STRIKETHROUGH
-            | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
-        for (event, range) in Parser::new_ext(&masked, options).into_offset_iter() {
+        let mut options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
+        // Without a `key:` below it, an opening `---` is a rule, and what follows is to be printed.
+        let first_key = masked.lines().nth(1).and_then(|line| line.split_once(':'));
+        options.set(
+            Options::ENABLE_YAML_STYLE_METADATA_BLOCKS,
+            first_key.is_some_and(|(key, _)| !key.contains(' ')),
+        );
+        let events = Parser::new_ext(&masked, options).into_offset_iter();
+        for (label, definition) in events.reference_definitions().iter() {
+            if masked.to_lowercase().matches(&format!("[{}]", label.to_lowercase())).count() == 1 {
+                let message = format!(
+                    "Markdown takes this line for the address of a link `{label}`, and does not print it"
+                );
+                let warning = Diagnostic::warning(message, "to print it, start it with \\[");
+                reader.problems.push(warning.at(&Span::new(&reader.source, definition.span.start)));
+            }
+        }
+        for (event, range) in events {
             if reader.text.is_empty() {
                 reader.start = range.start;
             }
@@ -104,6 +127,13 @@ impl Reader {
                 self.image(&dest_url, &title, &range)
             }
             _ if self.hidden > 0 => {}
+            Event::Start(Tag::TableRow) => self.check_row(&masked[range]),
+            Event::SoftBreak | Event::HardBreak
+                if self.picture.as_ref().is_some_and(|(.., tag)| *tag == self.text)
+                    && self.marker.is_none() =>
+            {
+                self.paragraph()
+            }
             Event::Start(tag) => self.open(tag, &range),
             Event::End(tag) => self.close(tag),
             Event::Text(text) if self.is_code => {
@@ -252,7 +282,8 @@ impl Reader {
     fn end_list(&mut self) {
         let items = std::mem::take(&mut self.items);
         if !items.is_empty() {
-            self.block(vec![("bullets", Data::List(items))]);
+            let is_quoted = (self.quotes > 0).then_some(("panel", Data::Bool(true)));
+            self.block([("bullets", Data::List(items))].into_iter().chain(is_quoted).collect());
         }
     }
 
@@ -299,6 +330,10 @@ impl Reader {
     }
 
     fn heading(&mut self, level: HeadingLevel) {
+        if !self.lists.is_empty() {
+            self.text = format!("<b>{}</b>", self.text);
+            return self.item();
+        }
         let is_empty = self.text.trim().is_empty();
         let text = self.take_text();
         if level == HeadingLevel::H1
@@ -321,6 +356,19 @@ impl Reader {
             self.text = after.into();
         }
         self.paragraph();
+    }
+
+    /// Markdown drops the cells that a row has too many.
+    fn check_row(&mut self, row: &str) {
+        let row = row.replace("\\|", "");
+        let mut extra = row.trim().trim_start_matches('|').split('|').skip(self.alignments.len());
+        if extra.any(|cell| !cell.trim().is_empty()) {
+            let error = Diagnostic::error(
+                "this row has more cells than the table's head",
+                "write a | within a cell as \\|",
+            );
+            self.problems.push(error.at(&Span::new(&self.source, self.start)));
+        }
     }
 
     fn table(&mut self) {

@@ -31,6 +31,8 @@ pub fn measures(table: &mut Table, span: &Span, errors: &mut Diagnostics) -> Bin
             Diagnostic::error("a box that `holds` a deck takes its size from that", remedy)
                 .at(span),
         );
+        table.remove("holds");
+        return vec![("depth".into(), Formula::fixed(20, span))];
     }
     let decks = holds.clone().into_list();
     let each = |key: &str| {
@@ -53,9 +55,18 @@ pub fn measures(table: &mut Table, span: &Span, errors: &mut Diagnostics) -> Bin
 impl Piece {
     /// Of a box.
     pub fn depth(&self) -> Result<Length, Diagnostics> {
-        let depth = self.fields.get_own("depth").transpose()?.unwrap_or_default();
-        let written = self.fields.slot("depth").and_then(|slot| slot.formula());
-        let depth = to_text(&depth).and_then(|text| length_within(&text, LEAST_DEPTH, MOST_DEPTH));
-        Ok(depth.map_err(|error| error.at(written.map_or(&self.span, |formula| &formula.span)))?)
+        let within = |key: &str, least: Length| -> Result<Length, Diagnostics> {
+            let Some(slot) = self.fields.slot(key) else { return Ok(least) };
+            let length = to_text(&self.fields.resolve(slot)?)
+                .and_then(|text| length_within(&text, least, MOST_DEPTH));
+            Ok(length.map_err(|error| {
+                error.at(slot.formula().map_or(&self.span, |formula| &formula.span))
+            })?)
+        };
+        within("slack", Length::ZERO)?;
+        within("thickness", Length::mm(0.05))?;
+        // The depth is part of the box's look, which reading it records.
+        self.fields.get_own("depth");
+        within("depth", LEAST_DEPTH)
     }
 }

@@ -8,7 +8,7 @@ use crate::layout::Region;
 use crate::layout::frame::{Frame, Item, Path, Point, Segment, Stroke};
 
 pub const LINE_WIDTH: f32 = 0.15;
-pub const FRAME_COLOR: Color = Color::hex(0x33373d);
+pub const FRAME_COLOR: Color = Frame::GUIDE_COLOR;
 const PARTING_COLOR: Color = Color::hex(0xb4b8be);
 /// Between a mark and the pieces, where there is room for it.
 const MARK_GAP: f32 = 1.0;
@@ -45,14 +45,6 @@ pub fn cut_guides(sheet: &Sheet, placements: &[Placement], printing: &Printing, 
         );
     }
     band_guides(sheet, printing, frame);
-}
-
-/// Within standees, and between a front and the back beside it.
-pub fn fold_lines(placements: &[Placement], frame: &mut Frame) {
-    let folds: Vec<Segment> = placements.iter().flat_map(Placement::folds).collect();
-    // The white line beneath keeps the dashes visible on a dark fill.
-    frame.lines(folds.iter().copied(), Stroke::solid(Color::WHITE, 0.3));
-    frame.lines(folds, Stroke { dashes: vec![1.5, 1.0], ..Stroke::solid(FRAME_COLOR, 0.3) });
 }
 
 /// Each piece's trim line, and inside it a tint over the rim that a stray cut may take.

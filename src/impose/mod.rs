@@ -127,7 +127,7 @@ fn front<'d>(Draft { format, marked, placements }: Draft<'d>, printing: &Printin
     let is_for_machine = printing.cutter && marked.is_some();
     match is_for_machine {
         true => cutter::registration_marks(format.page, printing, &mut frame),
-        false => guides::fold_lines(&placements, &mut frame),
+        false => frame.folds(&Vec::from_iter(placements.iter().flat_map(Placement::folds))),
     }
     let cut_file = is_for_machine.then(|| cutter::cut_file(format.page, &placements, printing));
     let has_partings = marked.is_some_and(|sheet| sheet.bands.len() > 1) && !is_for_machine;

@@ -11,6 +11,9 @@ use crate::layout::{Drawing, Region};
 /// Between pieces that cannot share a straight cut, to let the scissors round.
 const SHAPED_GAP: Length = Length::mm(2.0);
 
+const MOST_SHEETS: usize = 20_000;
+const MOST_SIZES: usize = 500;
+
 /// The front of a sheet of paper.
 pub struct Draft<'d> {
     pub format: Format,
@@ -30,7 +33,7 @@ pub fn plan<'d>(
     printing: &Printing,
     diagnostics: &mut Diagnostics,
 ) -> Vec<Draft<'d>> {
-    let mut drafts = Vec::new();
+    let (mut drafts, mut least_sheets) = (Vec::new(), 0.0);
     let (mut lots, mut queues): (Vec<Lot>, Vec<Queue>) = (Vec::new(), Vec::new());
     for component in drawings.chunk_by(|a, b| std::ptr::eq(a.component, b.component)) {
         for (&drawing, back) in component.iter().zip(hidden_backs(component, printing)) {
@@ -40,8 +43,20 @@ pub fn plan<'d>(
             let own_page = own_page(drawing, printing);
             let may_tile =
                 own_page.is_err() && drawing.component.kind == Kind::Board && size == drawing.size;
-            if let Some((format, tiles)) = may_tile.then(|| tiles::divide(size, printing)).flatten()
-            {
+            let tiled = may_tile.then(|| tiles::divide(size, printing)).flatten();
+            let parts = drawing.copies
+                * drawing.pages.len()
+                * tiled.as_ref().map_or(1, |(_, tiles)| tiles.len());
+            let share = (size.width / printing.paper.width) * (size.height / printing.paper.height);
+            least_sheets += parts as f32 * if matches!(own_page, Ok(None)) { share } else { 1.0 };
+            if least_sheets > MOST_SHEETS as f32 || lots.len() > MOST_SIZES {
+                diagnostics.push(
+                    Diagnostics::from(too_many_sheets().at(&drawing.piece.span))
+                        .about(&drawing.piece.label),
+                );
+                return Vec::new();
+            }
+            if let Some((format, tiles)) = tiled {
                 for ((drawing, page), &(tile, region)) in
                     copies.flat_map(|copy| tiles.iter().map(move |tile| (copy, tile)))
                 {
@@ -89,11 +104,22 @@ pub fn plan<'d>(
     drafts.extend(
         pack::pack(&lots, printing).into_iter().map(|sheet| cut(sheet, &mut queues, printing)),
     );
+    if drafts.len() > MOST_SHEETS {
+        diagnostics.push(too_many_sheets());
+        return Vec::new();
+    }
     // Drawings lie in memory in the game file's order, which the pages then follow.
     drafts.sort_by_key(|draft| {
         draft.placements.first().map(|placement| std::ptr::from_ref(placement.drawing))
     });
     drafts
+}
+
+fn too_many_sheets() -> Diagnostic {
+    let message = format!(
+        "one PDF would have more than the limit of {MOST_SHEETS} sheets, or of {MOST_SIZES} sizes of piece"
+    );
+    Diagnostic::limit(message, "lower the counts, or build a part at a time with --only")
 }
 
 /// For each drawing, its back if that is there to hide it: if others share it, or it is the

@@ -49,7 +49,7 @@ impl<'g> Artist<'g> {
         diagnostics: &mut Diagnostics,
     ) -> Self {
         let settings = &game.settings;
-        let mut typesetter = Typesetter::new(settings, supplies.clone());
+        let typesetter = Typesetter::new(settings, supplies.clone());
         let families = settings.font.as_ref().and_then(|font| {
             diagnostics.keep(typesetter.families(&font.value).map_err(|error| error.at(&font.span)))
         });
@@ -61,7 +61,7 @@ impl<'g> Artist<'g> {
         let inherited = Inherited::new(typeface, settings.min_font_size);
         Self {
             game,
-            catalog: Catalog::new(project),
+            catalog: Catalog::new(project, diagnostics),
             typesetter,
             inherited,
             contours: HashMap::new(),

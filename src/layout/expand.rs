@@ -1,9 +1,10 @@
 //! Fills a template in for one piece: repeats, conditions, parts and values.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use minijinja::context;
 use minijinja::value::ValueKind;
 
@@ -15,14 +16,17 @@ use super::tree::{Content, Held, Inherited, Node, Text};
 use crate::base::{Diagnostic, Diagnostics, Length, Size};
 use crate::files::{Asset, Key};
 use crate::game::expr::{
-    Expression, Formula, Scope, Value, from_length, to_list, to_text, to_whole,
+    Expression, Formula, Scope, Value, budget, from_length, to_list, to_text, to_whole,
 };
 use crate::game::{Game, Outline, Piece};
 
 /// Boxes on one piece, and so also the most that a box may repeat.
 const MOST_BOXES: usize = 20_000;
+const USUAL_BOXES: usize = 12;
 /// Repeats that show nothing are work too.
 const MOST_STEPS: usize = 10 * MOST_BOXES;
+/// On one piece. More are the same mistake in a repeated box.
+const MOST_ERRORS: usize = 200;
 
 /// In mm.
 const CONTOUR_MARGIN: f32 = 0.7;
@@ -60,8 +64,8 @@ impl<'e, 'a> Expander<'e, 'a> {
             game,
             typesetter,
             errors,
-            nodes: Vec::new(),
-            drawn: HashSet::new(),
+            nodes: Vec::with_capacity(USUAL_BOXES),
+            drawn: HashSet::default(),
             parts: Vec::new(),
             steps: 0,
         }
@@ -75,23 +79,25 @@ impl<'e, 'a> Expander<'e, 'a> {
         Canvas { size, panel, contour }: Canvas,
         inherited: &Inherited,
     ) -> (Vec<Node>, BTreeSet<Asset>) {
+        let safe =
+            Region::of(size).inset(contour.as_ref().map_or([0.0; 4], |contour| contour.insets));
         let scope = piece.fields.with_values(
             [
                 ("trim_width", from_length(size.width)),
                 ("trim_height", from_length(size.height)),
+                ("safe_width", from_length(safe.size().width)),
+                ("safe_height", from_length(safe.size().height)),
                 ("trim_shape", piece.outline.name().into()),
             ]
             .into_iter()
             .chain(panel.map(|panel| ("panel", panel.into()))),
         );
-        self.add(
-            &template.face,
-            &with_defaults(template, &scope, Some(&piece.fields)),
-            None,
-            inherited,
-        );
+        let scope = with_defaults(template, &scope, Some(&piece.fields));
+        budget::shared(|| self.add(&template.face, &scope, None, inherited));
         if self.is_exhausted() {
-            self.errors.push(too_many_boxes());
+            if self.nodes.len() > MOST_BOXES || self.steps > MOST_STEPS {
+                self.errors.push(too_many_boxes());
+            }
             self.nodes.clear();
         }
         if let Some(face) = self.nodes.first_mut() {
@@ -128,7 +134,10 @@ impl<'e, 'a> Expander<'e, 'a> {
     }
 
     fn is_exhausted(&self) -> bool {
-        self.nodes.len() > MOST_BOXES || self.steps > MOST_STEPS
+        self.nodes.len() > MOST_BOXES
+            || self.steps > MOST_STEPS
+            || self.errors.count() > MOST_ERRORS
+            || self.errors.is_past_a_limit()
     }
 
     fn repeat(
@@ -371,7 +380,7 @@ fn items_of(list: &Expression, scope: &Arc<Scope>) -> Result<Vec<Value>, Diagnos
 }
 
 fn too_many_boxes() -> Diagnostic {
-    Diagnostic::error(
+    Diagnostic::limit(
         format!("it has more than {MOST_BOXES} boxes, which is the limit"),
         "repeat fewer of them",
     )

@@ -34,7 +34,9 @@ pub fn lay_out(
     }
     let pitch = if columns > 1 { narrow(nodes, size, columns)? } else { 0.0 };
     loop {
-        fit::fit(nodes, size, true)?;
+        fit::fit(nodes, size, true).map_err(|errors| {
+            if columns > 1 { errors.adding("or use fewer `columns`") } else { errors }
+        })?;
         let pages = Flow::new(nodes, columns, pitch).pages()?;
         match &pages[..] {
             [only] if only.len() == 1 => return Ok(vec![Vec::new()]),

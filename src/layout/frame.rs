@@ -132,6 +132,17 @@ impl Group {
 }
 
 impl Frame {
+    pub const GUIDE_COLOR: Color = Color::hex(0x33373d);
+
+    /// The white line beneath keeps the dashes visible on a dark fill.
+    pub fn folds(&mut self, folds: &[Segment]) {
+        self.lines(folds.iter().copied(), Stroke::solid(Color::WHITE, 0.3));
+        self.lines(
+            folds.iter().copied(),
+            Stroke { dashes: vec![1.5, 1.0], ..Stroke::solid(Self::GUIDE_COLOR, 0.3) },
+        );
+    }
+
     pub fn push(&mut self, item: Item) {
         self.items.push(item);
     }

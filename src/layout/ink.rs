@@ -5,7 +5,7 @@ use super::tree::{Content, Node};
 use crate::base::{Color, Length};
 
 /// How much ink a wash takes, where solid black takes 1.
-const WASH: f32 = 0.06;
+const WASH: f32 = 0.08;
 const LINE: Length = Length::mm(0.3);
 const FACE_RIM: Length = Length::mm(1.0);
 /// An empty box thinner than this, in mm, is a rule, a bullet or a pip, and keeps its fill.
@@ -28,7 +28,7 @@ pub fn save(nodes: &mut [Node], is_back: bool) {
             Content::Art(_) if node.style.fit != Fit::Contain => {
                 node.inherited.opacity *= BACKGROUND_OPACITY;
             }
-            Content::Art(art) if !art.is_light() && node.inherited.opacity > 0.6 => {
+            Content::Art(art) if !art.is_white() && node.inherited.opacity > 0.6 => {
                 emblems.push(node.inner)
             }
             _ => {}
@@ -48,7 +48,7 @@ fn darken_text(node: &mut Node) {
     let (ink, backdrop) = (node.inherited.ink(), node.inherited.backdrop);
     node.style.border_color.get_or_insert(ink);
     node.inherited.color = Some(if ink.is_light() { backdrop.deep() } else { ink });
-    node.inherited.on_bare_paper = true;
+    node.inherited.on_bare_paper = ink.is_light() || !backdrop.is_light();
     if node
         .style
         .tint
@@ -63,7 +63,7 @@ fn lighten(node: &mut Node, line: Length) {
     let coverage = |color: Color| 1.0 - color.channels().iter().sum::<f32>() / 3.0;
     let is_glow = matches!(fill, Fill::Linear(colors, _) | Fill::Radial(colors) if colors.iter().any(|&color| coverage(color) < WASH));
     let color = if is_glow { Color::WHITE } else { fill.middle() };
-    if coverage(color) > 2.0 * WASH && node.style.border.resolve(node.inherited.em, 0.0) == 0.0 {
+    if coverage(color) > 1.5 * WASH && node.style.border.resolve(node.inherited.em, 0.0) == 0.0 {
         (node.style.border, node.style.border_color) = (Measure::Fixed(line), Some(color));
     }
     let wash = color.mix(Color::WHITE, 1.0 - (WASH / coverage(color)).min(1.0));

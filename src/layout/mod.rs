@@ -32,4 +32,4 @@ mod tuck_box;
 pub use drawing::Drawing;
 pub use region::Region;
 pub use studio::Studio;
-pub use text::{Line, Pen, is_invisible};
+pub use text::{Line, Pen, is_invisible, plain_text};

@@ -32,6 +32,8 @@ pub fn paint(nodes: &[Node], slices: &[Slice], proof: bool) -> Frame {
         [] => painter.contents(face, &EVERYTHING, &mut frame),
         _ => painter.page(slices, &mut frame),
     }
+    // It is kept until the end, along with thousands like it.
+    frame.items.shrink_to_fit();
     if face.style.rotate != 0.0 {
         frame = Frame { items: vec![Item::Group(Group::new(face.turn(), frame))] };
     }

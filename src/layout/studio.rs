@@ -1,8 +1,7 @@
 //! Has every piece of a game drawn, on both sides.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
@@ -17,8 +16,6 @@ use crate::game::{Backs, Component, Game, Piece, SameSize, unused_fields};
 
 /// A further thread must read the templates for itself, which pays from about this many pieces.
 const PIECES_PER_THREAD: usize = 4;
-/// Templates and expressions nest as deeply on any thread as on the main one.
-const STACK: usize = 8 << 20;
 
 pub struct Studio<'g> {
     game: &'g Game,
@@ -69,7 +66,11 @@ impl<'g> Studio<'g> {
         let mut outcomes = self.share_out(&jobs, |artist, &(component, piece, sizes)| {
             let outcome = draw_sides(artist, game, (component, piece), sizes);
             advance();
-            if sizes.is_some() { outcome } else { Outcome::default() }
+            if sizes.is_some() || outcome.errors.is_past_a_limit() {
+                outcome
+            } else {
+                Outcome::default()
+            }
         });
         outcomes.par_iter_mut().zip(&jobs).with_min_len(256).for_each(
             |(outcome, (component, ..))| {
@@ -90,35 +91,49 @@ impl<'g> Studio<'g> {
         drawings.collect()
     }
 
-    /// Does the jobs on all cores, each with an artist of its own, and gives the results in order.
-    fn share_out<J: Sync, T: Send>(
+    /// Does the jobs on all cores, each with an artist of its own. Gives the outcomes in order, up
+    /// to the first that is past a limit.
+    fn share_out<J: Sync>(
         &mut self,
         jobs: &[J],
-        work: impl Fn(&mut Artist<'g>, &J) -> T + Sync,
-    ) -> Vec<T> {
+        work: impl Fn(&mut Artist<'g>, &J) -> Outcome<'g> + Sync,
+    ) -> Vec<Outcome<'g>> {
         let (game, project, supplies, next) =
             (self.game, self.project, &self.supplies, AtomicUsize::new(0));
-        let take_jobs = |artist: &mut Artist<'g>| -> Vec<(usize, T)> {
+        let outcomes: Vec<OnceLock<Outcome>> = jobs.iter().map(|_| OnceLock::new()).collect();
+        let take_jobs = |artist: &mut Artist<'g>| {
             let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            indices.map_while(|index| Some((index, work(artist, jobs.get(index)?)))).collect()
-        };
-        let help =
-            || take_jobs(&mut Artist::new(game, project, supplies, &mut Diagnostics::default()));
-        let mut done = thread::scope(|scope| {
-            let count = rayon::current_num_threads().min(jobs.len().div_ceil(PIECES_PER_THREAD));
-            // If no thread can be had, this one does all the jobs.
-            let helpers =
-                Vec::from_iter((1..count).flat_map(|_| {
-                    thread::Builder::new().stack_size(STACK).spawn_scoped(scope, help)
-                }));
-            let mut done = take_jobs(&mut self.artist);
-            for helper in helpers {
-                done.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            for index in indices.take_while(|&index| index < jobs.len()) {
+                if outcomes[index]
+                    .get_or_init(|| work(artist, &jobs[index]))
+                    .errors
+                    .is_past_a_limit()
+                {
+                    next.fetch_max(jobs.len(), Ordering::Relaxed);
+                }
             }
-            done
+        };
+        rayon::in_place_scope(|scope| {
+            for _ in 1..rayon::current_num_threads().min(jobs.len().div_ceil(PIECES_PER_THREAD)) {
+                scope.spawn(|_| {
+                    take_jobs(&mut Artist::new(
+                        game,
+                        project,
+                        supplies,
+                        &mut Diagnostics::default(),
+                    ))
+                });
+            }
+            take_jobs(&mut self.artist);
         });
-        done.sort_by_key(|(index, _)| *index);
-        done.into_iter().map(|(_, result)| result).collect()
+        let mut outcomes: Vec<Outcome> =
+            outcomes.into_iter().map_while(OnceLock::into_inner).collect();
+        if let Some(last) = outcomes.iter().position(|outcome| outcome.errors.is_past_a_limit()) {
+            outcomes.truncate(last + 1);
+            // The pieces that were not drawn might have read any field.
+            outcomes.iter_mut().for_each(|outcome| outcome.sides.clear());
+        }
+        outcomes
     }
 
     /// Draws a piece that is not in the game, such as an earlier version of one.
@@ -152,13 +167,13 @@ impl<'g> Studio<'g> {
             .flat_map(Piece::sides)
         {
             let template = self.artist.template(component, side).ok();
-            let sketch = self.artist.sketch(
-                template.as_deref(),
-                (component, side),
-                is_back,
-                &mut Diagnostics::default(),
-            );
-            sketch.measure_texts(&mut sizes);
+            let mut errors = Diagnostics::default();
+            self.artist
+                .sketch(template.as_deref(), (component, side), is_back, &mut errors)
+                .measure_texts(&mut sizes);
+            if errors.is_past_a_limit() {
+                break;
+            }
         }
         diagnostics.push(sizes.unknown_boxes(&component.same_text_size));
         sizes

@@ -11,10 +11,11 @@ use crate::game::expr::trace::Read;
 use crate::game::{Backs, ColorSlots, Component, Flip, Game, Kind, MAKING_KEYS, Outline, Piece};
 use crate::layout::Drawing;
 
-/// One game file, in one variant.
+/// One game file, in one variant. `P` is the form that its pieces are kept in.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct KitRecord {
+#[serde(bound(deserialize = "P: Deserialize<'de> + Default"))]
+pub struct KitRecord<P = PieceRecord> {
     /// If it is not `cards.toml`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
@@ -28,12 +29,13 @@ pub struct KitRecord {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub colors: ColorSlots,
     #[serde(rename = "component")]
-    pub components: Vec<ComponentRecord>,
+    pub components: Vec<ComponentRecord<P>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct ComponentRecord {
+#[serde(bound(deserialize = "P: Deserialize<'de> + Default"))]
+pub struct ComponentRecord<P = PieceRecord> {
     pub id: String,
     pub title: String,
     pub kind: String,
@@ -41,7 +43,7 @@ pub struct ComponentRecord {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub set: BTreeMap<String, String>,
     #[serde(rename = "piece")]
-    pub pieces: Vec<PieceRecord>,
+    pub pieces: Vec<P>,
 }
 
 /// `form`, `shows`, `uses` and `files` are its look: two pieces with one look print alike.
@@ -73,9 +75,14 @@ pub struct PieceRecord {
     pub back: Option<Box<PieceRecord>>,
 }
 
-impl KitRecord {
+impl<P: Default + Send> KitRecord<P> {
     /// Records the components that `wanted` accepts. `drawings` are in the game's order.
-    pub fn of(game: &Game, drawings: &[Drawing], wanted: impl Fn(&Component) -> bool) -> Self {
+    pub fn of(
+        game: &Game,
+        drawings: &[Drawing],
+        wanted: impl Fn(&Component) -> bool,
+        keep: impl Fn(PieceRecord) -> P + Sync,
+    ) -> Self {
         let mut rest = drawings;
         let components =
             game.components.iter().filter(|component| wanted(component)).map(|component| {
@@ -87,7 +94,7 @@ impl KitRecord {
                     component,
                     own.par_iter()
                         .with_min_len(64)
-                        .map(|drawing| PieceRecord::of(game, drawing))
+                        .map(|drawing| keep(PieceRecord::of(game, drawing)))
                         .collect(),
                 )
             });
@@ -103,7 +110,9 @@ impl KitRecord {
             ..Self::default()
         }
     }
+}
 
+impl KitRecord {
     /// Fields and counts only, which need no drawing.
     pub fn of_data(game: &Game) -> Self {
         let components = game.components.iter().map(|component| {
@@ -140,12 +149,14 @@ impl KitRecord {
     }
 }
 
-impl ComponentRecord {
-    fn new(component: &Component, pieces: Vec<PieceRecord>) -> Self {
+impl<P> ComponentRecord<P> {
+    fn new(component: &Component, pieces: Vec<P>) -> Self {
         let (id, title) = (component.id.clone(), component.title.value.clone());
         Self { id, title, kind: component.kind.name().into(), set: BTreeMap::new(), pieces }
     }
+}
 
+impl ComponentRecord {
     /// What to call one of its pieces so that it can be found on the table.
     pub fn name_of(&self, piece: &PieceRecord) -> String {
         let name = |piece: &PieceRecord| piece.field("name").map(show).or(piece.id.clone());

@@ -25,6 +25,11 @@ fn an_icon_is_tinted_and_repeated() {
     assert_eq!(counts, [3, 1, 1, 1, 6]);
     plain(icons, "", "<icon=own count=many>").fails_with(&["cards.toml:6", "no count"]);
     plain(icons, "", "<icon=own colour=red>").fails_with(&["did you mean `color`?"]);
+    Project::card("icon = \"coins\"\n[icons]\ncoin = \"🪙\"").fails_with(&["did you mean `coin`?"]);
+    assert_eq!(
+        plain(icons, "", "<icon=own color=gold>").build().first().fills([255, 215, 0]).len(),
+        1
+    );
     plain(icons, "", "<icon=owl count=0>").fails_with(&["did you mean `own`?"]);
 }
 
@@ -197,6 +202,9 @@ fn arabic_and_hebrew_run_from_the_right() {
     ));
     let kit = project.build();
     assert!(kit.first().glyph("7").at.x > kit.first().glyph("א").at.x);
+    let kit = plain(&format!("{head}\nlanguage = \"he\""), "", "X שָׁ.").build();
+    let places = ["X", "ש", "."].map(|text| kit.first().glyph(text).at.x);
+    assert!(places[0] > places[1] && places[1] > places[2]);
 }
 
 #[test]
@@ -222,4 +230,10 @@ fn combinations_give_every_piece_once() {
         Project::new(&format!("[[deck]]\nid = \"d\"\ncombine = {{ {lists} }}"))
             .fails_with(&["cards.toml:3", problem]);
     }
+}
+
+#[test]
+fn a_card_knows_its_number_and_its_decks_total() {
+    let kit = Project::new("[[deck]]\nid = \"d\"\ncombine.type = [\"a\", \"b\"]\ndefaults.text = \"{{ piece_number }}/{{ component.total }}\"").build();
+    assert_eq!([kit.get("a").text(), kit.get("b").text()], ["a1/2", "b2/2"]);
 }

@@ -93,3 +93,16 @@ fn an_edit_to_the_file_or_to_a_listed_card_is_a_change() {
     project.edit("cards.toml", "count = 4", "count = 3");
     assert_has(&project.ok(&["diff"]), &["recounted", "changed"]);
 }
+
+#[test]
+fn what_markdown_would_drop_is_reported() {
+    sheet("", "|a|b|\n|-|-|\n|1|2|\n|1|2|3|").fails_with(&["rules.md:4", "more cells"]);
+    assert_has(
+        &sheet("", "Text\n\n[Setup]: shuffle").run(&["check"]).stderr,
+        &["rules.md:3", "does not print it"],
+    );
+    assert_eq!(
+        sheet("", "---\nSome prose.\n\n---\n\nMore.").build().get("s").text(),
+        "Someprose.More."
+    );
+}

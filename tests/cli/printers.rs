@@ -199,3 +199,13 @@ fn a_long_build_shows_progress_on_a_terminal_only() {
     );
     assert_eq!(project.run(&["check"]).stderr, "");
 }
+
+#[test]
+fn saving_ink_keeps_the_colours_of_pale_emoji() {
+    let project = Project::card("icon = \"🟡\"\ntext = \"⚪️🟨\"");
+    let kit = project.build_with(&["--save-ink"]);
+    assert_eq!(
+        [[0xfd, 0xcb, 0x58], [0xe6, 0xe7, 0xe8]].map(|color| kit.first().fills(color).len()),
+        [2, 1]
+    );
+}

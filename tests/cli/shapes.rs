@@ -55,7 +55,7 @@ fn a_mistake_on_a_hex_map_is_an_error() {
         .fails_with(&["no hex in column 3, row 1"]);
     map("hexes = [\"._\"]\ncell = [{ column = 2, row = 1, name = \"A\" }]")
         .fails_with(&["no hex in column 2"]);
-    map("hexes = 2\ncell = [{ column = 1, row = 1, name = \"A\" }, { column = 1, row = 1, name = \"B\" }]").fails_with(&["`name`"]);
+    map("hexes = 2\ncell = [{ column = 1, row = 1, name = \"A\" }, { column = 1, row = 1, name = \"B\" }]").fails_with(&["two cells are for column 1, row 1"]);
     map("hexes = 20").fails_with(&["do not fit"]);
     map("hexes = 2\nholds = \"t\"\n[[token]]\nid = \"t\"\nshape = \"square\"\nsize = 28\npiece = [{}]").fails_with(&["does not fit"]);
 }
@@ -163,4 +163,16 @@ fn a_box_follows_its_deck_and_is_never_clipped() {
     boxed("poker", 1, "").fails_with(&["it has no size"]);
     boxed("poker", 1, "holds = \"e\"").fails_with(&["cards.toml:8", "no component `e`"]);
     boxed("poker", 1, "holds = \"d\"\ndepth = 3").fails_with(&["takes its size from that"]);
+}
+
+#[test]
+fn built_in_designs_keep_to_an_outline_and_a_legend_takes_any_emoji() {
+    let game = "[[token]]\nid = \"t\"\nshape = \"l.svg\"\nsize = 60\nback = \"💀\"\npiece = [{ icon = \"🦜\" }]";
+    assert_eq!(
+        Project::new(game).with("l.svg", ELL).build_with(&["--backs", "duplex"]).count("t"),
+        2
+    );
+    let kit = map("hexes = [\"⛰️.\"]\nlegend.\"⛰️\".color = \"#c00\"").build();
+    assert_eq!((kit.first().fills([0xcc, 0, 0]).len(), kit.first().text()), (1, "A1B1".into()));
+    boxed("poker", 1, "holds = \"d\"\nslack = -3").fails_with(&["cards.toml:9", "out of range"]);
 }

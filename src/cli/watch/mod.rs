@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 
 use super::args::WatchArgs;
 use super::baseline::Baseline;
-use super::build::{Destination, pages};
+use super::build::pages;
+use super::destination::Destination;
 use super::last_build::LastBuild;
 use super::pipeline::Pipeline;
 use super::summary::counted;
@@ -28,8 +29,9 @@ pub fn watch(args: &WatchArgs) -> Result<String, Diagnostics> {
     pipeline.project.game_bytes()?;
     let mut album = Album::default();
     let revision = args.since.since.as_deref().map(|since| {
-        let baseline =
-            Baseline::find_and_show(&mut pipeline, Some(since), |drawn| album.remember(drawn))?;
+        let baseline = Baseline::find_and_show(&mut pipeline, Some(since), |drawn, record| {
+            album.remember(drawn, record)
+        })?;
         Ok::<_, Diagnostics>(baseline.map(|baseline| (baseline, pipeline.overrides.color_slots)))
     });
     let revision = revision.transpose()?.flatten();
@@ -75,15 +77,10 @@ fn rebuild(
     let destination = Destination::new(pipeline, args.out.out.as_deref(), false);
     pipeline.draw(diagnostics, |mut drawn, diagnostics| {
         let files = pages(pipeline, drawn.game, &mut drawn.studio, &drawn.drawings, diagnostics)?;
-        let sheets = album.sheets(&drawn, &files, |stock| destination.pdf_name(stock));
-        let view = album.view(
-            drawn.game,
-            &mut drawn.studio,
-            &drawn.drawings,
-            &drawn.record,
-            baseline,
-            sheets,
-        );
+        let record = pipeline.record_of(&drawn);
+        let sheets = album.sheets((&drawn, &record), &files, |stock| destination.pdf_name(stock));
+        let view =
+            album.view(drawn.game, &mut drawn.studio, &drawn.drawings, &record, baseline, sheets);
         let changes = view
             .baseline
             .as_ref()
@@ -99,11 +96,9 @@ fn rebuild(
             .ok()
             .flatten()
             .is_some_and(|build| build.is_pending(on_table.as_ref()));
-        let this_build = LastBuild {
-            by_watch: true,
-            ..LastBuild::new(pipeline, drawn.record, on_table.as_ref())
-        };
-        destination.write(&outputs, Some(&this_build).filter(|_| !is_waiting))?;
+        let this_build =
+            LastBuild { by_watch: true, ..LastBuild::new(pipeline, record, on_table.as_ref()) };
+        destination.write(&outputs, (!is_waiting).then(|| this_build.output()).transpose()?)?;
         let sheets = counted(files.iter().map(|file| file.sheets()).sum(), "sheet");
         Ok(format!(
             "Built {sheets} in {}{}",

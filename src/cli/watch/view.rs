@@ -113,7 +113,7 @@ fn pictures(game: &Game, look: &str, drawing: &Drawing) -> Vec<Picture> {
 }
 
 impl Album {
-    pub fn remember(&mut self, Drawn { game, drawings, record, .. }: &Drawn) {
+    pub fn remember(&mut self, Drawn { game, drawings, .. }: &Drawn, record: &KitRecord) {
         for (drawing, look) in drawings.iter().zip(record.pieces().map(PieceRecord::look)) {
             self.known.insert(look.clone(), pictures(game, &look, drawing));
         }
@@ -130,12 +130,12 @@ impl Album {
 
     pub fn sheets(
         &mut self,
-        drawn: &Drawn,
+        (drawn, record): (&Drawn, &KitRecord),
         files: &[PrintFile],
         name: impl Fn(Stock) -> String,
     ) -> Vec<File> {
         let mut looks: HashMap<*const Drawing, String> = HashMap::new();
-        for (drawing, record) in drawn.drawings.iter().zip(drawn.record.pieces()) {
+        for (drawing, record) in drawn.drawings.iter().zip(record.pieces()) {
             let sides = std::iter::once(drawing).chain(drawing.back.as_deref());
             looks.extend(sides.map(|side| (std::ptr::from_ref(side), record.look())));
         }

@@ -66,12 +66,12 @@ impl Fonts {
     }
 
     /// Gives operations that show every glyph once, from which printpdf learns what to embed.
-    pub fn embed(self, resources: &mut PdfResources) -> Vec<Op> {
+    pub fn embed(&self, resources: &mut PdfResources) -> Vec<Op> {
         let mut ops = vec![Op::StartTextSection];
-        for Subset { id, parsed, texts, .. } in self.0 {
-            resources.fonts.map.insert(id.clone(), PdfFont::new(parsed));
-            ops.push(Op::SetFont { font: PdfFontHandle::External(id), size: Pt(1.0) });
-            ops.push(Op::ShowText { items: vec![TextItem::GlyphIds(texts)] });
+        for Subset { id, parsed, texts, .. } in &self.0 {
+            resources.fonts.map.insert(id.clone(), PdfFont::new(parsed.clone()));
+            ops.push(Op::SetFont { font: PdfFontHandle::External(id.clone()), size: Pt(1.0) });
+            ops.push(Op::ShowText { items: vec![TextItem::GlyphIds(texts.clone())] });
         }
         ops.push(Op::EndTextSection);
         ops

@@ -34,21 +34,12 @@ pub fn write(file: &PrintFile, settings: &Settings) -> Result<Vec<u8>, Diagnosti
         || art.par_iter().map(|&&(art, scale)| forms.art(art, scale)).collect(),
     );
     let (fonts, mut store) = (fonts?, Store::new(art));
-    let pages: Vec<_> = file
-        .pages
-        .par_iter()
-        .map(|page| page::write(page, &fonts, forms))
-        .collect::<Result<_, _>>()?;
-
-    let mut pdf = PdfDocument::new(&settings.title.value);
-    pdf.metadata.info.creator = env!("CARGO_PKG_NAME").into();
-    let mut ops = fonts.embed(&mut pdf.resources);
-    for page in &file.pages {
-        let (width, height) = (Mm(page.size.width.to_mm()), Mm(page.size.height.to_mm()));
-        pdf.pages.push(PdfPage::new(width, height, std::mem::take(&mut ops)));
-    }
-    add_bookmarks(file, &mut pdf);
-    let mut document = convert(&pdf)?;
+    let write_page = |page| page::write(page, &fonts, forms);
+    let (document, pages) = rayon::join(
+        || blank_document(file, settings, &fonts),
+        || file.pages.par_iter().map(write_page).collect::<Result<Vec<_>, _>>(),
+    );
+    let (mut document, pages) = (document?, pages?);
     let pages = pages
         .into_iter()
         .map(|(content, resources)| (content, store.keep_all(resources)))
@@ -59,6 +50,25 @@ pub fn write(file: &PrintFile, settings: &Settings) -> Result<Vec<u8>, Diagnosti
     let mut bytes = Vec::new();
     document.save_to(&mut bytes).map_err(Diagnostic::fault)?;
     Ok(bytes)
+}
+
+/// With the fonts and bookmarks, and pages whose contents are still to come.
+fn blank_document(
+    file: &PrintFile,
+    settings: &Settings,
+    fonts: &Fonts,
+) -> Result<Document, Diagnostic> {
+    let mut pdf = PdfDocument::new(&settings.title.value);
+    pdf.metadata.info.creator = super::manifest::GENERATOR.into();
+    let mut ops = fonts.embed(&mut pdf.resources);
+    for page in &file.pages {
+        let (width, height) = (Mm(page.size.width.to_mm()), Mm(page.size.height.to_mm()));
+        pdf.pages.push(PdfPage::new(width, height, std::mem::take(&mut ops)));
+    }
+    add_bookmarks(file, &mut pdf);
+    let mut document = convert(&pdf)?;
+    compress_streams(&mut document).map_err(Diagnostic::fault)?;
+    Ok(document)
 }
 
 /// printpdf reports its failures as warnings.
@@ -107,7 +117,10 @@ fn add_bookmarks(file: &PrintFile, pdf: &mut PdfDocument) {
                 let id = PageAnnotId(format!("{:06}", seen.len()));
                 pdf.bookmarks.map.insert(
                     id,
-                    PageAnnotation { name: component.title.value.clone(), page: index + 1 },
+                    PageAnnotation {
+                        name: crate::layout::plain_text(&component.title.value),
+                        page: index + 1,
+                    },
                 );
             }
         }
@@ -134,9 +147,13 @@ fn finish(document: &mut Document, settings: &Settings) -> lopdf::Result<()> {
     for key in ["CreationDate", "ModDate", "GTS_PDFXVersion", "Identifier"] {
         info.remove(key.as_bytes());
     }
+    Ok(compress_streams(document)?)
+}
+
+fn compress_streams(document: &mut Document) -> std::io::Result<()> {
     let streams = document.objects.values_mut().filter_map(|object| match object {
         Object::Stream(stream) => Some(stream),
         _ => None,
     });
-    Ok(Vec::from_iter(streams).into_par_iter().try_for_each(objects::compress)?)
+    Vec::from_iter(streams).into_par_iter().try_for_each(objects::compress)
 }

@@ -3,18 +3,23 @@
 //! printpdf cannot let one XObject refer to another, so these are made as plain values, and added
 //! to its document afterwards, each distinct one once.
 
+use std::cell::RefCell;
 use std::io::{self, Write};
 
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
+use foldhash::fast::RandomState;
 use image::DynamicImage;
 use indexmap::IndexSet;
 use lopdf::{Dictionary, Document, Object, ObjectId, Stream, dictionary};
 
 use crate::layout::frame::{Gradient, GradientKind, Rect};
 
-/// Higher levels take twice the time to save a few percent.
-const COMPRESSION: Compression = Compression::new(4);
+thread_local! {
+    /// Setting one up takes as long as compressing a page. Higher levels take twice the time to
+    /// save a few percent.
+    static ENCODER: RefCell<ZlibEncoder<Vec<u8>>> = ZlibEncoder::new(Vec::new(), Compression::new(2)).into();
+}
 
 /// Numbers are kept as their bits, so that equal objects are found by hashing.
 #[derive(PartialEq, Eq, Hash)]
@@ -50,7 +55,7 @@ pub struct Samples {
 
 /// What one page or form draws with. Each one's name is its place here.
 #[derive(Default)]
-pub struct Resources(IndexSet<Stored>);
+pub struct Resources(IndexSet<Stored, RandomState>);
 
 impl Resources {
     pub fn name(&mut self, object: Stored) -> String {
@@ -64,7 +69,7 @@ fn name(index: usize) -> String {
 
 /// All of a file's objects. Each refers only to those before it.
 pub struct Store {
-    objects: IndexSet<Stored>,
+    objects: IndexSet<Stored, RandomState>,
     /// Each piece of art, which is `Kept` once it has been used.
     art: Vec<Stored>,
     /// Of the objects that are in the document, with the kind of resource that each is.
@@ -73,7 +78,7 @@ pub struct Store {
 
 impl Store {
     pub fn new(art: Vec<Stored>) -> Self {
-        Self { objects: IndexSet::new(), art, ids: Vec::new() }
+        Self { objects: IndexSet::default(), art, ids: Vec::new() }
     }
 
     /// Gives the same resources, as `Kept`.
@@ -128,10 +133,12 @@ impl Store {
 
 /// lopdf's own compression always takes the slowest level.
 pub fn compress(stream: &mut Stream) -> io::Result<()> {
-    if !stream.dict.has(b"Filter") {
-        let mut encoder = ZlibEncoder::new(Vec::new(), COMPRESSION);
-        encoder.write_all(&stream.content)?;
-        stream.set_content(encoder.finish()?);
+    if !stream.dict.has(b"Filter") && !stream.content.is_empty() {
+        let compressed = ENCODER.with_borrow_mut(|encoder| {
+            encoder.write_all(&stream.content)?;
+            encoder.reset(Vec::new())
+        });
+        stream.set_content(compressed?);
         stream.dict.set("Filter", "FlateDecode");
     }
     Ok(())

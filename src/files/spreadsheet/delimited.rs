@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Cell;
+use super::{Cell, limits};
 use crate::base::{Diagnostic, Source, Span};
 
 const DELIMITERS: [u8; 3] = [b'\t', b';', b','];
@@ -41,10 +41,23 @@ pub fn rows(
         }
     };
     let mut reader = reader(&tidied, delimiter, quoting);
-    let rows = reader.records().map(|record| Ok(record?.iter().map(Cell::new).collect()));
-    rows.collect::<Result<_, csv::Error>>().map_err(|error| {
+    let (mut rows, mut record, mut widest) = (Vec::new(), csv::StringRecord::new(), 0);
+    let unreadable = |error: csv::Error| {
         Diagnostic::error(format!("cannot read `{}`: {error}", source.name), "save it again as CSV")
-    })
+    };
+    let mut blank_rows = 0;
+    while reader.read_record(&mut record).map_err(unreadable)? {
+        // A spreadsheet may be saved with any number of empty rows and columns after its last cell.
+        let Some(last) = (0..record.len()).rfind(|&column| !record[column].is_empty()) else {
+            blank_rows += 1;
+            continue;
+        };
+        widest = widest.max(last + 1);
+        limits::check_grid(&source.name, rows.len() + blank_rows + 1, widest)?;
+        rows.resize(rows.len() + std::mem::take(&mut blank_rows), Vec::new());
+        rows.push(record.iter().take(limits::MOST_COLUMNS).map(Cell::new).collect());
+    }
+    Ok(rows)
 }
 
 fn reader(text: &str, delimiter: u8, quoting: bool) -> csv::Reader<&[u8]> {

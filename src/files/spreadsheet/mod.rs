@@ -1,6 +1,7 @@
 //! CSV, TSV, XLSX and ODS files, each read as a grid of the texts that its cells show.
 
 mod delimited;
+mod limits;
 mod workbook;
 
 use std::path::Path;

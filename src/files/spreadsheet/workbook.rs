@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use calamine::{Data, DataRef, Range, Reader, SheetVisible, Sheets, Xlsx};
 
-use super::Cell;
+use super::{Cell, limits};
 use crate::base::{Diagnostic, suggest};
 
 type Workbook<'b> = Sheets<Cursor<&'b [u8]>>;
@@ -21,8 +21,17 @@ pub fn rows(
             "save it again as XLSX or ODS, without a password",
         )
     };
+    limits::check_archive(bytes, file)?;
     let mut workbook =
         calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(unreadable)?;
+    if let Sheets::Xlsx(workbook) = &mut workbook {
+        let is_wanted = |name: &String| wanted.is_none_or(|wanted| is_called(name, wanted));
+        workbook
+            .sheet_names()
+            .iter()
+            .filter(|name| is_wanted(name))
+            .try_for_each(|name| check_extent(workbook, name, file))?;
+    }
     let name = choose_worksheet(&mut workbook, file, wanted)?;
     let values = workbook.worksheet_range(&name).map_err(unreadable)?;
     let mut rows = Vec::new();
@@ -36,6 +45,28 @@ pub fn rows(
     Ok((name, rows))
 }
 
+fn is_called(name: &str, wanted: &str) -> bool {
+    name.trim().to_lowercase() == wanted.trim().to_lowercase()
+}
+
+/// calamine makes room for every cell between the first and the last. Damage is left for it to report.
+fn check_extent(
+    workbook: &mut Xlsx<Cursor<&[u8]>>,
+    name: &str,
+    file: &str,
+) -> Result<(), Diagnostic> {
+    let Ok(mut cells) = workbook.worksheet_cells_reader(name) else { return Ok(()) };
+    let (mut rows, mut columns) = (0, 0);
+    while let Ok(Some(cell)) = cells.next_cell_with_formula() {
+        if cell.formula.is_some() || cell.value != DataRef::Empty {
+            (rows, columns) =
+                (rows.max(cell.pos.0 as usize + 1), columns.max(cell.pos.1 as usize + 1));
+            limits::check_grid(file, rows, columns)?;
+        }
+    }
+    Ok(())
+}
+
 fn choose_worksheet(
     workbook: &mut Workbook,
     file: &str,
@@ -43,8 +74,7 @@ fn choose_worksheet(
 ) -> Result<String, Diagnostic> {
     let mut names = workbook.sheet_names();
     if let Some(wanted) = wanted {
-        let found =
-            names.iter().find(|name| name.trim().to_lowercase() == wanted.trim().to_lowercase());
+        let found = names.iter().find(|name| is_called(name, wanted));
         return found.cloned().ok_or_else(|| {
             Diagnostic::error(
                 format!("`{file}` has no worksheet `{wanted}`"),

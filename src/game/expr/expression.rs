@@ -7,8 +7,10 @@ use minijinja::value::Object;
 use minijinja::{Error, ErrorKind, Value};
 
 use super::filters::LANGUAGE;
-use super::{Formula, Scope, is_present, to_number};
+use super::{Formula, Scope, budget, is_present, to_number};
 use crate::base::{Diagnostic, Diagnostics, Span, closest};
+
+const LONGEST: usize = 5_000;
 
 #[derive(Debug)]
 pub struct Expression {
@@ -31,6 +33,10 @@ pub fn failure(diagnostics: impl Into<Diagnostics>) -> Error {
 impl Expression {
     pub fn compile(source: &str, span: &Span) -> Result<Self, Diagnostic> {
         let source = source.trim();
+        if source.len() > LONGEST {
+            let message = format!("this expression is longer than the limit of {LONGEST} bytes");
+            return Err(Diagnostic::limit(message, "move parts of it into variables").at(span));
+        }
         let compiled = LANGUAGE.compile_expression_owned(source.to_owned()).map_err(|error| {
             let message = format!("cannot read `{{{{ {source} }}}}`: {}", describe(&error));
             let remedy =
@@ -154,7 +160,12 @@ impl Expression {
             unknown: OnceLock::new(),
             failed: OnceLock::new(),
         });
-        let result = self.compiled.eval(Value::from_dyn_object(lookup.clone())).and_then(|value| {
+        let evaluate = || {
+            budget::spend(self.source.len()).map_err(failure)?;
+            let value = self.compiled.eval(Value::from_dyn_object(lookup.clone()))?;
+            budget::admit(&value).map_err(failure).map(|_| value)
+        };
+        let result = budget::shared(evaluate).and_then(|value| {
             if required && value.is_undefined() {
                 // Fails unless it comes from an `if` without an `else`, which prints nothing.
                 return LANGUAGE.empty_state().format(value).map(Value::from);
@@ -197,6 +208,12 @@ impl Expression {
         let remedy = match error.kind() {
             ErrorKind::UndefinedError => "check the spelling of its keys, or add `| default(…)`",
             ErrorKind::OutOfFuel => "simplify it: an expression may take 100,000 steps",
+            _ if ["too many elements", "too large"]
+                .iter()
+                .any(|words| describe(error).contains(words)) =>
+            {
+                "make it smaller: the limit is 100,000 numbers in a range, or bytes in a text"
+            }
             _ => "check its names and values: arithmetic needs numbers, written without quotes",
         };
         let message = format!("cannot work out `{{{{ {} }}}}`: {}", self.source, describe(error));

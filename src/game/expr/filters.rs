@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use minijinja::{Environment, Error, UndefinedBehavior, Value};
 
-use super::{failure, from_length, to_flag, to_number, to_text, to_whole};
+use super::{budget, failure, from_length, to_flag, to_number, to_text, to_whole};
 use crate::base::{Color, Diagnostic, Length, letters};
 
 /// Steps that one expression may take.
@@ -14,6 +14,7 @@ pub static LANGUAGE: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut language = Environment::new();
     language.set_undefined_behavior(UndefinedBehavior::SemiStrict);
     language.set_fuel(Some(FUEL));
+    budget::meter_filters(&mut language);
     language.add_filter("tint", |color: &str, amount: f32| {
         recolor(color, |color| color.mix(Color::WHITE, amount))
     });

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use minijinja::Value;
 
-use super::{Bindings, Expression, Record, Scope, to_text};
+use super::{Bindings, Expression, Record, Scope, budget, to_text};
 use crate::base::{Diagnostic, Diagnostics, Span};
 use crate::files::{Data, Entry, Table};
 
@@ -158,7 +158,7 @@ impl Formula {
         let mut errors = Diagnostics::default();
         let mut nested = |formula: &Arc<Self>| errors.keep(formula.evaluate(scope, own));
         let value = match &self.form {
-            Form::Fixed(value) => value.clone(),
+            Form::Fixed(value) => return Ok(value.clone()),
             Form::Broken(diagnostics) => return Err(diagnostics.clone()),
             Form::List(items) => items.iter().filter_map(nested).collect(),
             Form::Table(entries) => {
@@ -168,13 +168,19 @@ impl Formula {
                 Value::from_object(Record::new(entries))
             }
             Form::Text(parts) => match &parts[..] {
-                [Part::Computed(only)] => only.value(scope, own)?,
+                [Part::Computed(only)] => return only.value(scope, own),
                 _ => {
                     let texts = parts.iter().filter_map(|part| errors.keep(part.text(scope, own)));
-                    texts.collect::<String>().into()
+                    let mut whole = String::new();
+                    for text in texts {
+                        whole += &text;
+                        budget::check_length(&whole).map_err(|error| error.at(&self.span))?;
+                    }
+                    whole.into()
                 }
             },
         };
+        errors.keep(budget::admit(&value).map_err(|error| error.at(&self.span)));
         errors.or(value)
     }
 }

@@ -1,5 +1,6 @@
 //! `{{ … }}` expressions: the values that hold them, the names they see, and how results print.
 
+pub mod budget;
 mod expression;
 mod filters;
 mod formula;

@@ -8,7 +8,7 @@ use crate::base::{Diagnostic, Length};
 /// How a value prints. Numbers have no needless decimals: 6 / 2 prints as 3.
 pub fn to_text(value: &Value) -> Result<String, Diagnostic> {
     match value.kind() {
-        ValueKind::String => Ok(value.to_string()),
+        ValueKind::String => Ok(value.as_str().unwrap_or_default().into()),
         ValueKind::Number if value.is_integer() => Ok(value.to_string()),
         ValueKind::Number => {
             // Nine decimals hide the binary noise in 0.1 + 0.2; adding zero turns -0 into 0.

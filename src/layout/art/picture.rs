@@ -11,6 +11,8 @@ use crate::base::Diagnostic;
 use crate::layout::frame::{Frame, Item, Transform};
 
 const LONGEST_SIDE: u32 = 20_000;
+/// Once decoded.
+const MOST_MEGABYTES: u64 = 400;
 
 pub enum Picture {
     /// Goes into a PDF as it is, without loss.
@@ -27,7 +29,7 @@ impl Picture {
         decode(bytes, turn_upright).map_err(|error| {
             let remedy = match error {
                 ImageError::Limits(_) => {
-                    format!("scale it down: the limit is {LONGEST_SIDE} pixels a side and 512 MB")
+                    format!("scale it down: the limit is {LONGEST_SIDE} pixels a side and {MOST_MEGABYTES} MB")
                 }
                 _ => "save it again as PNG, JPEG or SVG".into(),
             };
@@ -40,17 +42,19 @@ fn decode(bytes: Vec<u8>, turn_upright: bool) -> Result<Art, ImageError> {
     let mut reader = ImageReader::new(Cursor::new(&bytes)).with_guessed_format()?;
     let mut limits = image::Limits::default();
     (limits.max_image_width, limits.max_image_height) = (Some(LONGEST_SIDE), Some(LONGEST_SIDE));
+    limits.max_alloc = Some(MOST_MEGABYTES * 1_000_000);
     reader.limits(limits.clone());
     let is_jpeg = reader.format() == Some(ImageFormat::Jpeg);
     let mut decoder = reader.into_decoder()?;
     limits.reserve(decoder.total_bytes())?;
     let orientation = if turn_upright { decoder.orientation()? } else { Orientation::NoTransforms };
-    let pixels = DynamicImage::from_decoder(decoder)?;
-    let (width, height) = (pixels.width() as f32, pixels.height() as f32);
+    let (width, height) = (decoder.dimensions().0 as f32, decoder.dimensions().1 as f32);
     let picture = match is_jpeg.then(|| jpeg_color(&bytes)).transpose()? {
-        Some(ExtendedColorType::L8) => Picture::Jpeg { data: bytes, is_gray: true },
-        Some(ExtendedColorType::Rgb8) => Picture::Jpeg { data: bytes, is_gray: false },
-        _ => Picture::Pixels(pixels),
+        Some(color @ (ExtendedColorType::L8 | ExtendedColorType::Rgb8)) => {
+            drop(decoder);
+            Picture::Jpeg { data: bytes, is_gray: color == ExtendedColorType::L8 }
+        }
+        _ => Picture::Pixels(DynamicImage::from_decoder(decoder)?),
     };
     Ok(upright(Art::new(width, height, ArtContent::Picture(picture)), orientation))
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use flate2::read::GzDecoder;
 use image::RgbaImage;
 use resvg::tiny_skia::{Pixmap, Transform};
 use usvg::{
@@ -12,7 +13,7 @@ use usvg::{
 
 use super::Picture;
 use crate::base::Diagnostic;
-use crate::files::{Asset, Project, resolve};
+use crate::files::{Asset, Project, check_size, read_limited, resolve};
 use crate::layout::text::{FontLibrary, missing_character};
 
 /// Gives the files that went into it too.
@@ -23,15 +24,29 @@ pub fn parse(
     fonts: &FontLibrary,
 ) -> Result<(Tree, Vec<Asset>), Diagnostic> {
     let name = project.name(path);
+    let unpacked = bytes
+        .starts_with(b"\x1f\x8b")
+        .then(|| read_limited(path, GzDecoder::new(bytes), 0))
+        .transpose();
+    let unpacked = unpacked.map_err(|_| unreadable(&name, &usvg::Error::MalformedGZip))?;
+    let (packed, bytes) = (bytes, unpacked.as_deref().unwrap_or(bytes));
+    check_size(path, &name, bytes.len() as u64)?;
     refuse_unsupported(bytes).map_err(|error| error.within(&name))?;
     // Git may change line ends from one machine to the next.
-    let unix_bytes: Vec<u8> = bytes.iter().copied().filter(|&byte| byte != b'\r').collect();
+    let unix_bytes: Vec<u8> = packed.iter().copied().filter(|&byte| byte != b'\r').collect();
     let assets = Mutex::new(vec![Asset::new(path, &unix_bytes)]);
     let problem = OnceLock::new();
     let checked = |bytes: Vec<u8>, name: &str, options: &Options, resolvers: &Resolvers| {
         let kind = match image::guess_format(&bytes) {
             Ok(image::ImageFormat::Jpeg) => ImageKind::JPEG,
             Ok(_) => ImageKind::PNG,
+            // usvg would unpack it without any limit.
+            Err(_) if bytes.starts_with(b"\x1f\x8b") => {
+                return Err(Diagnostic::error(
+                    format!("`{name}` is compressed"),
+                    "save it again as plain SVG",
+                ));
+            }
             Err(_) => {
                 let tree = Tree::from_data_nested(&bytes, options, resolvers);
                 return tree.map(ImageKind::SVG).map_err(|error| unreadable(name, &error));
@@ -47,6 +62,13 @@ pub fn parse(
         }),
         resolve_string: Box::new(|href, options, resolvers| {
             let href = percent_encoding::percent_decode_str(href).decode_utf8_lossy();
+            if href.contains("://") {
+                let message = format!("a picture is at `{href}`, and cropmark fetches nothing");
+                return keep(Err(Diagnostic::error(
+                    message,
+                    "save it in the game's folder, and link to that",
+                )));
+            }
             let linked = resolve(path.parent().unwrap_or(path), &href);
             keep(project.bytes(&linked).and_then(|bytes| {
                 assets

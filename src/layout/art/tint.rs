@@ -17,7 +17,10 @@ impl Art {
     pub fn tinted(&self, tint: Color) -> Arc<Self> {
         let mut tints = self.tints.lock().unwrap_or_else(PoisonError::into_inner);
         let make = || {
-            let (darkest, details) = (self.darkest(), tint.ink());
+            let (darkest, details) = (
+                self.darkest(),
+                if tint.lightness() > SILHOUETTE { Color::INK } else { Color::WHITE },
+            );
             let range = if darkest < SILHOUETTE { 1.0 - darkest } else { f32::INFINITY };
             self.recolored(&|color| {
                 let mixed = tint.mix(details, ((color.lightness() - darkest) / range).max(0.0));
@@ -33,8 +36,8 @@ impl Art {
     }
 
     /// Whether it would vanish on white paper.
-    pub fn is_light(&self) -> bool {
-        self.darkest() >= SILHOUETTE
+    pub fn is_white(&self) -> bool {
+        self.darkest() >= 0.95
     }
 
     fn darkest(&self) -> f32 {

@@ -23,14 +23,15 @@ pub struct Catalog<'a> {
 }
 
 impl<'a> Catalog<'a> {
-    pub fn new(project: &'a Project) -> Self {
+    pub fn new(project: &'a Project, diagnostics: &mut Diagnostics) -> Self {
         let name = |path: &Path| {
             let name =
                 path.strip_prefix(FOLDER).ok()?.to_str()?.strip_suffix(".toml")?.replace('\\', "/");
             Some(name).filter(|name| !name.starts_with("builtin/"))
         };
-        let own = project
-            .list(Path::new(FOLDER))
+        let own = diagnostics
+            .keep(project.list(Path::new(FOLDER)))
+            .unwrap_or_default()
             .into_iter()
             .filter_map(|path| Some((name(&path)?, path)))
             .collect();
@@ -110,6 +111,15 @@ impl<'a> Catalog<'a> {
             Some(path) => self.project.document(path)?,
             None => builtin_template(name.trim_start_matches("builtin:"))?,
         };
+        if document.entries.is_empty() {
+            let remedy = "give it a [face] or a [box.NAME], or remove it";
+            return Err(Diagnostic::error(
+                "this template is empty, so its pieces would be blank",
+                remedy,
+            )
+            .at(&document.span)
+            .into());
+        }
         check_format(&mut document)?;
         let extends =
             document.read("extends", errors, |entry| Ok((entry.span.clone(), entry.into_text()?)));

@@ -1,7 +1,8 @@
 //! The part of a template's files that bears on one piece.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
 
 use super::Template;
 use super::compile::Sections;

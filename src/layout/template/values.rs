@@ -262,7 +262,7 @@ pub fn count(value: &Value) -> Result<u16, Diagnostic> {
     match to_whole("the number of rows or columns", value)? {
         count @ 1..=MOST_TRACKS => Ok(count as u16),
         0 => Err(Diagnostic::error("rows and columns are counted from 1", "give 1 or more")),
-        _ => Err(Diagnostic::error(
+        _ => Err(Diagnostic::limit(
             format!("this takes more than the limit of {MOST_TRACKS} rows or columns"),
             "use fewer",
         )),

@@ -59,7 +59,7 @@ impl FontLibrary {
     pub fn new(project: &Project, diagnostics: &mut Diagnostics) -> Self {
         let bundled = BUNDLED_FONTS.iter().flat_map(|&data| faces_in(Arc::new(data), None));
         let mut local: Vec<Face> = bundled.collect();
-        for path in project.list(Path::new("fonts")) {
+        for path in diagnostics.keep(project.list(Path::new("fonts"))).unwrap_or_default() {
             let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
 
             if ["ttf", "otf", "ttc", "otc"].iter().all(|known| ending != *known)

@@ -43,7 +43,7 @@ pub struct Pen {
     pub opacity: f32,
     /// How far a rim reaches out from each letter, in mm, and its colour.
     pub outline: Option<(f32, Color)>,
-    /// The fill behind it was taken away to save ink, so what is light must be darkened.
+    /// The dark fill behind it was taken away to save ink, so what is light must be darkened.
     pub on_bare_paper: bool,
 }
 
@@ -55,7 +55,7 @@ impl Pen {
     /// Art as it is drawn with this pen's text.
     pub fn art(self, art: &Arc<Art>) -> Arc<Art> {
         let art = art.beside(self.color);
-        if self.on_bare_paper && art.is_light() { art.tinted(self.color) } else { art }
+        if self.on_bare_paper && art.is_white() { art.tinted(self.color) } else { art }
     }
 
     fn ink(self, emphasis: &Emphasis) -> Color {

@@ -92,6 +92,17 @@ pub fn parse(mut rest: &str) -> Result<Vec<Inline<'_>>, (Diagnostic, &str)> {
     }
 }
 
+/// Without its tags and icons, for where there is no styling.
+pub fn plain_text(text: &str) -> String {
+    let words = |inline: &Inline<'_>| {
+        if let Inline::Text(text, _) = inline { text.to_string() } else { String::new() }
+    };
+    parse(text).map_or_else(
+        |_| text.into(),
+        |inlines| inlines.iter().map(words).collect::<String>().trim().into(),
+    )
+}
+
 fn unquoted(value: &str) -> &str {
     value.trim().trim_matches(['"', '\''])
 }

@@ -16,6 +16,7 @@ mod wrap;
 
 pub use library::FontLibrary;
 pub use line::{Line, Pen};
+pub use markup::plain_text;
 pub use paragraph::{Paragraph, TextAlign};
 pub use runs::is_invisible;
 pub use typesetter::{Supplies, Typeface, Typesetter, missing_character};

@@ -12,14 +12,14 @@ use super::hyphens::hyphenated;
 use super::keywords;
 use super::markup::{self, Emphasis, IconTag, Inline};
 use super::typesetter::{TextError, Typeface, Typesetter, missing_character};
-use crate::base::{Diagnostic, suggest};
+use crate::base::{Diagnostic, closest, suggest};
 use crate::files::{Asset, is_picture_path};
+use crate::game::expr::budget;
 use crate::game::{Keyword, Tint};
 use crate::layout::art::{Art, Presentation, emoji_svg, may_be_in_emoji, presentation};
 
 /// Stands in the text for an emoji or icon.
 pub const ICON: char = '\u{fffc}';
-const LONGEST_TEXT: usize = 100_000;
 
 /// Tags are gone, and each emoji or icon is a placeholder character.
 #[derive(Default)]
@@ -46,6 +46,14 @@ impl Typesetter<'_> {
             .split_once(['/', '\\'])
             .is_some_and(|(folder, _)| has_word(folder) && !folder.contains('<'));
         let is_shortcode = name.starts_with(':') && name.ends_with(':') && has_word(name);
+        let icons = self.settings.icons.iter().map(|icon| icon.name.as_str());
+        if let Some(likely) =
+            closest(name, icons).filter(|_| name.len() > 3 && !is_picture_path(name))
+        {
+            let remedy =
+                format!("did you mean `{likely}`? To print the word itself, write <b>{name}</b>");
+            return Some(Err(Diagnostic::error(format!("there is no icon `{name}`"), remedy)));
+        }
         self.picture(name, folder).or_else(|| {
             let remedy = "write the emoji itself, a path that ends in .svg, .png or .jpg, or a name from [icons]";
             (is_path || is_shortcode).then(|| Err(Diagnostic::error(format!("`{name}` names no art"), remedy)))
@@ -77,10 +85,8 @@ impl Typesetter<'_> {
         errors: &mut Vec<TextError>,
     ) -> Prepared {
         let mut prepared = Prepared::default();
-        if text.len() > LONGEST_TEXT {
-            let message = format!("this text is longer than the limit of {LONGEST_TEXT} bytes");
-            errors
-                .push((Diagnostic::error(message, "split it into several blocks"), String::new()));
+        if let Err(error) = budget::check_length(text) {
+            errors.push((error, String::new()));
             return prepared;
         }
         let known = if typeface.keywords { &self.settings.keywords[..] } else { &[] };

@@ -59,7 +59,8 @@ fn script_of(c: char) -> Option<Script> {
 }
 
 /// The text's own direction and each byte's, unless all of it runs left to right.
-pub fn directions(text: &str) -> Option<(Level, Vec<Level>)> {
+/// In a game that is read from the right, a sentence may start with a Latin name.
+pub fn directions(text: &str, prefers_rtl: bool) -> Option<(Level, Vec<Level>)> {
     let turns = |c: char| {
         let turning = [
             BidiClass::RightToLeft,
@@ -73,7 +74,7 @@ pub fn directions(text: &str) -> Option<(Level, Vec<Level>)> {
             && turning.contains(&CodePointMapData::<BidiClass>::new().get(c))
     };
     text.contains(turns).then(|| {
-        let base = if unicode_bidi::get_base_direction_full(text) == Direction::Rtl {
+        let base = if prefers_rtl || unicode_bidi::get_base_direction_full(text) == Direction::Rtl {
             Level::rtl()
         } else {
             Level::ltr()

@@ -190,6 +190,10 @@ impl Shaper {
                 glyphs.push(ShapedGlyph { id: info.glyph_id as u16, x, y });
                 pen += position.x_advance;
             }
+            if is_rtl {
+                // The letter comes before its vowel marks, as it does in the text.
+                glyphs[first..].reverse();
+            }
             found(
                 run.text.start + cluster[0].cluster as usize,
                 first..glyphs.len(),

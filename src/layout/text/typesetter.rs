@@ -112,7 +112,7 @@ impl<'a> Typesetter<'a> {
 
     fn shape(&mut self, prepared: &Prepared, typeface: &Typeface) -> Shaped {
         let (text, case) = (&prepared.text, self.cases.entry(typeface.clone()).or_default());
-        let directions = runs::directions(text);
+        let directions = runs::directions(text, self.settings.is_right_to_left());
         let levels = directions.as_ref().map(|(_, levels)| &levels[..]);
         let runs = runs::runs(prepared, levels, &mut self.stacks, |wish, stacks| {
             let wish = Wish {
