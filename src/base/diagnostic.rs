@@ -1,5 +1,6 @@
 //! Errors and warnings: what is wrong, where, on which piece, and the remedy.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -141,6 +142,19 @@ impl Diagnostics {
 
     pub fn or<T>(self, value: T) -> Result<T, Self> {
         if self.has_errors() { Err(self) } else { Ok(value) }
+    }
+
+    /// A value that uses a faulty one twice has its errors twice, and a chain of such would double them each time.
+    pub fn without_repeats(self) -> Self {
+        let mut seen = HashSet::new();
+        let is_new = |diagnostic: &&Diagnostic| {
+            seen.insert((
+                diagnostic.span.as_ref().map(|span| span.position().1),
+                diagnostic.message.clone(),
+                diagnostic.subject.clone(),
+            ))
+        };
+        Self(self.0.iter().filter(is_new).cloned().collect())
     }
 
     /// Names the piece that the diagnostics concern, where they name none yet.

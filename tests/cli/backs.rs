@@ -4,7 +4,9 @@ use hayro::kurbo::{Point, Vec2};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::support::geometry::{FRAME, assert_can_be_cut, folds, marks, segments};
+use crate::support::geometry::{
+    FRAME, assert_can_be_cut, assert_nothing_overlaps, folds, marks, segments,
+};
 use crate::support::{Kit, Placed, Project, assert_has, assert_near};
 
 const RED: [u8; 3] = [255, 0, 0];
@@ -253,22 +255,56 @@ fn the_calibration_cross_is_behind_the_zero_of_both_scales() {
     assert!(bounds(1, 13).origin().distance(Point::new(108.0, 151.5)) < 0.01);
 }
 
+/// Folding on the line between them brings the two together.
+fn assert_backs_are_beside(kit: &Kit) {
+    for back in backs(kit) {
+        let front = back
+            .page
+            .pieces
+            .iter()
+            .find(|front| front.id == back.piece.id && front.side == "front")
+            .unwrap();
+        let spine = front.rect().inset(0.01).intersect(back.piece.rect().inset(0.01));
+        assert_near(spine.width().min(spine.height()), 0.0);
+        assert_near(
+            spine.width().max(spine.height()),
+            if front.rotation == 0 { front.height } else { front.width },
+        );
+        assert!(folds(back.page).iter().any(|fold| fold.center().distance(spine.center()) < 0.05));
+        assert_eq!((back.text(), back.piece.rotation), (front.id.to_lowercase(), front.rotation));
+    }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn every_back_is_behind_its_front(
+    fn every_copy_is_placed_once_with_its_back(
         lots in prop::collection::vec((20..130u8, 20..180u8, 1..7usize, any::<bool>()), 1..4),
-        paper in prop::sample::select(vec!["a4", "letter"]),
+        paper in prop::sample::select(vec!["a4", "letter", "a3", "240x300mm"]),
         flip in prop::sample::select(vec!["long", "short"]),
-        bleed in prop::sample::select(vec!["0", "2.5"]),
+        bleed in 0..=30u8,
+        way in prop::sample::select(vec!["none", "duplex", "duplex", "fold"]),
     ) {
-        let cards: Vec<(String, bool)> = lots.iter().flat_map(|&(width, height, count, has_back)| vec![(format!("{width}x{height}"), has_back); count]).collect();
-        let kit = lettered(&cards, "").build_with(&["--backs", "duplex", "--paper", paper, "--flip", flip, "--bleed", bleed]);
-        prop_assert_eq!(backs(&kit).len(), cards.iter().filter(|(_, has_back)| *has_back).count());
-        prop_assert_eq!(kit.placed().len(), cards.len() + backs(&kit).len());
-        assert_backs_are_behind(&kit, flip, Vec2::ZERO);
-        assert_can_be_cut(&kit);
+        // Folded, a piece lies twice as wide.
+        let size = |width: u8, height: u8| format!("{}x{height}", if way == "fold" { width / 2 + 5 } else { width });
+        let cards: Vec<(String, bool)> = lots.iter().flat_map(|&(width, height, count, has_back)| vec![(size(width, height), has_back); count]).collect();
+        let bleed = (f32::from(bleed.saturating_sub(10)) / 8.0).to_string();
+        let kit = lettered(&cards, "").build_with(&["--backs", way, "--paper", paper, "--flip", flip, "--bleed", &bleed]);
+        let placed = |side: &str| {
+            let mut ids: Vec<String> = kit.placed().iter().filter(|placed| placed.piece.side == side).map(|placed| placed.piece.id.clone()).collect();
+            ids.sort();
+            ids.concat()
+        };
+        let letters = || ('A'..='Z').zip(&cards);
+        prop_assert_eq!(placed("front"), letters().map(|(letter, _)| letter).collect::<String>());
+        prop_assert_eq!(placed("back"), letters().filter(|(_, (_, has_back))| *has_back && way != "none").map(|(letter, _)| letter).collect::<String>());
+        match way {
+            "fold" => assert_backs_are_beside(&kit),
+            "duplex" => assert_backs_are_behind(&kit, flip, Vec2::ZERO),
+            _ => {}
+        }
+        if way == "fold" { assert_nothing_overlaps(&kit) } else { assert_can_be_cut(&kit) }
     }
 }
 

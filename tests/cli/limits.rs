@@ -47,7 +47,7 @@ fn an_expression_cannot_make_or_go_through_too_much() {
             .fails_with(&["cards.toml:4", "limit"]);
     }
     let busy = "[box.a]\nfor = \"i in 9999\"\nif = \"range(9999) | sum < 0\"";
-    Project::templated(busy, "").fails_with(&["limit of 20000000 items"]);
+    Project::templated(busy, "").fails_with(&["limit of 10000000 steps"]);
 }
 
 #[test]

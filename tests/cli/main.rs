@@ -14,6 +14,7 @@ mod markdown;
 mod output;
 mod poppler;
 mod printers;
+mod readers;
 mod reprint;
 mod safety;
 mod schemas;

@@ -77,14 +77,16 @@ fn a_file_that_no_longer_applies_is_removed_only_if_we_wrote_it() {
 
 #[test]
 fn a_file_that_cannot_be_replaced_stops_all_of_them() {
-    let project = Project::new(GAME)
-        .with("out/card-stock.pdf", "earlier")
-        .with("out/plain-paper.pdf/in the way", "");
+    let project = Project::new(GAME);
+    project.build();
+    std::fs::remove_file(project.path("out/plain-paper.pdf")).unwrap();
+    let project =
+        project.with("out/card-stock.pdf", "earlier").with("out/plain-paper.pdf/in the way", "");
     let run = project.run(&["build"]);
     assert_eq!(run.status, 1);
     assert_has(&run.stderr, &["cannot write", "plain-paper.pdf"]);
     assert_eq!(project.text("out/card-stock.pdf"), "earlier");
-    assert_eq!(project.list("out"), ["card-stock.pdf", "plain-paper.pdf"]);
+    assert_eq!(project.list("out"), ["card-stock.pdf", "manifest.json", "plain-paper.pdf"]);
 }
 
 #[test]

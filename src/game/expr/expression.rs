@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use minijinja::value::Object;
 use minijinja::{Error, ErrorKind, Value};
 
-use super::filters::LANGUAGE;
+use super::filters::{FUEL, LANGUAGE};
 use super::{Formula, Scope, budget, is_present, to_number};
 use crate::base::{Diagnostic, Diagnostics, Span, closest};
 
@@ -37,12 +37,19 @@ impl Expression {
             let message = format!("this expression is longer than the limit of {LONGEST} bytes");
             return Err(Diagnostic::limit(message, "move parts of it into variables").at(span));
         }
-        let compiled = LANGUAGE.compile_expression_owned(source.to_owned()).map_err(|error| {
-            let message = format!("cannot read `{{{{ {source} }}}}`: {}", describe(&error));
-            let remedy =
-                "write an expression such as {{ damage + 1 }}, with text in 'single quotes'";
-            Diagnostic::error(message, remedy).at(span)
-        })?;
+        let compile = |text: String| {
+            LANGUAGE.compile_expression_owned(text).map_err(|error| {
+                let message = format!("cannot read `{{{{ {source} }}}}`: {}", describe(&error));
+                let remedy =
+                    "write an expression such as {{ damage + 1 }}, with text in 'single quotes'";
+                Diagnostic::error(message, remedy).at(span)
+            })
+        };
+        let mut compiled = compile(source.into())?;
+        // Without these, it cannot take many more steps than it has characters.
+        if source.contains(['|', '(', '*', '~']) || source.contains(" in ") {
+            compiled = compile(format!("({source}) | _metered"))?;
+        }
         let mut paths: Vec<Vec<String>> = (compiled.undeclared_variables(true).iter())
             .map(|path| path.split('.').map(str::to_owned).collect())
             .collect();
@@ -161,9 +168,9 @@ impl Expression {
             failed: OnceLock::new(),
         });
         let evaluate = || {
-            budget::spend(self.source.len()).map_err(failure)?;
+            budget::spend(self.source.len() / 4).map_err(failure)?;
             let value = self.compiled.eval(Value::from_dyn_object(lookup.clone()))?;
-            budget::admit(&value).map_err(failure).map(|_| value)
+            budget::admit(&value).map_err(failure).map(|()| value)
         };
         let result = budget::shared(evaluate).and_then(|value| {
             if required && value.is_undefined() {
@@ -205,15 +212,15 @@ impl Expression {
     }
 
     fn failed(&self, error: &Error) -> Diagnostic {
+        let is_too_large =
+            ["too many elements", "too large"].iter().any(|words| describe(error).contains(words));
+        if is_too_large || error.kind() == ErrorKind::OutOfFuel {
+            let message =
+                format!("`{{{{ {} }}}}` takes more than the limit of {FUEL} steps", self.source);
+            return Diagnostic::limit(message, "simplify it, or give it shorter lists and texts");
+        }
         let remedy = match error.kind() {
             ErrorKind::UndefinedError => "check the spelling of its keys, or add `| default(…)`",
-            ErrorKind::OutOfFuel => "simplify it: an expression may take 100,000 steps",
-            _ if ["too many elements", "too large"]
-                .iter()
-                .any(|words| describe(error).contains(words)) =>
-            {
-                "make it smaller: the limit is 100,000 numbers in a range, or bytes in a text"
-            }
             _ => "check its names and values: arithmetic needs numbers, written without quotes",
         };
         let message = format!("cannot work out `{{{{ {} }}}}`: {}", self.source, describe(error));

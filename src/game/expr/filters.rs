@@ -8,13 +8,13 @@ use super::{budget, failure, from_length, to_flag, to_number, to_text, to_whole}
 use crate::base::{Color, Diagnostic, Length, letters};
 
 /// Steps that one expression may take.
-const FUEL: u64 = 100_000;
+pub const FUEL: u64 = 100_000;
 
 pub static LANGUAGE: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut language = Environment::new();
     language.set_undefined_behavior(UndefinedBehavior::SemiStrict);
     language.set_fuel(Some(FUEL));
-    budget::meter_filters(&mut language);
+    language.add_filter("_metered", budget::metered);
     language.add_filter("tint", |color: &str, amount: f32| {
         recolor(color, |color| color.mix(Color::WHITE, amount))
     });

@@ -181,7 +181,7 @@ impl Formula {
             },
         };
         errors.keep(budget::admit(&value).map_err(|error| error.at(&self.span)));
-        errors.or(value)
+        errors.or(value).map_err(Diagnostics::without_repeats)
     }
 }
 

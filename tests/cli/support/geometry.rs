@@ -36,9 +36,14 @@ fn crosses(line: Rect, piece: &Piece) -> bool {
     line.overlaps(piece.rect().inset(-0.05))
 }
 
-pub fn assert_can_be_cut(kit: &Kit) {
+fn front_pages(kit: &Kit) -> impl Iterator<Item = &Page> {
     let is_front = |page: &&Page| page.pieces.iter().any(|piece| piece.side == "front");
-    for page in kit.files.iter().flat_map(|file| &file.pages).filter(is_front) {
+    kit.files.iter().flat_map(|file| &file.pages).filter(is_front)
+}
+
+/// No piece is in the margin, on another or under a mark.
+pub fn assert_nothing_overlaps(kit: &Kit) {
+    for page in front_pages(kit) {
         assert_near(page.printed.size.0, page.width);
         assert_near(page.printed.size.1, page.height);
         let printable = Rect::new(0.0, 0.0, page.width, page.height).inset(-4.98);
@@ -56,6 +61,15 @@ pub fn assert_can_be_cut(kit: &Kit) {
                 .iter()
                 .all(|stroke| printable.contains_rect(stroke.path.bounding_box()))
         );
+        assert!(
+            !marks(page).iter().any(|mark| page.pieces.iter().any(|piece| crosses(*mark, piece)))
+        );
+    }
+}
+
+pub fn assert_can_be_cut(kit: &Kit) {
+    assert_nothing_overlaps(kit);
+    for page in front_pages(kit) {
         let is_uncut = marks(page).is_empty()
             && page.pieces.len() == 1
             && ["board", "sheet"].contains(&&*page.pieces[0].kind);

@@ -235,6 +235,8 @@ pub struct Piece {
     pub height: f64,
     pub rotation: u16,
     pub shape: String,
+    pub page: Option<usize>,
+    pub tile: Option<serde_json::Value>,
 }
 
 impl Piece {
