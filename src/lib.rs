@@ -7,6 +7,8 @@ mod base;
 mod cli;
 mod export;
 mod files;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod game;
 mod impose;
 mod layout;

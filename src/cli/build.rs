@@ -4,7 +4,7 @@ use super::args::{BuildArgs, Job};
 use super::baseline::Baseline;
 use super::destination::{Destination, SWAP_LIST};
 use super::last_build::LastBuild;
-use super::pipeline::{Drawn, Pipeline};
+use super::pipeline::{Drawn, Pipeline, discard};
 use super::{changes, summary};
 use crate::base::{Diagnostic, Diagnostics};
 use crate::export::output::Output;
@@ -22,8 +22,9 @@ pub fn build(args: &BuildArgs, diagnostics: &mut Diagnostics) -> Result<String, 
     let on_table = Baseline::keep_colors(&mut pipeline, diagnostics);
     let destination = Destination::new(&pipeline, args.out.out.as_deref(), false);
     pipeline.draw(diagnostics, |Drawn { game, mut studio, drawings }, diagnostics| {
+        let unread = check_rules(&pipeline, game, diagnostics);
         let mut last_build = None;
-        let files = rayon::in_place_scope(|scope| {
+        let (files, outputs) = rayon::in_place_scope(|scope| {
             scope.spawn(|_| {
                 // Nothing here reads the record, and as JSON it takes a tenth of the memory.
                 let record = pipeline.record_as(game, &drawings, |piece| {
@@ -31,12 +32,23 @@ pub fn build(args: &BuildArgs, diagnostics: &mut Diagnostics) -> Result<String, 
                 });
                 last_build = Some(LastBuild::new(&pipeline, record, on_table.as_ref()).output());
             });
-            impose(&drawings, &game.settings, &mut studio, diagnostics)
-        });
-        last_checks(&pipeline, game, diagnostics)?;
-        let outputs = destination.outputs(game, &files)?;
+            let files = impose(&drawings, &game.settings, &mut studio, diagnostics);
+            diagnostics.stop_on_errors()?;
+            destination
+                .outputs(game, &files)
+                .map(|outputs| (files, outputs))
+                .map_err(Diagnostics::from)
+        })?;
+        diagnostics.push(unread);
+        let report = summary::built(game, &files, &destination.folder, &outputs);
+        discard(Vec::from_iter(
+            files.into_iter().flat_map(|file| file.pages).map(|page| page.frame),
+        ));
+        discard(Vec::from_iter(
+            drawings.into_iter().map(|drawing| (drawing.pages, drawing.ingredients)),
+        ));
         destination.write(&outputs, last_build.transpose()?)?;
-        Ok(summary::built(game, &files, &destination.folder, &outputs))
+        Ok(report)
     })
 }
 
@@ -123,25 +135,26 @@ pub fn pages<'d>(
     drawings: &'d [Drawing<'d>],
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<PrintFile<'d>>, Diagnostics> {
+    let unread = check_rules(pipeline, game, diagnostics);
     let files = impose(drawings, &game.settings, studio, diagnostics);
-    last_checks(pipeline, game, diagnostics).map(|()| files)
+    diagnostics.stop_on_errors()?;
+    diagnostics.push(unread);
+    Ok(files)
 }
 
-fn last_checks(
-    pipeline: &Pipeline,
-    game: &Game,
-    diagnostics: &mut Diagnostics,
-) -> Result<(), Diagnostics> {
-    let is_used = |name: &str| game.vars().slot(name).is_none_or(|slot| slot.was_read());
+/// Checks the game's assertions. Gives a warning for each `--set` that nothing has read, which
+/// holds only if the game turns out to have no errors.
+fn check_rules(pipeline: &Pipeline, game: &Game, diagnostics: &mut Diagnostics) -> Diagnostics {
     diagnostics.push(game.check_assertions());
-    diagnostics.stop_on_errors()?;
+    let is_used = |name: &str| game.vars().slot(name).is_none_or(|slot| slot.was_read());
+    let mut warnings = Diagnostics::default();
     for (name, _) in pipeline.overrides.vars.iter().filter(|(name, _)| !is_used(name)) {
         let remedy =
             format!("if a field or a template's default hides it, write {{{{ vars.{name} }}}}");
-        diagnostics.push(Diagnostic::warning(
+        warnings.push(Diagnostic::warning(
             format!("--set {name} changes nothing, since nothing reads it"),
             remedy,
         ));
     }
-    Ok(())
+    warnings
 }

@@ -106,7 +106,9 @@ impl Pipeline {
         );
         let drawings = studio.draw(wanted, || progress.advance(), diagnostics);
         drop(progress);
-        then(Drawn { game: &game, studio, drawings }, diagnostics)
+        let result = then(Drawn { game: &game, studio, drawings }, diagnostics);
+        discard(game);
+        result
     }
 
     /// Has a piece for each drawing, in the same order and in the form that `keep` gives it.
@@ -135,4 +137,10 @@ impl Pipeline {
             diagnostics.stop_on_errors().map(|()| self.record_of(&drawn))
         })
     }
+}
+
+/// Frees it on another thread. For a large deck that takes a tenth of the whole build, and nobody
+/// need wait for it.
+pub fn discard(value: impl Send + 'static) {
+    rayon::spawn(move || drop(value));
 }

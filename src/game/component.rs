@@ -130,7 +130,8 @@ impl Declared<Bindings> {
                 let shape = take_reserved(&mut table, &mut back, &mut errors)
                     .unwrap_or_else(|| shape.clone());
                 let span = table.span.clone();
-                let mut fields = defaults.clone();
+                let mut fields = Vec::with_capacity(defaults.len() + table.entries.len());
+                fields.extend_from_slice(&defaults);
                 // An empty cell leaves the component's default in place.
                 table.entries.retain(|(key, entry)| {
                     !(entry.span.is_cell()

@@ -160,12 +160,14 @@ fn is_total(rows: &[Table], index: usize) -> bool {
     if has(row, "id") && has(row, "name") {
         return false;
     }
-    let texts: Vec<String> = filled(row)
-        .filter_map(
-            |(_, data)| if let Data::Text(text) = data { Some(text.to_lowercase()) } else { None },
-        )
-        .collect();
-    let is_labelled = matches!(&texts[..], [text] if TOTALS.contains(&text.trim_end_matches([':', '：'])))
+    let mut texts = filled(row)
+        .filter_map(|(_, data)| if let Data::Text(text) = data { Some(text) } else { None });
+    let label = texts.next();
+    if texts.next().is_some() {
+        return false;
+    }
+    let is_labelled = label
+        .is_some_and(|text| TOTALS.contains(&text.to_lowercase().trim_end_matches([':', '：'])))
         && filled(row).count() > 1;
     let is_bare_count = filled(row).all(|(key, _)| key == "count") && row.entries.len() > 1;
     // In any language: the last row adds the others up, and lacks something that they all have.
@@ -177,9 +179,7 @@ fn is_total(rows: &[Table], index: usize) -> bool {
             .iter()
             .any(|(key, entry)| entry.is_blank() && above.iter().all(|row| has(row, key)))
     };
-    is_labelled
-        || is_bare_count
-        || (index + 1 == rows.len() && texts.len() <= 1 && adds_up() && is_sparse())
+    is_labelled || is_bare_count || (index + 1 == rows.len() && adds_up() && is_sparse())
 }
 
 impl Filter {

@@ -34,7 +34,7 @@ pub enum Item {
 #[derive(Clone)]
 pub enum Paint {
     Solid(Color),
-    Gradient(Gradient),
+    Gradient(Box<Gradient>),
 }
 
 #[derive(Clone)]
@@ -177,6 +177,10 @@ impl Item {
             opacity,
             ..Group::new(Transform::identity(), Frame { items: vec![self] })
         })
+    }
+
+    pub fn is_same_fill(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Fill(a, a_rule, Paint::Solid(a_color)), Self::Fill(b, b_rule, Paint::Solid(b_color))) if (a_color, a_rule, a) == (b_color, b_rule, b))
     }
 
     pub fn has_text(&self) -> bool {

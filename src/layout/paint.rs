@@ -212,11 +212,9 @@ fn fill_paint(fill: &Fill, region: Region, opacity: f32) -> Paint {
     let stop = |(index, color): (usize, &Color)| {
         (index as f32 / (colors.len() - 1) as f32, color.faded(opacity))
     };
-    Paint::Gradient(Gradient {
-        kind,
-        transform,
-        stops: colors.iter().enumerate().map(stop).collect(),
-    })
+    Paint::Gradient(
+        Gradient { kind, transform, stops: colors.iter().enumerate().map(stop).collect() }.into(),
+    )
 }
 
 fn paint_art(node: &Node, art: &Arc<Art>, frame: &mut Frame) {

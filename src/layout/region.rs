@@ -110,7 +110,8 @@ impl Region {
     pub fn path(self, outline: Outline, radii: [f32; 4]) -> Option<Path> {
         let rect = Rect::from_xywh(self.x, self.y, self.width, self.height)
             .filter(|_| self.width > 0.0 && self.height > 0.0)?;
-        let mut path = PathBuilder::new();
+        // Room for four curves and the lines between them.
+        let mut path = PathBuilder::with_capacity(9, 16);
         match outline {
             Outline::Square if radii == [0.0; 4] => path.push_rect(rect),
             Outline::Square => self.push_rounded(&mut path, radii),

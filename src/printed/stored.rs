@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use minijinja::value::ValueKind;
 
 use crate::base::Span;
-use crate::game::expr::{Formula, Record, Value, to_number, to_text};
+use crate::game::expr::{Formula, Record, Value, to_text};
 use crate::game::path_in_kit;
 
 pub type Stored = toml::Value;
@@ -44,12 +44,12 @@ fn store_within(value: &Value, depth: usize) -> Stored {
             Stored::Array(items().map(|item| nested(&item)).collect())
         }
         (ValueKind::Bool, _) => value.is_true().into(),
-        (kind, _) => {
+        (ValueKind::Number, _) => {
             let text = to_text(value).unwrap_or_default();
-            let float = || to_number(&text.as_str().into()).ok().map(Stored::Float);
-            let number = text.parse().ok().map(Stored::Integer).or_else(float);
-            number.filter(|_| kind == ValueKind::Number).unwrap_or(Stored::String(text))
+            let float = || text.parse().ok().map(Stored::Float);
+            text.parse().ok().map(Stored::Integer).or_else(float).unwrap_or(Stored::String(text))
         }
+        _ => Stored::String(to_text(value).unwrap_or_default()),
     }
 }
 

@@ -41,7 +41,9 @@ fn an_expression_cannot_make_or_go_through_too_much() {
         "'%999999999d' | format(1)",
         "('x' * 99999) | replace('x', 'y' * 99999)",
         "range(99999) | join('y' * 99999)",
-        "range(9999) | map('indent', 999999) | list",
+        "range(9999) | map('indent', 999999, true) | join",
+        "(1,) * 99999999",
+        "[0] * 99999999 ~ ''",
     ] {
         Project::card(&format!("text = \"{{{{ {expression} }}}}\""))
             .fails_with(&["cards.toml:4", "limit"]);

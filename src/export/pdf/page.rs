@@ -1,5 +1,7 @@
 //! Turns a page's frame into printpdf operations, and has printpdf encode them.
 
+use std::collections::VecDeque;
+
 use lopdf::Stream;
 use printpdf::{DictItem, Mm, Op, PdfDocument, PdfPage};
 
@@ -10,11 +12,19 @@ use crate::base::{Color, Diagnostic, Length};
 use crate::impose::Page;
 use crate::layout::frame::{FillRule, Frame, GlyphRun, Glyphs, Group, Item, Path, Rect};
 
+const RECENT_FORMS: usize = 24;
+const USUAL_OPERATIONS: usize = 512;
 const MM: f32 = Length::mm(1.0).to_pt();
 
 /// A page depends on no other, so all can be written at once.
 pub fn write(page: &Page, fonts: &Fonts, forms: Forms) -> Result<(Stream, Resources), Diagnostic> {
-    let mut writer = PageWriter { fonts, forms, ops: Vec::new(), resources: Resources::default() };
+    let mut writer = PageWriter {
+        fonts,
+        forms,
+        ops: Vec::with_capacity(USUAL_OPERATIONS),
+        resources: Resources::default(),
+        recent: VecDeque::new(),
+    };
     writer.op("q", &[]);
     writer.op("cm", &[MM, 0.0, 0.0, -MM, 0.0, page.size.height.to_pt()]);
     writer.frame(&page.frame);
@@ -51,9 +61,11 @@ struct PageWriter<'w> {
     forms: Forms<'w>,
     ops: Vec<Op>,
     resources: Resources,
+    /// The latest groups of shapes, with their forms' names. Cards mostly have their neighbours'.
+    recent: VecDeque<(Vec<&'w Item>, String)>,
 }
 
-impl PageWriter<'_> {
+impl<'w> PageWriter<'w> {
     fn op(&mut self, operator: &str, numbers: &[f32]) {
         self.ops.push(numeric(operator, numbers));
     }
@@ -65,7 +77,7 @@ impl PageWriter<'_> {
 
     /// Text waits until something would be painted over it. So a card's shapes end up in few
     /// forms, which other cards can share.
-    fn frame(&mut self, frame: &Frame) {
+    fn frame(&mut self, frame: &'w Frame) {
         let mut shapes: Vec<&Item> = Vec::new();
         let mut texts: Vec<(&GlyphRun, Option<Rect>)> = Vec::new();
         for item in &frame.items {
@@ -101,7 +113,7 @@ impl PageWriter<'_> {
         self.texts(&mut texts);
     }
 
-    fn group(&mut self, mut group: &Group) {
+    fn group(&mut self, mut group: &'w Group) {
         self.op("q", &[]);
         loop {
             if !group.transform.is_identity() {
@@ -134,10 +146,24 @@ impl PageWriter<'_> {
         self.op("n", &[]);
     }
 
-    fn shapes(&mut self, shapes: &mut Vec<&Item>) {
-        if !shapes.is_empty() {
-            self.named(self.forms.shapes(shapes.drain(..)), "Do");
+    fn shapes(&mut self, shapes: &mut Vec<&'w Item>) {
+        if shapes.is_empty() {
+            return;
         }
+        let shapes = std::mem::take(shapes);
+        let is_same = |known: &[&Item]| {
+            known.len() == shapes.len() && known.iter().zip(&shapes).all(|(a, b)| a.is_same_fill(b))
+        };
+        let name = match self.recent.iter().find(|(known, _)| is_same(known)) {
+            Some((_, name)) => name.clone(),
+            None => {
+                let name = self.resources.name(self.forms.shapes(shapes.iter().copied()));
+                self.recent.truncate(RECENT_FORMS);
+                self.recent.push_front((shapes, name.clone()));
+                name
+            }
+        };
+        self.ops.push(operation("Do", vec![DictItem::Name(name.into())]));
     }
 
     fn texts(&mut self, runs: &mut Vec<(&GlyphRun, Option<Rect>)>) {

@@ -67,7 +67,12 @@ impl Grid {
 
 impl Cell {
     fn new(text: &str) -> Self {
-        Self::Text(text.replace("\r\n", "\n").replace('\r', "\n").trim().into())
+        let text = text.trim();
+        Self::Text(if text.contains('\r') {
+            text.replace("\r\n", "\n").replace('\r', "\n")
+        } else {
+            text.into()
+        })
     }
 
     pub fn text(&self) -> &str {

@@ -220,10 +220,13 @@ impl Scope {
         let (None, Some(formula)) = (slot.value.get(), slot.formula()) else {
             return slot.value.get().cloned().unwrap_or(Ok(Value::UNDEFINED));
         };
+        if let Some(value) = formula.as_fixed() {
+            return Ok(value.clone());
+        }
         let mut result =
             enter(slot).map_err(|error| error.at(&formula.span).into()).and_then(|()| {
                 let evaluate = || formula.evaluate(self, Some(&slot.name));
-                let result = if self.label.is_some() && formula.as_fixed().is_none() {
+                let result = if self.label.is_some() {
                     let (result, trace) = trace::record(evaluate);
                     slot.trace.get_or_init(|| trace.into());
                     result

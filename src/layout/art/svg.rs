@@ -31,7 +31,7 @@ pub fn parse(
     let unpacked = unpacked.map_err(|_| unreadable(&name, &usvg::Error::MalformedGZip))?;
     let (packed, bytes) = (bytes, unpacked.as_deref().unwrap_or(bytes));
     check_size(path, &name, bytes.len() as u64)?;
-    refuse_unsupported(bytes).map_err(|error| error.within(&name))?;
+    refuse_unsupported(bytes, false).map_err(|error| error.within(&name))?;
     // Git may change line ends from one machine to the next.
     let unix_bytes: Vec<u8> = packed.iter().copied().filter(|&byte| byte != b'\r').collect();
     let assets = Mutex::new(vec![Asset::new(path, &unix_bytes)]);
@@ -48,6 +48,7 @@ pub fn parse(
                 ));
             }
             Err(_) => {
+                refuse_unsupported(&bytes, true).map_err(|error| error.within(name))?;
                 let tree = Tree::from_data_nested(&bytes, options, resolvers);
                 return tree.map(ImageKind::SVG).map_err(|error| unreadable(name, &error));
             }
@@ -92,7 +93,7 @@ pub fn parse(
 }
 
 /// Finds what usvg would leave out without a word.
-fn refuse_unsupported(bytes: &[u8]) -> Result<(), Diagnostic> {
+fn refuse_unsupported(bytes: &[u8], is_nested: bool) -> Result<(), Diagnostic> {
     let options = usvg::roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
     let text = String::from_utf8_lossy(bytes);
     let Ok(document) = usvg::roxmltree::Document::parse_with_options(&text, options) else {
@@ -114,6 +115,13 @@ fn refuse_unsupported(bytes: &[u8]) -> Result<(), Diagnostic> {
                 return Err(Diagnostic::error(
                     format!("the text in <{tag}> cannot be printed"),
                     remedy,
+                ));
+            }
+            ("image", Some(link)) if is_nested && !link.starts_with("data:") => {
+                let message = format!("an SVG within another cannot link to `{link}`");
+                return Err(Diagnostic::error(
+                    message,
+                    "embed that picture, or link to it from the outer file",
                 ));
             }
             ("use", Some(link)) if !link.starts_with('#') => {

@@ -176,5 +176,5 @@ fn paint(paint: &usvg::Paint, opacity: f32) -> Result<Paint, Obstacle> {
     if last.0 < 1.0 {
         stops.push((1.0, last.1));
     }
-    Ok(Paint::Gradient(Gradient { kind, transform: base.transform(), stops }))
+    Ok(Paint::Gradient(Gradient { kind, transform: base.transform(), stops }.into()))
 }

@@ -1,8 +1,9 @@
 //! The part of a template's files that bears on one piece.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::Template;
 use super::compile::Sections;
@@ -17,6 +18,8 @@ pub struct TemplateFile {
     boxes: Vec<(Key, String)>,
     /// The boxes that others are placed `before`.
     anchors: Vec<String>,
+    /// By which of its boxes bear on a piece.
+    digests: RefCell<HashMap<Vec<bool>, Asset>>,
 }
 
 impl TemplateFile {
@@ -33,6 +36,7 @@ impl TemplateFile {
         };
         Self {
             name: name.into(),
+            digests: RefCell::default(),
             path: path.map(Path::to_owned),
             face_and_defaults: defaults.canonical() + &face.canonical(),
             boxes: tables().map(|(name, table)| (name.clone(), table.canonical())).collect(),
@@ -62,15 +66,20 @@ impl Template {
             let Some(path) = &file.path else {
                 return Asset { path: file.name.clone(), digest: String::new() };
             };
-            let boxes = file
-                .boxes
-                .iter()
-                .filter(|(name, _)| bears(name))
-                .flat_map(|(name, keys)| [&**name, keys]);
-            Asset::new(
-                path,
-                boxes.chain([file.face_and_defaults.as_str()]).collect::<String>().as_bytes(),
-            )
+            let bearing: Vec<bool> = file.boxes.iter().map(|(name, _)| bears(name)).collect();
+            let digest = |bearing: &Vec<bool>| {
+                let boxes = file
+                    .boxes
+                    .iter()
+                    .zip(bearing)
+                    .filter(|(_, bears)| **bears)
+                    .flat_map(|((name, keys), _)| [&**name, keys]);
+                Asset::new(
+                    path,
+                    boxes.chain([file.face_and_defaults.as_str()]).collect::<String>().as_bytes(),
+                )
+            };
+            file.digests.borrow_mut().entry(bearing).or_insert_with_key(digest).clone()
         })
     }
 }

@@ -55,8 +55,11 @@ pub fn parse(mut rest: &str) -> Result<Vec<Inline<'_>>, (Diagnostic, &str)> {
             continue;
         }
         let Some((tag, written)) = tag_at(rest) else {
-            let next =
-                rest.match_indices(['<', '&']).map(|(index, _)| index).find(|&index| index > 0);
+            let next = rest
+                .bytes()
+                .skip(1)
+                .position(|byte| matches!(byte, b'<' | b'&'))
+                .map(|index| index + 1);
             let (text, after) = rest.split_at(next.unwrap_or(rest.len()));
             inlines.push(Inline::Text(text, emphasis));
             rest = after;
