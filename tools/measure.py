@@ -1,4 +1,4 @@
-"""Measure the figures in docs/architecture.md: build time, memory, and save-to-page time.
+"""Measure the figures in docs/performance.md: build time, memory, and save-to-page time.
 
 Needs a release binary, Chromium and chromedriver, on Linux. Run it from the repository's root.
 """

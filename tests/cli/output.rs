@@ -95,3 +95,14 @@ fn a_wrong_call_has_status_2() {
         assert_eq!(Project::new(GAME).run(args).status, 2, "{args:?}");
     }
 }
+
+#[test]
+fn the_bytes_do_not_depend_on_the_number_of_threads() {
+    let project = Project::copy_of("games/duel");
+    let built = ["1", "2", "7"].map(|threads| {
+        let mut build = project.command(&["build", "--backs", "duplex"]);
+        assert!(build.env("RAYON_NUM_THREADS", threads).output().unwrap().status.success());
+        ["card-stock.pdf", "plain-paper.pdf", "manifest.json", ".last-build"].map(|name| project.read(&format!("out/{name}")))
+    });
+    assert!(built[0] == built[1] && built[1] == built[2]);
+}
