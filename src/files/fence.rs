@@ -21,6 +21,12 @@ pub fn is_within(path: &Path, folder: &Path) -> bool {
     real(path).strip_prefix(real(folder)).is_ok_and(stays_inside)
 }
 
+/// `path` with its links followed, unless they lead out of `folder`, which it starts from.
+pub fn unlinked(folder: &Path, path: &Path) -> Option<PathBuf> {
+    Some(real(&folder.join(path)).strip_prefix(real(folder)).ok()?.to_owned())
+        .filter(|path| stays_inside(path))
+}
+
 /// By its spelling alone.
 pub fn stays_inside(path: &Path) -> bool {
     path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))

@@ -164,9 +164,14 @@ impl Project {
 
     pub fn bytes(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
         self.check_access(path)?;
-        let bytes = match &self.revision {
-            Some(revision) => revision.read(path)?,
-            None => self.read(path)?,
+        // Git stores a link as its text, and may know nothing of a file outside the folder.
+        let bytes = match (
+            &self.revision,
+            self.revision.as_ref().and_then(|_| fence::unlinked(&self.folder, path)),
+        ) {
+            (Some(revision), Some(inside)) => revision.read(&inside)?,
+            (Some(revision), None) => revision.read(path).or_else(|_| self.read(path))?,
+            (None, _) => self.read(path)?,
         };
         check_size(path, &self.name(path), bytes.len() as u64).map(|()| bytes)
     }
@@ -190,8 +195,11 @@ impl Project {
     /// The files in and below `folder`, sorted. A folder that does not exist has none.
     pub fn list(&self, folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
         self.check_access(folder)?;
-        if let Some(revision) = &self.revision {
-            return Ok(revision.list(folder));
+        if let Some((revision, real)) =
+            self.revision.as_ref().zip(fence::unlinked(&self.folder, folder))
+        {
+            let as_linked = |path: PathBuf| Some(folder.join(path.strip_prefix(&real).ok()?));
+            return Ok(revision.list(&real).into_iter().filter_map(as_linked).collect());
         }
         let folder = self.folder.join(folder);
         self.inputs().note(&folder);

@@ -9,11 +9,9 @@ use std::sync::Arc;
 use super::expr::{Bindings, Formula, Scope, Value, to_text, to_whole};
 use super::settings::length_within;
 use super::size::Shape;
+use super::sources::{combine, markdown, rows};
 use super::variant::PieceChanges;
-use super::{
-    Component, Kind, Located, Outline, Piece, SameSize, Stock, Trim, back, combine, markdown, rows,
-    tuck_box,
-};
+use super::{Component, Kind, Located, Outline, Piece, SameSize, Stock, Trim, back, tuck_box};
 use crate::base::{Diagnostic, Diagnostics, Length, Span, choose};
 use crate::files::{Data, Entry, Key, Project, Table, overlay};
 

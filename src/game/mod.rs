@@ -2,19 +2,16 @@
 
 mod assertion;
 mod back;
-mod combine;
 mod component;
 pub mod expr;
 mod glossary;
-mod header;
 mod kit;
 mod load;
-mod markdown;
 mod palette;
 mod printing;
-mod rows;
 mod settings;
 mod size;
+mod sources;
 mod tuck_box;
 mod unused;
 mod variant;
@@ -22,13 +19,13 @@ mod variant;
 use std::sync::Arc;
 
 pub use glossary::{Icon, Keyword, Tint};
-pub use header::field_names;
 pub use load::{Overrides, load};
 pub use palette::ColorSlots;
 pub use printing::{Backs, Flip, Guide, Printing, parse_bleed};
-pub use rows::encoding;
 pub use settings::{FORMAT, check_format, font_size};
 pub use size::{Outline, Trim, parse_paper};
+pub use sources::header::field_names;
+pub use sources::rows::encoding;
 pub use unused::unused_fields;
 pub use variant::variant_names;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::expr::{Record, Value, to_list};
-use super::header::COUNT_NAMES;
+use super::sources::header::COUNT_NAMES;
 use super::{Component, MAKING_KEYS, Piece};
 use crate::base::{Diagnostic, Diagnostics, closest};
 use crate::files::Key;

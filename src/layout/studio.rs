@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::artist::Artist;
 use super::drawing::Drawing;
-use super::same_size::TextSizes;
+use super::place::same_size::TextSizes;
 use super::template::Mentions;
 use super::text::{Line, Supplies};
 use crate::base::{Diagnostics, Span};

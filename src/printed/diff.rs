@@ -4,12 +4,13 @@
 //! table. Identities only pair an old look with a new one, to tell the story.
 
 use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
 
 use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::stored::{Stored, Values, show};
-use super::{ComponentRecord, KitRecord, PieceRecord};
+use super::{ComponentRecord, KitRecord, Names, PieceRecord};
 
 #[derive(Default)]
 pub struct Diff<'k> {
@@ -71,6 +72,7 @@ pub struct Cause<'k> {
 /// The pieces of one component that print alike.
 struct Pile<'k> {
     component: &'k ComponentRecord,
+    names: Rc<Names<'k>>,
     piece: &'k PieceRecord,
     count: usize,
 }
@@ -194,11 +196,15 @@ impl<'k> Diff<'k> {
 
 fn piles(component: Option<&ComponentRecord>) -> IndexMap<String, Pile<'_>> {
     let mut piles: IndexMap<String, Pile> = IndexMap::new();
-    for (component, piece) in component
-        .into_iter()
-        .flat_map(|component| component.pieces.iter().map(move |piece| (component, piece)))
-    {
-        let pile = piles.entry(piece.look()).or_insert(Pile { component, piece, count: 0 });
+    let Some(component) = component else { return piles };
+    let names = Rc::new(Names::new(component));
+    for piece in &component.pieces {
+        let pile = piles.entry(piece.look()).or_insert(Pile {
+            component,
+            names: names.clone(),
+            piece,
+            count: 0,
+        });
         pile.count = pile.count.saturating_add(piece.count);
     }
     piles
@@ -231,7 +237,7 @@ impl<'k> Change<'k> {
     ) -> Self {
         let [old_count, new_count] = [old, new].map(|pile| pile.map_or(0, |pile| pile.count));
         let kept = if kind == ChangeKind::Recounted { old_count.min(new_count) } else { 0 };
-        let name = |pile: &Pile| pile.component.name_of(pile.piece);
+        let name = |pile: &Pile| pile.names.of(pile.piece);
         let both = old.zip(new).map(|(old, new)| (old.piece, new.piece));
         let fields = both
             .filter(|_| kind == ChangeKind::Changed)

@@ -1,12 +1,11 @@
 //! What is remembered of a kit. These types are the format of `printed.lock`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::stored::{Stored, Values, show, store};
-use crate::base::shortened;
 use crate::game::expr::trace::Read;
 use crate::game::{Backs, ColorSlots, Component, Flip, Game, Kind, MAKING_KEYS, Outline, Piece};
 use crate::layout::Drawing;
@@ -153,43 +152,6 @@ impl<P> ComponentRecord<P> {
     fn new(component: &Component, pieces: Vec<P>) -> Self {
         let (id, title) = (component.id.clone(), component.title.value.clone());
         Self { id, title, kind: component.kind.name().into(), set: BTreeMap::new(), pieces }
-    }
-}
-
-impl ComponentRecord {
-    /// What to call one of its pieces so that it can be found on the table.
-    pub fn name_of(&self, piece: &PieceRecord) -> String {
-        let name = |piece: &PieceRecord| piece.field("name").map(show).or(piece.id.clone());
-        let namesakes: Vec<&PieceRecord> = self
-            .pieces
-            .iter()
-            .filter(|other| other.id == piece.id || name(other) == name(piece))
-            .collect();
-        if piece.id.as_ref() == Some(&self.id) && piece.field("name").is_none() {
-            return self.title.clone();
-        }
-        let has_name = piece.field("name").is_some();
-        let keys: BTreeSet<&String> =
-            namesakes.iter().copied().chain([piece]).flat_map(|other| other.shows.keys()).collect();
-        let differs = |key: &&String| {
-            namesakes.iter().any(|other| other.shows.get(*key) != piece.shows.get(*key))
-        };
-        let (telling, shared): (Vec<&String>, Vec<&String>) = keys.into_iter().partition(differs);
-        let detail = |key: &String| match piece.shows.get(key) {
-            Some(value) => format!("{key} {}", shortened(&show(value), 30)),
-            None => format!("no {key}"),
-        };
-        // An id is not printed, so it does not help to find a piece.
-        let (own, lacking): (Vec<&String>, Vec<&String>) =
-            telling.into_iter().partition(|key| piece.shows.contains_key(*key));
-        let keys = own.into_iter().chain(shared.into_iter().filter(|_| !has_name)).chain(lacking);
-        let details: Vec<String> = keys.take(3).map(detail).collect();
-        match (name(piece), details.is_empty()) {
-            (Some(name), true) => name,
-            (Some(name), false) => format!("{name} ({})", details.join(", ")),
-            (None, true) => format!("the blank {}", self.kind),
-            (None, false) => format!("the {} with {}", self.kind, details.join(", ")),
-        }
     }
 }
 

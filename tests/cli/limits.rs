@@ -71,6 +71,16 @@ fn a_file_that_is_or_unpacks_too_large_is_refused() {
     let cells = r#"<table:table><table:table-row table:number-rows-repeated="9999"><table:table-cell office:value="1" table:number-columns-repeated="999"/></table:table-row></table:table>"#;
     sourced("a.ods", archive(&[("content.xml", cells)])).fails_with(&["row 9999 and column 999"]);
 
+    let long = cells.replace(
+        "office:value=\"1\" table:number-columns-repeated=\"999\"/>",
+        &format!("><text:p>{}</text:p></table:table-cell>", "a".repeat(9999)),
+    );
+    sourced("a.ods", archive(&[("content.xml", &long)])).fails_with(&["limit of 64 MB"]);
+    sourced("a.csv", ",".repeat(1_000_001)).fails_with(&["limit of 1000000 bytes"]);
+    Project::new("[[sheet]]\nid = \"s\"\nmarkdown = \"a.md\"")
+        .with("a.md", "- a\n".repeat(20_002))
+        .fails_with(&["a.md:2000", "limit of 20000 paragraphs"]);
+
     let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     packed.write_all(&vec![b' '; 30_000_001]).unwrap();
     Project::card("icon = \"a.svgz\"")

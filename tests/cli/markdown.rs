@@ -25,6 +25,7 @@ fn each_construct_prints_its_text() {
             "---\ntags: x\n---\n<!-- no -->\nyes <!-- no -->\n\n<div>html</div>",
             "yes <div>html</div>",
         ),
+        ("<!-- no -->\r\r> quoted\r", "quoted"),
         ("**注意：**文字\r\n换行", "注意：文字换行"),
         ("{{ kit.d.table('name', 'cost', Copies='count') }}", "Name Cost Copies Axe 3 4 Bow 1"),
     ] {

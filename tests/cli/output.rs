@@ -102,7 +102,8 @@ fn the_bytes_do_not_depend_on_the_number_of_threads() {
     let built = ["1", "2", "7"].map(|threads| {
         let mut build = project.command(&["build", "--backs", "duplex"]);
         assert!(build.env("RAYON_NUM_THREADS", threads).output().unwrap().status.success());
-        ["card-stock.pdf", "plain-paper.pdf", "manifest.json", ".last-build"].map(|name| project.read(&format!("out/{name}")))
+        ["card-stock.pdf", "plain-paper.pdf", "manifest.json", ".last-build"]
+            .map(|name| project.read(&format!("out/{name}")))
     });
     assert!(built[0] == built[1] && built[1] == built[2]);
 }

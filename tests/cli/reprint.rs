@@ -416,3 +416,17 @@ fn the_swap_list_tells_lookalikes_apart() {
     project.edit("cards.toml", "{ value = 1 }, ", "");
     assert_eq!(changes(&project, &[]), ["removed the token with value 1, no color -1 +0"]);
 }
+
+#[test]
+fn a_long_list_of_pieces_is_recorded_briefly_and_still_shows_a_change() {
+    let deck = "[[deck]]\nid = \"d\"\ncombine.name = \"{{ range(300) }}\"\n";
+    let project = printed(
+        Project::new(&format!(
+            "{deck}[[token]]\nid = \"t\"\npiece = [{{ id = \"n\" }}]\ntemplate = \"n\""
+        ))
+        .with("templates/n.toml", "box.a.text = \"{{ kit.d.pieces | length }}\""),
+    );
+    assert!(!project.text("printed.lock").contains("kit.d.piece.299"));
+    project.edit("cards.toml", "300", "301");
+    assert_eq!(project.json(&["diff"])["put_in"], 2);
+}

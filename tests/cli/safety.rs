@@ -231,3 +231,18 @@ fn a_closed_pipe_is_no_failure_and_a_full_device_is() {
         );
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_revision_follows_the_links_within_the_folder() {
+    let project = Project::new("[[deck]]\nid = \"d\"\nsource = \"a.csv\"")
+        .with("data/a.csv", "name\nA")
+        .with("shared/card.toml", "box.a.text = \"{{ name }}\"");
+    for (to, at) in [("data/a.csv", "a.csv"), ("shared", "templates")] {
+        std::os::unix::fs::symlink(to, project.path(at)).unwrap();
+    }
+    project.commit();
+    assert_has(&project.ok(&["diff", "--since", "HEAD"]), &["Nothing changed"]);
+    project.edit("shared/card.toml", "name }}", "name }}!");
+    assert_has(&project.ok(&["diff", "--since", "HEAD"]), &["templates/card.toml"]);
+}

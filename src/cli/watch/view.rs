@@ -14,7 +14,7 @@ use crate::game::{Game, Stock};
 use crate::impose::PrintFile;
 use crate::layout::frame::Frame;
 use crate::layout::{Drawing, Studio};
-use crate::printed::{Change, Diff, KitRecord, PieceRecord, revive, show};
+use crate::printed::{Change, Diff, KitRecord, Names, PieceRecord, revive, show};
 
 #[derive(Serialize)]
 pub struct View {
@@ -182,7 +182,7 @@ impl Album {
         let mut drawings = drawings.iter();
         let mut components: Vec<Component> = Vec::new();
         for component in &record.components {
-            let mut pieces = Vec::new();
+            let (mut pieces, names) = (Vec::new(), Names::new(component));
             for (piece, drawing) in component.pieces.iter().zip(drawings.by_ref()) {
                 let look = piece.look();
                 let pictures = self.show(pictures(game, &look, drawing));
@@ -194,7 +194,7 @@ impl Album {
                     .find(|change| change.new.is_some_and(|new| std::ptr::eq(new, piece)));
                 pieces.push(Piece {
                     pictures,
-                    ..self.piece(component.name_of(piece), piece, change, game, studio)
+                    ..self.piece(names.of(piece), piece, change, game, studio)
                 });
             }
             let total = component.pieces.iter().map(|piece| piece.count).sum();

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use printpdf::{
     Codepoint, DictItem, FontId, Op, ParsedFont, PdfFont, PdfFontHandle, PdfResources, Pt, TextItem,
 };
@@ -12,6 +13,7 @@ use super::page::{numeric, operation};
 use super::survey::{Survey, UsedFont};
 use crate::base::{Diagnostic, Length};
 use crate::layout::frame::{Font, GlyphRun, Glyphs};
+use crate::layout::is_invisible;
 
 pub struct Fonts(Vec<Subset>);
 
@@ -20,14 +22,14 @@ struct Subset {
     id: FontId,
     parsed: ParsedFont,
     /// By a glyph's id in the whole font: its id here, and its width in thousandths of an em.
-    glyphs: Vec<(u16, f32)>,
+    glyphs: HashMap<u16, (u16, f32)>,
     texts: Vec<Codepoint>,
 }
 
 impl Subset {
     fn new(index: usize, UsedFont { font, texts }: &UsedFont) -> Result<Self, Diagnostic> {
-        let used = || (0..=u16::MAX).zip(texts).filter_map(|(id, text)| Some((id, (*text)?)));
-        let ids: Vec<u16> = used().map(|(id, _)| id).collect();
+        let mut ids: Vec<u16> = texts.keys().copied().collect();
+        ids.sort_unstable();
         let remapper = GlyphRemapper::new_from_glyphs_sorted(&ids);
         let mut parsed = subset(font, &remapper).map_err(|problem| {
             Diagnostic::error(
@@ -36,16 +38,16 @@ impl Subset {
             )
         })?;
         parsed.font_name = Some(format!("{}+{}", subset_tag(&ids, index), font.name));
-        let (mut glyphs, mut codepoints) = (vec![(0, 0.0); texts.len()], Vec::new());
-        for (original, text) in used() {
+        let (mut glyphs, mut codepoints) = (HashMap::default(), Vec::with_capacity(ids.len()));
+        for &original in &ids {
             let gid = remapper.get(original).unwrap_or_default();
             let units = f32::from(parsed.glyph_widths.get(&gid).copied().unwrap_or_default());
-            glyphs[usize::from(original)] =
-                (gid, (units * 1000.0 / f32::from(parsed.units_per_em)).trunc());
+            glyphs
+                .insert(original, (gid, (units * 1000.0 / f32::from(parsed.units_per_em)).trunc()));
             codepoints.push(Codepoint {
                 gid,
                 offset: 0.0,
-                cid: Some(text.replace(crate::layout::is_invisible, "")),
+                cid: Some(texts[&original].replace(is_invisible, "")),
             });
         }
         Ok(Self {
@@ -117,7 +119,7 @@ impl Fonts {
                         .push(DictItem::String { data: std::mem::take(&mut codes), literal: true });
                     items.push(DictItem::Int(offset as i64));
                 }
-                let (id, width) = subset.glyphs[usize::from(glyph.id)];
+                let (id, width) = subset.glyphs[&glyph.id];
                 codes.extend(id.to_be_bytes());
                 pen += width - offset;
             }

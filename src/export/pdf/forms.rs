@@ -67,7 +67,7 @@ impl Content {
             (scaled, decimals) = (scaled * 10.0, decimals + 1);
         }
         let mut whole = (scaled + 0.5) as u64;
-        while decimals > 0 && whole % 10 == 0 {
+        while decimals > 0 && whole.is_multiple_of(10) {
             (whole, decimals) = (whole / 10, decimals - 1);
         }
         self.bytes.extend((number < 0.0 && whole > 0).then_some(b'-'));

@@ -1,6 +1,7 @@
 //! Turns a page's frame into printpdf operations, and has printpdf encode them.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use lopdf::Stream;
 use printpdf::{DictItem, Mm, Op, PdfDocument, PdfPage};
@@ -10,7 +11,9 @@ use super::forms::{Forms, Step, matrix, steps};
 use super::objects::{Resources, Stored, compress};
 use crate::base::{Color, Diagnostic, Length};
 use crate::impose::Page;
-use crate::layout::frame::{FillRule, Frame, GlyphRun, Glyphs, Group, Item, Path, Rect};
+use crate::layout::frame::{
+    FillRule, Frame, GlyphRun, Glyphs, Group, Item, Path, PathBuilder, Rect,
+};
 
 const RECENT_FORMS: usize = 24;
 const USUAL_OPERATIONS: usize = 512;
@@ -130,7 +133,7 @@ impl<'w> PageWriter<'w> {
 
     fn clip(&mut self, path: &Path, rule: FillRule) {
         let bounds = path.bounds();
-        if *path == crate::layout::frame::PathBuilder::from_rect(bounds) {
+        if *path == PathBuilder::from_rect(bounds) {
             self.op("re", &[bounds.x(), bounds.y(), bounds.width(), bounds.height()]);
         } else {
             for step in steps(path) {
@@ -183,8 +186,7 @@ impl<'w> PageWriter<'w> {
                 self.named(Stored::Alpha(run.color.alpha), "gs");
             }
             if last.is_none_or(|last| {
-                last.size != run.size
-                    || !std::sync::Arc::ptr_eq(&last.glyphs.font, &run.glyphs.font)
+                last.size != run.size || !Arc::ptr_eq(&last.glyphs.font, &run.glyphs.font)
             }) {
                 self.ops.push(self.fonts.select(run));
             }

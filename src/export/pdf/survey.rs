@@ -1,8 +1,8 @@
 //! What a file's pages use, found before any is written: which glyphs, and how large each art prints.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use crate::layout::art::{Art, ArtContent};
@@ -20,7 +20,7 @@ pub struct Survey<'f> {
 pub struct UsedFont<'f> {
     pub font: &'f Arc<Font>,
     /// By glyph id: the text that a glyph in use stands for.
-    pub texts: Vec<Option<&'f str>>,
+    pub texts: HashMap<u16, &'f str>,
 }
 
 impl<'f> Survey<'f> {
@@ -65,20 +65,15 @@ impl<'f> Survey<'f> {
                         .iter()
                         .position(|used| Arc::ptr_eq(used.font, font))
                         .unwrap_or_else(|| {
-                            self.fonts.push(UsedFont { font, texts: Vec::new() });
+                            self.fonts.push(UsedFont { font, texts: HashMap::default() });
                             self.fonts.len() - 1
                         });
                     let texts = &mut self.fonts[index].texts;
                     for glyph in &run.glyphs.glyphs {
-                        let id = usize::from(glyph.id);
-                        if id >= texts.len() {
-                            texts.resize(id + 1, None);
-                        }
-                        if texts[id].is_none_or(str::is_empty) {
-                            texts[id] = Some(
-                                &run.glyphs.text
-                                    [glyph.text.start as usize..glyph.text.end as usize],
-                            );
+                        let text = texts.entry(glyph.id).or_default();
+                        if text.is_empty() {
+                            *text = &run.glyphs.text
+                                [glyph.text.start as usize..glyph.text.end as usize];
                         }
                     }
                 }

@@ -14,6 +14,7 @@ pub fn rows(
     delimiter: Option<u8>,
     is_tsv: bool,
 ) -> Result<Vec<Vec<Cell>>, Diagnostic> {
+    limits::check_lines(&source.name, &source.text)?;
     // Excel's own way to name the delimiter. It takes no row in the spreadsheet.
     let (declared, start) = match source.text.as_bytes() {
         [b's', b'e', b'p', b'=', delimiter, b'\r', b'\n', ..] => (Some(*delimiter), 7),

@@ -5,10 +5,12 @@ use std::io::{self, BufReader, Cursor, Read};
 use quick_xml::events::{BytesStart, Event};
 
 use crate::base::Diagnostic;
+use crate::files::is_picture_path;
 
 const MOST_CELLS: usize = 3_000_000;
 const MOST_ROWS: usize = 200_000;
 pub const MOST_COLUMNS: usize = 2_000;
+const LONGEST_LINE: usize = 1_000_000;
 const MOST_UNPACKED: u64 = 64_000_000;
 
 /// For the rectangle from the first cell to the last that has a value.
@@ -24,25 +26,38 @@ pub fn check_grid(file: &str, rows: usize, columns: usize) -> Result<(), Diagnos
     ))
 }
 
+/// A workbook stores a text once, however many cells have it.
+pub fn check_text(file: &str, bytes: usize) -> Result<(), Diagnostic> {
+    if bytes as u64 <= MOST_UNPACKED {
+        return Ok(());
+    }
+    let message =
+        format!("`{file}` unpacks to more than the limit of {} MB", MOST_UNPACKED / 1_000_000);
+    Err(Diagnostic::limit(message, "save the cards' worksheet in a workbook of its own"))
+}
+
+/// Before a line is cut into cells, each of which costs far more than its delimiter.
+pub fn check_lines(file: &str, text: &str) -> Result<(), Diagnostic> {
+    let lines = text.as_bytes().split(|byte| matches!(byte, b'\n' | b'\r'));
+    if lines.map(<[u8]>::len).all(|length| length <= LONGEST_LINE) {
+        return Ok(());
+    }
+    Err(Diagnostic::limit(
+        format!("`{file}` has a line longer than the limit of {LONGEST_LINE} bytes"),
+        "save it again as CSV",
+    ))
+}
+
 /// What is no zip file, or a damaged one, passes: the workbook's reader has a message for that.
 pub fn check_archive(bytes: &[u8], file: &str) -> Result<(), Diagnostic> {
     let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(bytes)) else { return Ok(()) };
-    let mut left = MOST_UNPACKED;
+    let mut unpacked = 0;
     for index in 0..archive.len() {
         let Ok(part) = archive.by_index(index) else { continue };
         // Pictures are never unpacked.
-        if !part
-            .enclosed_name()
-            .is_some_and(|name| super::super::is_picture_path(&name.to_string_lossy()))
-        {
-            let size = io::copy(&mut part.take(left + 1), &mut io::sink()).unwrap_or(0);
-            left = left.checked_sub(size).ok_or_else(|| {
-                let message = format!(
-                    "`{file}` unpacks to more than the limit of {} MB",
-                    MOST_UNPACKED / 1_000_000
-                );
-                Diagnostic::limit(message, "save the cards' worksheet in a workbook of its own")
-            })?;
+        if !part.enclosed_name().is_some_and(|name| is_picture_path(&name.to_string_lossy())) {
+            unpacked += io::copy(&mut part.take(MOST_UNPACKED + 1), &mut io::sink()).unwrap_or(0);
+            check_text(file, unpacked as usize)?;
         }
     }
     archive.by_name("content.xml").map_or(Ok(()), |content| check_ods(content, file))
@@ -57,9 +72,21 @@ fn check_ods(content: impl Read, file: &str) -> Result<(), Diagnostic> {
     let (mut reader, mut buffer) =
         (quick_xml::Reader::from_reader(BufReader::new(content)), Vec::new());
     let (mut row, mut column, mut widest) = (0usize, 0usize, 0);
+    // How often the present row, and the present cell with it, is repeated.
+    let (mut rows, mut copies, mut text) = (1, 1usize, 0usize);
     loop {
+        check_text(file, text)?;
         buffer.clear();
-        let (tag, has_contents) = match reader.read_event_into(&mut buffer) {
+        let before = reader.buffer_position();
+        let event = reader.read_event_into(&mut buffer);
+        // All that is written within a cell counts, since a text may be an attribute too.
+        text = text
+            .saturating_add(copies.saturating_mul((reader.buffer_position() - before) as usize));
+        let (tag, has_contents) = match event {
+            Ok(Event::End(tag)) if tag.local_name().as_ref().ends_with("table-cell") => {
+                copies = 1;
+                continue;
+            }
             Ok(Event::Start(tag)) => (tag, true),
             Ok(Event::Empty(tag)) => (tag, false),
             Ok(Event::Eof) | Err(_) => return Ok(()),
@@ -68,16 +95,20 @@ fn check_ods(content: impl Read, file: &str) -> Result<(), Diagnostic> {
         match tag.local_name().as_ref() {
             "table" => (row, widest) = (0, 0),
             "table-row" => {
-                (row, column) = (row.saturating_add(repeats(&tag, "table:number-rows-repeated")), 0)
+                rows = repeats(&tag, "table:number-rows-repeated");
+                (row, column) = (row.saturating_add(rows), 0);
             }
             "table-cell" | "covered-table-cell" => {
-                column = column.saturating_add(repeats(&tag, "table:number-columns-repeated"));
+                let columns = repeats(&tag, "table:number-columns-repeated");
+                column = column.saturating_add(columns);
                 let is_value = |key: &str| key.starts_with("office:") || key == "table:formula";
                 if has_contents
                     || tag.attributes().flatten().any(|attribute| is_value(attribute.key.as_ref()))
                 {
                     widest = widest.max(column);
                     check_grid(file, row, widest)?;
+                    text = text.saturating_add((rows * columns).saturating_sub(1) * tag.len());
+                    copies = if has_contents { rows * columns } else { 1 };
                 }
             }
             _ => {}

@@ -56,12 +56,14 @@ fn check_extent(
     file: &str,
 ) -> Result<(), Diagnostic> {
     let Ok(mut cells) = workbook.worksheet_cells_reader(name) else { return Ok(()) };
-    let (mut rows, mut columns) = (0, 0);
+    let (mut rows, mut columns, mut text) = (0, 0, 0);
     while let Ok(Some(cell)) = cells.next_cell_with_formula() {
         if cell.formula.is_some() || cell.value != DataRef::Empty {
             (rows, columns) =
                 (rows.max(cell.pos.0 as usize + 1), columns.max(cell.pos.1 as usize + 1));
-            limits::check_grid(file, rows, columns)?;
+            text += if let DataRef::SharedString(shared) = cell.value { shared.len() } else { 0 };
+            limits::check_grid(file, rows, columns)
+                .and_then(|()| limits::check_text(file, text))?;
         }
     }
     Ok(())

@@ -6,7 +6,7 @@ use image::{Rgba, RgbaImage};
 
 use super::{Art, ArtContent, Picture, rasterise};
 use crate::base::Color;
-use crate::layout::frame::{Frame, Group, Item, Paint};
+use crate::layout::frame::{Frame, Group, Item, Paint, Transform};
 
 /// Art with nothing darker than this is a light silhouette, and takes the colour whole.
 const SILHOUETTE: f32 = 0.8;
@@ -82,8 +82,7 @@ impl Art {
         }
         let (width, height) = (pixels.width() as f32, pixels.height() as f32);
         let picture = Self::new(width, height, ArtContent::Picture(Picture::Pixels(pixels.into())));
-        let place =
-            crate::layout::frame::Transform::from_scale(self.width / width, self.height / height);
+        let place = Transform::from_scale(self.width / width, self.height / height);
         let frame = Frame { items: vec![Item::Art(Arc::new(picture), place)] };
         tinted(ArtContent::Vector(frame), (self.width, self.height))
     }

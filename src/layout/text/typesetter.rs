@@ -19,7 +19,7 @@ use crate::game::Settings;
 use crate::layout::art::Gallery;
 
 /// Enough for the labels that a deck repeats, without keeping every card's text.
-const CACHED_PARAGRAPHS: usize = 256;
+const CACHED_PARAGRAPHS: usize = 128;
 /// The room beside an icon in a line, in em.
 const ICON_MARGINS: f32 = 0.2;
 

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::template::Arrangement;
-use super::tree::Node;
 use crate::base::Length;
+use crate::layout::template::Arrangement;
+use crate::layout::tree::Node;
 
 const SLACK: f32 = Length::TOLERANCE.to_mm();
 

@@ -1,11 +1,11 @@
 //! Checks that placed boxes cannot make for themselves: that text is clear of edges, of other
 //! text and of later boxes, that art has room and pixels enough, and that slots hold their pieces.
 
-use super::frame::{Point, Rect};
-use super::region::Region;
-use super::tree::{Content, Node, outwards};
 use crate::base::{Diagnostic, Diagnostics, Size};
 use crate::game::Outline;
+use crate::layout::frame::{Point, Rect};
+use crate::layout::region::Region;
+use crate::layout::tree::{Content, Node, outwards};
 
 /// The height of a line's ink, in em.
 const INK: f32 = 0.9;

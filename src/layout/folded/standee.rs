@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Drawing;
-use super::frame::{Frame, Group, Item, Transform};
-use super::region::Region;
 use crate::base::{Color, Length, Size};
 use crate::game::Outline;
+use crate::layout::Drawing;
+use crate::layout::frame::{Frame, Group, Item, Transform};
+use crate::layout::region::Region;
 
 /// `face` is the drawing of one face; the flaps take `flap_color`.
 pub fn unfold(face: Drawing<'_>, base: Length, flap_color: Color) -> Drawing<'_> {

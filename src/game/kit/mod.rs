@@ -1,17 +1,20 @@
 //! What expressions see as `kit` and `component`: components, their totals and their pieces.
 
-use std::collections::{BTreeSet, HashMap};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+mod answers;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Weak};
 
 use minijinja::value::{Enumerator, Object, ObjectRepr, from_args};
 use minijinja::{Error, ErrorKind, State, Value};
 
 use super::Printing;
 use super::component::{Declared, DeclaredPiece};
-use super::expr::trace::{self, Read, Trace};
-use super::expr::{Scope, budget, failure, from_length, is_present, to_list, to_number, to_text};
+use super::expr::trace::{self, Read};
+use super::expr::{Scope, budget, failure, from_length, is_present, to_number, to_text};
 use crate::base::{Diagnostic, Diagnostics, Length, suggest};
 use crate::files::{Key, is_picture_path};
+use answers::{Answer, Answers};
 
 const COMPONENT_KEYS: [&str; 9] =
     ["id", "title", "kind", "stock", "total", "pieces", "piece", "width", "height"];
@@ -24,31 +27,7 @@ pub struct Kit {
     pub title: Arc<Scope>,
     pub printing: Printing,
     pub icon_names: Vec<Key>,
-    /// What components were asked, by component and path, so that a total on every card is added up once.
-    pub answers: Mutex<HashMap<(usize, String), (Value, Arc<Trace>)>>,
-}
-
-type Answer = Result<Option<Value>, Diagnostics>;
-
-impl Kit {
-    fn remembered(
-        &self,
-        question: (usize, String),
-        get: impl FnOnce() -> Answer,
-    ) -> (Answer, Arc<Trace>) {
-        let answers = || self.answers.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((value, behind)) = answers().get(&question).cloned() {
-            return (Ok(Some(value)), behind);
-        }
-        let pieces = self.components[question.0].pieces.len();
-        let (answer, behind) =
-            trace::record(|| budget::spend(pieces).map_err(Diagnostics::from).and_then(|()| get()));
-        let behind = Arc::new(behind);
-        if let Ok(Some(value)) = &answer {
-            answers().insert(question, (value.clone(), behind.clone()));
-        }
-        (answer, behind)
-    }
+    pub answers: Answers,
 }
 
 /// The views hold the kit weakly, because the kit's own values may hold them.
@@ -106,30 +85,23 @@ impl View {
         (step, question): (&str, &str),
         get: impl FnOnce() -> Result<Option<Value>, Diagnostics>,
     ) -> Result<Option<Value>, Diagnostics> {
-        let (value, behind) = match (&self.focus, self.kit.upgrade()) {
+        let answer = match (&self.focus, self.kit.upgrade()) {
             (Focus::Component(index, _) | Focus::PiecesById(index), Some(kit)) => {
-                kit.remembered((*index, format!("{}.{question}", self.path)), get)
+                kit.answers.get((*index, format!("{}.{question}", self.path)), || {
+                    budget::spend(self.pieces(&kit).len())?;
+                    get()
+                })
             }
-            _ => {
-                let (value, behind) = trace::record(get);
-                (value, behind.into())
-            }
-        };
-        if let Ok(Some(value)) = &value
-            && Self::path_of(value).is_none()
-        {
-            let paths = || {
-                to_list(value)?
-                    .map(|item| Self::path_of(&item).map(Value::from))
-                    .collect::<Option<Value>>()
-            };
+            _ => Answer::of(get).map(Arc::new),
+        }?;
+        if let Some(recorded) = &answer.recorded {
             trace::note(
                 Read::Shared(format!("{}.{step}", self.path)),
-                paths().as_ref().unwrap_or(value),
-                Some(&behind),
+                recorded,
+                Some(&answer.behind),
             );
         }
-        value
+        Ok(answer.value.clone())
     }
 
     /// The pieces in view, each with its index in its component.
@@ -271,44 +243,62 @@ impl View {
         Ok(rows.into())
     }
 
-    fn sum_or_narrow(
+    fn sum(&self, kit: &Kit, index: usize, field: &str) -> Result<Value, Diagnostics> {
+        check_field(&kit.components[index], field)?;
+        self.weighted_sum(kit, |piece| {
+            let value = piece.fields.get_own(field).transpose()?.filter(is_present);
+            Ok(value.as_ref().map_or(Ok(0.0), to_number)?)
+        })
+    }
+
+    /// The places of the pieces in view, by their value of a field.
+    fn grouped(&self, kit: &Kit, index: usize, field: &str) -> Result<Value, Diagnostics> {
+        check_field(&kit.components[index], field)?;
+        let mut groups: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+        for (place, piece) in self.pieces(kit) {
+            if let Some(text) =
+                piece.fields.get_own(field).transpose()?.and_then(|value| to_text(&value).ok())
+            {
+                groups.entry(text).or_default().push(place);
+            }
+        }
+        Ok(Value::from_object(Groups(groups)))
+    }
+
+    fn narrowed(
         &self,
         kit: &Kit,
         index: usize,
         field: &str,
-        equal_to: Option<Value>,
+        wanted: &Value,
     ) -> Result<Value, Diagnostics> {
-        check_field(&kit.components[index], field)?;
-        let read = |piece: &DeclaredPiece| piece.fields.get_own(field).transpose();
-        let Some(wanted) = equal_to else {
-            return self.weighted_sum(kit, |piece| {
-                Ok(read(piece)?.filter(is_present).as_ref().map_or(Ok(0.0), to_number)?)
-            });
-        };
-        let mut chosen = Vec::new();
-        for (position, piece) in self.pieces(kit) {
-            if read(piece)?.is_some_and(|value| to_text(&value).ok() == to_text(&wanted).ok()) {
-                chosen.push(position);
-            }
-        }
-        if chosen.is_empty() {
-            // None may be right, but not when the value is there in another spelling.
-            let values: Vec<String> = self
-                .pieces(kit)
-                .iter()
-                .filter_map(|(_, piece)| to_text(&read(piece).ok()??).ok())
-                .collect();
-            if let Some(near) = values.iter().find(|value| {
-                value.trim().to_lowercase() == wanted.to_string().trim().to_lowercase()
-            }) {
-                let message = format!("no piece has `{wanted}` as its `{field}`");
-                return Err(Diagnostic::error(message, format!("did you mean `{near}`?")).into());
-            }
+        let groups = kit.answers.get((index, format!("{} by {field}", self.path)), || {
+            self.grouped(kit, index, field).map(Some)
+        })?;
+        let groups = groups.value.as_ref().and_then(Value::downcast_object_ref::<Groups>);
+        let (groups, text) = (groups.map(|groups| &groups.0), to_text(wanted)?);
+        let chosen = groups.and_then(|groups| groups.get(&text)).cloned().unwrap_or_default();
+        // None may be right, but not when the value is there in another spelling.
+        let mut values = groups.filter(|_| chosen.is_empty()).into_iter().flat_map(BTreeMap::keys);
+        if let Some(near) =
+            values.find(|value| value.trim().to_lowercase() == text.trim().to_lowercase())
+        {
+            let message = format!("no piece has `{wanted}` as its `{field}`");
+            return Err(Diagnostic::error(message, format!("did you mean `{near}`?")).into());
         }
         Ok(self.within(
             &format!("where({field}, {wanted})"),
             Focus::Component(index, Some(chosen.into())),
         ))
+    }
+}
+
+#[derive(Debug)]
+struct Groups(BTreeMap<String, Vec<usize>>);
+
+impl Object for Groups {
+    fn repr(self: &Arc<Self>) -> ObjectRepr {
+        ObjectRepr::Plain
     }
 }
 
@@ -363,19 +353,22 @@ impl Object for View {
             return Err(ErrorKind::UnknownMethod.into());
         };
         let question = format!("{method}{:?}", Vec::from_iter(args.iter().map(Value::to_string)));
-        if method == "table" {
-            let table =
-                self.traced(("table", &question), || self.table(&kit, *index, args).map(Some));
-            return table.map(Option::unwrap_or_default).map_err(failure);
-        }
-        let (field, equal_to) = match method {
-            "sum" => from_args(args).map(|(field,): (&str,)| (field, None))?,
-            "where" => from_args(args).map(|(field, value): (&str, Value)| (field, Some(value)))?,
+        let value = match method {
+            "table" => {
+                self.traced(("table", &question), || self.table(&kit, *index, args).map(Some))
+            }
+            "sum" => {
+                let (field,): (&str,) = from_args(args)?;
+                self.traced((&format!("sum({field})"), &question), || {
+                    self.sum(&kit, *index, field).map(Some)
+                })
+            }
+            "where" => {
+                let (field, wanted): (&str, Value) = from_args(args)?;
+                self.narrowed(&kit, *index, field, &wanted).map(Some)
+            }
             _ => return Err(ErrorKind::UnknownMethod.into()),
         };
-        let value = self.traced((&format!("sum({field})"), &question), || {
-            self.sum_or_narrow(&kit, *index, field, equal_to).map(Some)
-        });
         value.map(Option::unwrap_or_default).map_err(failure)
     }
 }

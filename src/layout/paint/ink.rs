@@ -1,8 +1,10 @@
 //! Saves ink: fills become a faint wash with a line of their colour, so types stay apart.
 
-use super::template::{Fill, Fit, Measure};
-use super::tree::{Content, Node};
 use crate::base::{Color, Length};
+use crate::game::Tint;
+use crate::layout::Region;
+use crate::layout::template::{Fill, Fit, Measure};
+use crate::layout::tree::{Content, Node};
 
 /// How much ink a wash takes, where solid black takes 1.
 const WASH: f32 = 0.08;
@@ -20,7 +22,7 @@ pub fn save(nodes: &mut [Node], is_back: bool) {
         let middle = node.inner.center();
         if !emblems
             .iter()
-            .any(|emblem: &super::Region| emblem.contains(middle, Default::default(), [0.0; 4]))
+            .any(|emblem: &Region| emblem.contains(middle, Default::default(), [0.0; 4]))
         {
             darken_text(node);
         }
@@ -49,12 +51,8 @@ fn darken_text(node: &mut Node) {
     node.style.border_color.get_or_insert(ink);
     node.inherited.color = Some(if ink.is_light() { backdrop.deep() } else { ink });
     node.inherited.on_bare_paper = ink.is_light() || !backdrop.is_light();
-    if node
-        .style
-        .tint
-        .is_some_and(|tint| matches!(tint, crate::game::Tint::Color(color) if color.is_light()))
-    {
-        node.style.tint = Some(crate::game::Tint::Text);
+    if node.style.tint.is_some_and(|tint| matches!(tint, Tint::Color(color) if color.is_light())) {
+        node.style.tint = Some(Tint::Text);
     }
 }
 

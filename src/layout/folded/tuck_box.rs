@@ -12,11 +12,11 @@
 
 use std::sync::Arc;
 
-use super::contour::Contour;
-use super::frame::{Frame, Item, LineJoin, Path, PathBuilder, Point, Segment, Stroke};
-use super::region::{KAPPA, Region};
 use crate::base::{Color, Length, Size};
 use crate::game::Outline;
+use crate::layout::contour::Contour;
+use crate::layout::frame::{Frame, Item, LineJoin, Path, PathBuilder, Point, Segment, Stroke};
+use crate::layout::region::{KAPPA, Region};
 
 /// All in mm.
 const TUCK: f32 = 15.0;

@@ -3,7 +3,7 @@
 use skrifa::MetadataProvider;
 use skrifa::outline::{DrawSettings, OutlinePen};
 
-use super::frame::{Font, GlyphRun, Glyphs, Path, PathBuilder, Transform};
+use super::{Font, GlyphRun, Glyphs, Path, PathBuilder, Transform};
 
 struct Tracer(PathBuilder);
 

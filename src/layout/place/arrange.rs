@@ -7,11 +7,11 @@ use taffy::{
     GridTemplateComponent, NodeId, Position, TaffyError, TaffyTree,
 };
 
-use super::frame::Transform;
-use super::region::Region;
-use super::template::{Align, Arrangement, Direction, Measure, Track};
-use super::tree::{Content, Node};
 use crate::base::{Length, Size};
+use crate::layout::frame::Transform;
+use crate::layout::region::Region;
+use crate::layout::template::{Align, Arrangement, Direction, Measure, Track};
+use crate::layout::tree::{Content, Node};
 
 /// The height in mm that art gives way to, unless it sets its own `min_height`.
 const SMALLEST_ART: f32 = 5.0;

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::fit;
 use super::stretches::Unbreakable;
-use super::template::{Direction, Measure};
-use super::tree::Node;
 use crate::base::{Diagnostic, Diagnostics, Length, Size};
+use crate::layout::template::{Direction, Measure};
+use crate::layout::tree::Node;
 
 const SLACK: f32 = Length::TOLERANCE.to_mm();
 const MOST_PAGES: usize = 500;

@@ -2,6 +2,8 @@
 //!
 //! Exporters only walk a frame; they make no layout decision.
 
+mod glyph;
+
 use std::ops::Range;
 use std::sync::Arc;
 

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::MAKING_KEYS;
-use super::expr::{Expression, Formula, Scope, to_text};
 use super::header::{Header, Mapping, field_name};
 use crate::base::{Diagnostic, Diagnostics, Span, suggest};
 use crate::files::spreadsheet::{Cell, Grid, Options};
 use crate::files::{Data, Entry, Project, Table, resolve};
+use crate::game::MAKING_KEYS;
+use crate::game::expr::{Expression, Formula, Scope, to_text};
 
 const TOTALS: [&str; 8] = ["total", "totals", "sum", "grand total", "合计", "总计", "合計", "總計"];
 

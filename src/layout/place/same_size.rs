@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::tree::{Content, Node};
 use crate::base::{Diagnostic, Diagnostics, Length, suggest};
 use crate::files::{Asset, Key};
 use crate::game::SameSize;
+use crate::layout::tree::{Content, Node};
 
 /// In mm, by the side and the box's name.
 #[derive(Default)]

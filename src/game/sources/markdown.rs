@@ -7,10 +7,11 @@ use std::sync::Arc;
 use pulldown_cmark::{Alignment, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
 use unicode_width::UnicodeWidthChar;
 
-use super::expr::{Formula, Scope, expression_ranges, to_text};
 use crate::base::{Diagnostic, Diagnostics, Length, Source, Span};
 use crate::files::{Data, Entry, Project, Table, resolve, slashed};
+use crate::game::expr::{Formula, Scope, expression_ranges, to_text};
 
+const MOST_ENTRIES: usize = 20_000;
 const PAGE_BREAK: &str = "<!--newpage-->";
 /// While Markdown is parsed, an expression is this character and then `FILLER` up to its length.
 /// So its `*` and `|` mean nothing to the parser, and every offset stays true.
@@ -79,12 +80,17 @@ struct Reader {
     is_code: bool,
     starts_page: bool,
     problems: Diagnostics,
+    entries: usize,
 }
 
 impl Reader {
     fn read(source: Arc<Source>, folder: PathBuf, takes_title: bool) -> Self {
         let expressions = masked_ranges(&source.text);
+        // pulldown-cmark does not end every kind of block at a lone carriage return.
         let mut masked = source.text.replace([MASK, FILLER], " ");
+        if !masked.contains('\n') {
+            masked = masked.replace('\r', "\n");
+        }
         for range in &expressions {
             masked.replace_range(
                 range.clone(),
@@ -114,6 +120,16 @@ impl Reader {
                 reader.start = range.start;
             }
             reader.event(event, range, &masked);
+            if reader.entries > MOST_ENTRIES {
+                let message = format!(
+                    "this file has more than the limit of {MOST_ENTRIES} paragraphs, items and cells"
+                );
+                reader.problems.push(
+                    Diagnostic::limit(message, "split it over several sheets")
+                        .at(&Span::new(&reader.source, reader.start)),
+                );
+                break;
+            }
         }
         reader.end_list();
         reader
@@ -156,7 +172,10 @@ impl Reader {
                     && self.source.text[range.end..].trim_start().starts_with(is_wide) => {}
             Event::SoftBreak => self.text.push(' '),
             Event::HardBreak => self.text.push('\n'),
-            Event::Rule => self.block(vec![("rule", Data::Bool(true))]),
+            Event::Rule => {
+                self.entries += 1;
+                self.block(vec![("rule", Data::Bool(true))]);
+            }
             _ => {}
         }
     }
@@ -268,6 +287,7 @@ impl Reader {
     }
 
     fn take_text(&mut self) -> Data {
+        self.entries += 1;
         Data::Text(std::mem::take(&mut self.text).trim_matches([' ', '\n']).into())
     }
 

@@ -1,12 +1,12 @@
 //! The small mark that tells one printing of a piece from another.
 
-use super::clearance::is_clear;
-use super::frame::Frame;
-use super::region::Region;
-use super::text::{Line, Pen};
-use super::tree::Node;
 use crate::base::{Color, Diagnostic, Length};
 use crate::game::Outline;
+use crate::layout::frame::Frame;
+use crate::layout::place::clearance::is_clear;
+use crate::layout::region::Region;
+use crate::layout::text::{Line, Pen};
+use crate::layout::tree::Node;
 
 const SIZE: f32 = Length::pt(4.0).to_mm();
 const HEIGHT: f32 = 1.15 * SIZE;

@@ -1,14 +1,18 @@
 //! Draws placed boxes into a frame.
 
+pub mod bleed;
+pub mod ink;
+pub mod revision;
+
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::art::Art;
-use super::flow::Slice;
 use super::frame::{
     FillRule, Frame, Gradient, GradientKind, Group, Item, LineCap, LineJoin, Paint, Point, Stroke,
     Transform,
 };
+use super::place::flow::Slice;
 use super::region::Region;
 use super::template::{BorderStyle, Fill, Fit};
 use super::text::{Line, Paragraph, Pen, TextAlign};

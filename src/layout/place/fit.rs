@@ -4,10 +4,10 @@ use taffy::TaffyError;
 
 use super::arrange::{Arranger, overflow};
 use super::clearance::{self, Collision};
-use super::region::Region;
-use super::template::Arrangement;
-use super::tree::{Content, Node};
 use crate::base::{Diagnostic, Diagnostics, Length, Size, shortened};
+use crate::layout::region::Region;
+use crate::layout::template::Arrangement;
+use crate::layout::tree::{Content, Node};
 
 /// Each round keeps this much of the size: steps too small to see between neighbouring cards.
 const STEP: f32 = 0.97;
@@ -190,7 +190,7 @@ fn describe(nodes: &[Node], misfit: &Misfit, culprit: &Node) -> Diagnostic {
             "make the piece larger, or its boxes smaller or fewer",
         );
     };
-    let start = shortened(&text.paragraph.text().replace('\u{fffc}', ""), 16);
+    let start = shortened(&text.paragraph.text().replace('\u{fffc}', "□"), 16);
     let remedy = match misfit.problem {
         Problem::Collision(Collision::Text | Collision::Covered(_)) => {
             "shorten the text or move the boxes apart; if they are meant to overlap, give one overlap = true"

@@ -1,9 +1,9 @@
 //! Lets fills and art that touch the trim run on past it, so that a cut that strays shows no white.
 
-use super::template::{Fit, Measure};
-use super::tree::{Node, outwards};
 use crate::base::Length;
 use crate::game::Outline;
+use crate::layout::template::{Fit, Measure};
+use crate::layout::tree::{Node, outwards};
 
 /// Stretches placed boxes, or with `face_only` just the face. Text and art stay where they are.
 pub fn extend(nodes: &mut [Node], bleed: Length, face_only: bool) {

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::expr::{Formula, Scope, Value, to_list, to_text};
-use super::load::MOST_PIECES;
 use crate::base::{Diagnostic, Diagnostics, Span};
 use crate::files::{Data, Entry, Key, Table};
+use crate::game::expr::{Formula, Scope, Value, to_list, to_text};
+use crate::game::load::MOST_PIECES;
 
 /// The fields that one item gives a piece, and its part of the piece's id.
 type Choice = (Table, String);
