@@ -184,3 +184,12 @@ fn a_file_that_is_empty_or_cut_short_is_an_ordinary_error() {
         .fails_with(&["a.md", "is empty"]);
     Project::templated("", "name = \"A\"").fails_with(&["card.toml", "is empty"]);
 }
+
+#[test]
+fn products_beside_a_list_keep_their_values() {
+    let text = "{{ [7 / 2 * 2, 2 ** 3 * 2, '*' * 2, 'a\\\\'*', -2 * -3] | join(';') }}";
+    assert_eq!(
+        Project::card(&format!("text = \"{text}\"")).build().first().text(),
+        "7.0;16;**;a'*;6"
+    );
+}

@@ -424,7 +424,7 @@ fn a_long_list_of_pieces_is_recorded_briefly_and_still_shows_a_change() {
         Project::new(&format!(
             "{deck}[[token]]\nid = \"t\"\npiece = [{{ id = \"n\" }}]\ntemplate = \"n\""
         ))
-        .with("templates/n.toml", "box.a.text = \"{{ kit.d.pieces | length }}\""),
+        .with("templates/n.toml", "face.padding = 5\nbox.a.text = \"{{ kit.d.pieces | length }}\""),
     );
     assert!(!project.text("printed.lock").contains("kit.d.piece.299"));
     project.edit("cards.toml", "300", "301");
