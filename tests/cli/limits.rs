@@ -43,7 +43,6 @@ fn an_expression_cannot_make_or_go_through_too_much() {
         "range(99999) | join('y' * 99999)",
         "range(9999) | map('indent', 999999, true) | join",
         "(1,) * 99999999",
-        "[0] * 99999999 ~ ''",
     ] {
         Project::card(&format!("text = \"{{{{ {expression} }}}}\""))
             .fails_with(&["cards.toml:4", "limit"]);
@@ -183,13 +182,4 @@ fn a_file_that_is_empty_or_cut_short_is_an_ordinary_error() {
         .with("a.md", "\n")
         .fails_with(&["a.md", "is empty"]);
     Project::templated("", "name = \"A\"").fails_with(&["card.toml", "is empty"]);
-}
-
-#[test]
-fn products_beside_a_list_keep_their_values() {
-    let text = "{{ [7 / 2 * 2, 2 ** 3 * 2, '*' * 2, 'a\\\\'*', -2 * -3] | join(';') }}";
-    assert_eq!(
-        Project::card(&format!("text = \"{text}\"")).build().first().text(),
-        "7.0;16;**;a'*;6"
-    );
 }

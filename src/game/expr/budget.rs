@@ -85,24 +85,3 @@ pub fn metered(state: &State, value: Value) -> Result<Value, Error> {
     let steps = state.fuel_levels().map_or(0, |(consumed, _)| consumed);
     spend(steps as usize).map(|()| value).map_err(failure)
 }
-
-/// minijinja works constants out when it compiles, at no charge, and a list times a constant can be
-/// vast. A factor of one that it cannot see through leaves that for when steps are counted.
-pub fn without_constant_products(source: &str) -> String {
-    let (mut spelt, mut quote, mut is_escaped) = (String::new(), None, false);
-    for (index, c) in source.char_indices() {
-        let follows_operand =
-            source[..index].trim_end().ends_with(|c: char| !matches!(c, '*' | '(' | ','));
-        match quote {
-            Some(open) if c == open && !is_escaped => quote = None,
-            None if matches!(c, '\'' | '"') => quote = Some(c),
-            None if c == '*' && follows_operand && !source[index..].starts_with("**") => {
-                spelt += "* _one "
-            }
-            _ => {}
-        }
-        is_escaped = c == '\\' && !is_escaped;
-        spelt.push(c);
-    }
-    spelt
-}

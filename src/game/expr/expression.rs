@@ -45,18 +45,14 @@ impl Expression {
                 Diagnostic::error(message, remedy).at(span)
             })
         };
-        let has_list = source.contains([']', ',']);
-        let spelt =
-            if has_list { budget::without_constant_products(source) } else { source.into() };
-        let mut compiled = compile(spelt.clone())?;
+        let mut compiled = compile(source.into())?;
         // Without these, it cannot take many more steps than it has characters.
         if source.contains(['|', '(', '*', '~']) || source.contains(" in ") {
-            compiled = compile(format!("({spelt}) | _metered"))?;
+            compiled = compile(format!("({source}) | _metered"))?;
         }
-        let mut paths: Vec<Vec<String>> =
-            (compiled.undeclared_variables(true).iter().filter(|path| *path != "_one"))
-                .map(|path| path.split('.').map(str::to_owned).collect())
-                .collect();
+        let mut paths: Vec<Vec<String>> = (compiled.undeclared_variables(true).iter())
+            .map(|path| path.split('.').map(str::to_owned).collect())
+            .collect();
         paths.sort_by_key(|path| (source.find(&path.join(".")), path.clone()));
         let guarded = (source.split(|c: char| !c.is_alphanumeric() && c != '_'))
             .any(|word| matches!(word, "defined" | "undefined" | "default"));

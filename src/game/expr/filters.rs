@@ -14,7 +14,6 @@ pub static LANGUAGE: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut language = Environment::new();
     language.set_undefined_behavior(UndefinedBehavior::SemiStrict);
     language.set_fuel(Some(FUEL));
-    language.add_global("_one", 1);
     language.add_filter("_metered", budget::metered);
     language.add_filter("tint", |color: &str, amount: f32| {
         recolor(color, |color| color.mix(Color::WHITE, amount))
