@@ -1,31 +1,19 @@
-//! Runs the real binary in scratch folders, and reads its PDFs back with other people's readers.
+//! Runs the real binary in scratch folders, for all that needs a disk, git, a terminal or a browser.
 
-mod art;
-mod backs;
-mod data;
-mod docs;
-mod errors;
+mod check;
 mod exports;
-mod faces;
-mod gallery;
-mod games;
-mod limits;
-mod markdown;
+mod fonts;
+mod live;
+mod moving;
 mod output;
 mod poppler;
-mod printers;
 mod readers;
 mod reprint;
 mod safety;
 mod schemas;
-mod shapes;
-mod sheets;
-mod spreadsheets;
 mod start;
 mod stats;
 mod support;
-mod templates;
-mod text;
 mod variants;
 mod walkthrough;
 mod watch;

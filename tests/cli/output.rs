@@ -107,3 +107,127 @@ fn the_bytes_do_not_depend_on_the_number_of_threads() {
     });
     assert!(built[0] == built[1] && built[1] == built[2]);
 }
+
+#[test]
+fn a_slip_in_set_is_a_wrong_call() {
+    for (flag, message) in [
+        ("player=2", "did you mean `players`?"),
+        ("players=two", "of another kind"),
+        ("players", "NAME=VALUE"),
+    ] {
+        let run = Project::new(&format!("vars.players = 3\n{GAME}")).run(&["build", "--set", flag]);
+        assert_eq!(run.status, 2);
+        assert_has(&run.stderr, &[message]);
+    }
+}
+
+#[test]
+fn one_run_reports_every_error_and_keeps_the_earlier_pdfs() {
+    let project = Project::card("name = \"A\"");
+    project.build();
+    let before = (project.list("out"), project.read("out/card-stock.pdf"));
+    let cards = [
+        "text = \"{{ nope }} {{ neither }}\"",
+        "count = -1\ntext = \"𓀀\"",
+        "colour = 1",
+        "icon = \"x.png\"",
+        "size = \"400x400\"",
+        &format!("text = \"{}\"", "字".repeat(2000)),
+    ];
+    project.write(
+        "cards.toml",
+        format!(
+            "[[deck]]\nid = \"d\"\nsiez = 1\n[[deck.card]]\n{}",
+            cards.join("\n[[deck.card]]\n")
+        ),
+    );
+    let run = project.run(&["build"]);
+    assert_eq!(run.status, 1);
+    assert_has(
+        &run.stderr,
+        &[
+            "`nope`",
+            "`neither`",
+            "negative",
+            "U+13000",
+            "`colour`",
+            "x.png",
+            "too large",
+            "does not fit",
+            "`siez`",
+            "9 errors",
+        ],
+    );
+    assert!(before == (project.list("out"), project.read("out/card-stock.pdf")));
+}
+
+#[test]
+#[ignore = "needs `script`, for a terminal"]
+fn a_long_build_shows_progress_on_a_terminal_only() {
+    let project = Project::new("[[deck]]\nid = \"d\"\ncombine.name = \"{{ range(4000) }}\"");
+    let command = format!("'{}' check", env!("CARGO_BIN_EXE_cropmark"));
+    let mut on_terminal = std::process::Command::new("script");
+    on_terminal
+        .args(["-qec", &command, "/dev/null"])
+        .env("TERM", "xterm")
+        .current_dir(project.path(""));
+    assert_has(
+        &String::from_utf8_lossy(&on_terminal.output().unwrap().stdout),
+        &["Drawing", "/4000"],
+    );
+    assert_eq!(project.run(&["check"]).stderr, "");
+}
+
+#[test]
+fn a_proof_and_cut_files_are_sets_of_their_own() {
+    let project = Project::new(GAME);
+    project.build_with(&["--cutter"]);
+    assert!(project.list("out").contains(&"card-stock-cut-01.svg".into()));
+    let kit = project.build().files.remove(0).bytes;
+    assert_eq!(project.list("out"), ["card-stock.pdf", "manifest.json", "plain-paper.pdf"]);
+    project.edit("cards.toml", "count = 2", "count = 8");
+    project.ok(&["build", "--proof"]);
+    assert_eq!(
+        (project.read("out/card-stock.pdf"), project.kit("out/proof-manifest.json").count("d")),
+        (kit, 8)
+    );
+    assert_has(&project.ok(&["printed"]), &["3 pieces"]);
+}
+
+#[test]
+fn the_summary_says_how_to_print_both_sides_and_join_tiles() {
+    let project = Project::new("[[board]]\nid = \"m\"\nsize = \"510x300mm\"\nback = true");
+    assert_has(
+        &project.ok(&["build", "--backs", "duplex"]),
+        &["4 sheets of card stock: 1 board", "long edge", "2×2 sheets"],
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn open_hands_each_pdf_to_the_viewer() {
+    use std::os::unix::fs::PermissionsExt;
+    let project = Project::new(GAME)
+        .with("bin/xdg-open", "#!/bin/sh\necho \"$1\" >>shown\n")
+        .with("shown", "");
+    let build = || {
+        project
+            .command(&["build", "--open", "--out", "a b;"])
+            .env("PATH", project.path("bin"))
+            .output()
+            .unwrap()
+    };
+    let without_viewer = build();
+    assert!(without_viewer.status.success());
+    assert_has(
+        &String::from_utf8_lossy(&without_viewer.stderr),
+        &["warning: cannot show `card-stock.pdf`"],
+    );
+    std::fs::set_permissions(project.path("bin/xdg-open"), PermissionsExt::from_mode(0o755))
+        .unwrap();
+    assert_eq!(build().stderr, b"");
+    let shown = crate::live::eventually(|| {
+        Some(project.text("shown")).filter(|shown| shown.lines().count() == 2)
+    });
+    assert_has(&shown, &["/a b;/card-stock.pdf\n", "/a b;/plain-paper.pdf\n"]);
+}

@@ -25,7 +25,7 @@ fn validator(kind: &str) -> impl Fn(&str) -> Result<(), String> {
 #[test]
 fn every_game_and_template_is_valid_and_a_misspelt_key_is_not() {
     let (game, template) = (validator("game"), validator("template"));
-    let files = ["cards.toml", "games", "templates", "bench"]
+    let files = ["cards.toml", "games", "templates", "crates/engine/templates", "bench"]
         .into_iter()
         .flat_map(|path| walkdir::WalkDir::new(repository().join(path)));
     let paths: Vec<_> = files

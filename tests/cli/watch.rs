@@ -2,9 +2,10 @@
 
 use std::fs;
 
+use resvg::usvg;
 use serde_json::{Value, json};
 
-use crate::support::live::{Browser, Listener, eventually};
+use crate::live::{Browser, Listener, eventually};
 use crate::support::{Project, assert_has};
 
 const GAME: &str = r#"

@@ -1,0 +1,20 @@
+//! The vocabulary that every stage shares: lengths, colours, paths and diagnostics.
+
+mod color;
+mod diagnostic;
+mod length;
+mod memo;
+mod named;
+mod path;
+mod report;
+mod span;
+mod words;
+
+pub use color::Color;
+pub use diagnostic::{Diagnostic, Diagnostics, choose};
+pub use length::{Length, Size, font_size, length_within, split_unit};
+pub use memo::Memo;
+pub(crate) use named::named;
+pub use path::{ProjectPath, folded};
+pub use span::{Located, Source, Span, letters};
+pub use words::{closest, counted, printable, shortened, suggest};

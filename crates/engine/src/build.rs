@@ -1,0 +1,181 @@
+//! The stages in order: load, draw, impose, and the bytes of the outputs.
+
+use serde_json::value::to_raw_value;
+
+use crate::base::{Diagnostic, Diagnostics};
+use crate::export::pictures::{Export, Sink};
+use crate::export::{OutputSet, pdf, print_files};
+use crate::files::Output;
+use crate::game::{Backs, Carryover, Game, Options};
+use crate::impose::{self, PrintFile, Summary};
+use crate::job::Job;
+use crate::layout::KitLayout;
+use crate::printed::{Baseline, Diff, KitRecord, LastBuild, Since, SwapList};
+use crate::scene::Drawing;
+
+pub struct Build {
+    pub set: OutputSet,
+    /// A PDF for each of the summary's files, then the rest.
+    pub outputs: Vec<Output>,
+    /// What `printed` is to record, if this goes on the table.
+    pub record: Option<Output>,
+    pub summary: Summary,
+    /// What it was made from. Freeing a large deck takes a tenth of its build, and nobody need wait for that.
+    pub spent: Box<dyn Send>,
+}
+
+pub fn build(job: &Job, diagnostics: &mut Diagnostics) -> Result<Build, Diagnostics> {
+    let on_table = Baseline::on_table_if_readable(job, diagnostics);
+    let game = job.load(&Baseline::colors_of(on_table.as_ref()), diagnostics)?;
+    let (mut layout, drawings) = job.draw(&game, diagnostics)?;
+    let mut record = None;
+    let (files, build) = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| {
+            // Nothing here reads the record, and as JSON it takes a tenth of the memory.
+            let kit = KitRecord::of(job, &game, &drawings, |piece| to_raw_value(&piece).ok());
+            record = Some(LastBuild::new(&job.options, kit, on_table.as_ref()).output());
+        });
+        let files = sheets(job, &game, &mut layout, &drawings, diagnostics)?;
+        let build = Build::new(&game, &files, output_set(&job.options))?;
+        Ok::<_, Diagnostics>((files, build))
+    })?;
+    let pages =
+        Vec::from_iter(files.into_iter().flat_map(|file| file.pages).map(|page| page.frame));
+    let pieces =
+        Vec::from_iter(drawings.into_iter().map(|drawing| (drawing.pages, drawing.ingredients)));
+    drop(layout);
+    let record = record.transpose()?.filter(|_| !job.options.proof);
+    Ok(Build { record, spent: Box::new((pages, pieces, game)), ..build })
+}
+
+/// Builds the game as it is, or else plain and in every variant. Each result has its variant's name.
+pub fn check(
+    job: &Job,
+    all_variants: bool,
+    diagnostics: &mut Diagnostics,
+) -> Vec<(Option<String>, Option<Summary>)> {
+    let others =
+        all_variants.then(|| job.variants()).into_iter().flatten().map(|(name, _)| Some(name));
+    let check = |variant: Option<String>| {
+        let mut found = Diagnostics::default();
+        let result = build(
+            &job.with(Options { variant: variant.clone(), ..job.options.clone() }),
+            &mut found,
+        );
+        let summary = found.keep(result).map(|build| build.summary);
+        diagnostics.push(found.in_variant(variant.as_deref().filter(|_| all_variants)));
+        (variant, summary)
+    };
+    [job.options.variant.clone()].into_iter().chain(others).map(check).collect()
+}
+
+/// Only what the baseline lacks. If that is nothing, it has no outputs.
+pub fn reprint(
+    job: &Job,
+    since: Since,
+    diagnostics: &mut Diagnostics,
+) -> Result<(Build, SwapList), Diagnostics> {
+    let on_table = Baseline::on_table(job);
+    let (baseline, on_table) =
+        (Baseline::require(job, since, on_table.clone())?, on_table.ok().flatten());
+    let game = job.load(&baseline.carryover, diagnostics)?;
+    let (mut layout, mut drawings) = job.draw(&game, diagnostics)?;
+    let mut record = LastBuild::new(
+        &job.options,
+        KitRecord::of(job, &game, &drawings, |piece| piece),
+        on_table.as_ref(),
+    );
+    let diff = Diff::between(&baseline.kit, &record.kit);
+    for (drawing, copies) in drawings.iter_mut().zip(diff.copies_to_print(&record.kit)) {
+        drawing.copies = copies;
+    }
+    let files = sheets(job, &game, &mut layout, &drawings, diagnostics)?;
+    if let Some(Baseline { name, mut kit, .. }) = on_table.filter(|_| since.is_some()) {
+        kit.components.retain(|component| job.options.includes(&component.id));
+        record.table = diff.table_left_behind((&name, &kit), &record.kit, diagnostics);
+    }
+    let swaps = SwapList::new(&diff, &baseline.name, &game.settings);
+    let mut build = Build::new(&game, &files, OutputSet::Changed)?;
+    build
+        .outputs
+        .push(Output::new(OutputSet::SWAP_LIST, swaps.markdown(&game.settings.title.value)));
+    build.outputs.retain(|_| !diff.changes.is_empty());
+    Ok((Build { record: Some(record.output()?), ..build }, swaps))
+}
+
+/// Gives the number of files, not counting their manifest.
+pub fn export(
+    job: &Job,
+    export: &Export,
+    sink: &mut Sink,
+    diagnostics: &mut Diagnostics,
+) -> Result<usize, Diagnostics> {
+    let job = job.with(export.options(&job.options)?);
+    let colors = Baseline::colors_of(Baseline::on_table_if_readable(&job, diagnostics).as_ref());
+    let game = job.load(&colors, diagnostics)?;
+    let (_, drawings) = job.draw(&game, diagnostics)?;
+    diagnostics.push(game.check_assertions());
+    let drawings = export.suitable(&drawings, diagnostics);
+    diagnostics.stop_on_errors()?;
+    Ok(export.write(&game, &drawings, &|steps| (job.progress)("Exporting", steps), sink)?)
+}
+
+/// The page for measuring a duplex printer's drift.
+pub fn calibration(job: &Job, diagnostics: &mut Diagnostics) -> Result<Output, Diagnostics> {
+    let job = job.with(Options { backs: Some(Backs::Duplex), ..job.options.clone() });
+    let game = job.load(&Carryover::default(), diagnostics)?;
+    let mut layout = KitLayout::new(&game, &job.project, diagnostics)?;
+    diagnostics.stop_on_errors()?;
+    let file = impose::calibration(&game.settings, &mut |text, span| layout.label(text, span))?;
+    Ok(Output::new("calibration.pdf", pdf::write(&file, &game.settings)?))
+}
+
+/// Checks the game's assertions and imposes it. Stops if any stage has found an error.
+pub(crate) fn sheets<'d>(
+    job: &Job,
+    game: &Game,
+    layout: &mut KitLayout,
+    drawings: &'d [Drawing<'d>],
+    diagnostics: &mut Diagnostics,
+) -> Result<Vec<PrintFile<'d>>, Diagnostics> {
+    diagnostics.push(game.check_assertions());
+    let files = impose::impose(
+        drawings,
+        &game.settings,
+        &mut |text, span| layout.label(text, span),
+        diagnostics,
+    );
+    diagnostics.stop_on_errors()?;
+    for (name, _) in job
+        .options
+        .set
+        .iter()
+        .filter(|(name, _)| game.vars().slot(name).is_some_and(|slot| !slot.was_read()))
+    {
+        let message = format!("--set {name} changes nothing, since nothing reads it");
+        let remedy =
+            format!("if a field or a template's default hides it, write {{{{ vars.{name} }}}}");
+        diagnostics.push(Diagnostic::warning(message, remedy));
+    }
+    Ok(files)
+}
+
+pub(crate) fn output_set(options: &Options) -> OutputSet {
+    match options.only[..] {
+        _ if options.proof => OutputSet::Proof,
+        [] => OutputSet::Whole,
+        _ => OutputSet::Only,
+    }
+}
+
+impl Build {
+    pub(crate) fn new(
+        game: &Game,
+        files: &[PrintFile],
+        set: OutputSet,
+    ) -> Result<Self, Diagnostic> {
+        let (outputs, summary) =
+            (print_files(files, &game.settings, set)?, Summary::of(files, &game.settings));
+        Ok(Self { set, outputs, record: None, summary, spent: Box::new(()) })
+    }
+}

@@ -1,0 +1,15 @@
+//! Pages and drawings in, the bytes of files out.
+
+mod image;
+mod manifest;
+mod ownership;
+mod painter;
+pub mod pdf;
+pub mod pictures;
+mod raster;
+mod sheets;
+pub mod svg;
+mod tts;
+
+pub use ownership::OutputSet;
+pub use sheets::print_files;

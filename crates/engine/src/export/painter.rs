@@ -1,0 +1,199 @@
+//! Paints a frame in pixels, with tiny-skia.
+
+use std::collections::HashMap;
+
+use image::RgbaImage;
+use resvg::tiny_skia::{
+    self, FilterQuality, IntSize, Mask, Pattern, Pixmap, PixmapPaint, Shader, SpreadMode,
+    StrokeDash,
+};
+
+use super::raster;
+use crate::base::Size;
+use crate::scene::{
+    Art, ArtContent, FillRule, Frame, Glyphs, Id, Item, LineJoin, Paint, Path, PathBuilder,
+    Picture, Rect, Stroke, Transform, bounds_of, to_image,
+};
+
+pub fn paint(frame: &Frame, size: Size, [width, height]: [u32; 2]) -> Option<RgbaImage> {
+    let (across, down) = (width as f32 / size.width.to_mm(), height as f32 / size.height.to_mm());
+    let mut painter = Painter { pixmap: Pixmap::new(width, height)?, pictures: HashMap::new() };
+    painter.frame(frame, Transform::from_scale(across, down));
+    to_image(painter.pixmap)
+}
+
+/// Each method takes the transform onto the pixels, and gives `None` if there was nothing to paint.
+struct Painter {
+    pixmap: Pixmap,
+    /// By their size in pixels. Art that bleeds is painted again for each edge.
+    pictures: HashMap<(Id, [u32; 2]), Option<Pixmap>>,
+}
+
+fn covers(outer: Rect, inner: Rect) -> bool {
+    outer.join(&inner) == Some(outer)
+}
+
+fn smooth(shader: Shader) -> tiny_skia::Paint {
+    tiny_skia::Paint { shader, anti_alias: true, ..Default::default() }
+}
+
+impl Painter {
+    fn frame(&mut self, frame: &Frame, onto: Transform) {
+        for item in &frame.items {
+            self.item(item, onto);
+        }
+    }
+
+    fn item(&mut self, item: &Item, onto: Transform) -> Option<()> {
+        match item {
+            Item::Fill(path, rule, paint) => self.fill(path, *rule, paint, onto)?,
+            Item::Stroke(path, stroke) => self.stroke(path, stroke, onto),
+            Item::Text(run) => {
+                let path = run.path()?;
+                self.fill(&path, FillRule::Winding, &Paint::Solid(run.color), onto);
+                if run.glyphs.embolden {
+                    let stroke = Stroke::solid(run.color, Glyphs::EMBOLDEN_STROKE * run.size);
+                    self.stroke(&path, &Stroke { join: LineJoin::Round, ..stroke }, onto);
+                }
+            }
+            Item::Art(art, place) => self.art(art, onto.pre_concat(*place))?,
+            Item::Group(group) => {
+                let onto = onto.pre_concat(group.transform);
+                // Most pieces are clipped to a rectangle that is the whole picture.
+                let clips = |path: &Path| {
+                    let area =
+                        path.bounds().transform(onto).and_then(|area| area.outset(0.01, 0.01));
+                    onto.has_skew()
+                        || *path != PathBuilder::from_rect(path.bounds())
+                        || area.zip(self.whole()).is_none_or(|(area, whole)| !covers(area, whole))
+                };
+                let clip = group
+                    .clip
+                    .as_ref()
+                    .filter(|(path, _)| clips(path))
+                    .map(|(path, rule)| (path, *rule));
+                let paint = |painter: &mut Self, onto: Transform| painter.frame(&group.frame, onto);
+                match clip {
+                    Some((path, _)) => {
+                        self.layer((path.bounds(), clip, group.opacity), onto, paint)?
+                    }
+                    None if group.opacity < 1.0 => self.layer(
+                        (bounds_of(&group.frame.items)?, None, group.opacity),
+                        onto,
+                        paint,
+                    )?,
+                    None => paint(self, onto),
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn whole(&self) -> Option<Rect> {
+        Rect::from_xywh(0.0, 0.0, self.pixmap.width() as f32, self.pixmap.height() as f32)
+    }
+
+    fn fill(&mut self, path: &Path, rule: FillRule, paint: &Paint, onto: Transform) -> Option<()> {
+        let shader = match paint {
+            Paint::Solid(color) => Shader::SolidColor(raster::color(*color)),
+            Paint::Gradient(gradient) => raster::shader(gradient)?,
+        };
+        self.pixmap.fill_path(path, &smooth(shader), rule, onto, None);
+        Some(())
+    }
+
+    fn stroke(&mut self, path: &Path, stroke: &Stroke, onto: Transform) {
+        let &Stroke { width, miter_limit, cap: line_cap, join: line_join, color, .. } = stroke;
+        let dash = StrokeDash::new(stroke.dashes.clone(), stroke.dash_offset);
+        let pen = tiny_skia::Stroke { width, miter_limit, line_cap, line_join, dash };
+        self.pixmap.stroke_path(
+            path,
+            &smooth(Shader::SolidColor(raster::color(color))),
+            &pen,
+            onto,
+            None,
+        );
+    }
+
+    fn art(&mut self, art: &Art, onto: Transform) -> Option<()> {
+        let area = Rect::from_xywh(0.0, 0.0, art.width, art.height)?;
+        let edge = PathBuilder::from_rect(area);
+        let clipped = (area, Some((&edge, FillRule::Winding)), 1.0);
+        match &art.content {
+            ArtContent::Vector(frame)
+                if bounds_of(&frame.items).is_some_and(|inner| covers(area, inner)) =>
+            {
+                self.frame(frame, onto);
+                Some(())
+            }
+            ArtContent::Vector(frame) => {
+                self.layer(clipped, onto, |layer, onto| layer.frame(frame, onto))
+            }
+            ArtContent::Effects(tree) => self.layer(clipped, onto, |layer, onto| {
+                resvg::render(tree, onto, &mut layer.pixmap.as_mut())
+            }),
+            ArtContent::Picture(picture) => {
+                // Sampling alone would skip most pixels of a picture that shows much smaller than it is.
+                let (across, down) = (onto.sx.hypot(onto.ky), onto.kx.hypot(onto.sy));
+                let size = [(art.width, across), (art.height, down)]
+                    .map(|(side, scale)| (side * scale.min(1.0)).ceil().max(1.0) as u32);
+                let pixels = self
+                    .pictures
+                    .entry((art.id, size))
+                    .or_insert_with(|| premultiplied(picture, size))
+                    .as_ref()?;
+                let place =
+                    Transform::from_scale(art.width / size[0] as f32, art.height / size[1] as f32);
+                let shader = Pattern::new(
+                    pixels.as_ref(),
+                    SpreadMode::Pad,
+                    FilterQuality::Bicubic,
+                    1.0,
+                    place,
+                );
+                self.pixmap.fill_rect(area, &smooth(shader), onto, None);
+                Some(())
+            }
+        }
+    }
+
+    /// Paints on pixels of its own that cover `area`, then clips and fades those as one.
+    fn layer(
+        &mut self,
+        (area, clip, opacity): (Rect, Option<(&Path, FillRule)>, f32),
+        onto: Transform,
+        paint: impl FnOnce(&mut Self, Transform),
+    ) -> Option<()> {
+        let area =
+            area.transform(onto)?.outset(1.0, 1.0)?.intersect(&self.whole()?)?.round_out()?;
+        let onto = onto.post_translate(-area.x() as f32, -area.y() as f32);
+        let below = std::mem::replace(&mut self.pixmap, Pixmap::new(area.width(), area.height())?);
+        paint(self, onto);
+        let mut layer = std::mem::replace(&mut self.pixmap, below);
+        if let Some((path, rule)) = clip {
+            let mut mask = Mask::new(area.width(), area.height())?;
+            mask.fill_path(path, rule, true, onto);
+            layer.apply_mask(&mask);
+        }
+        let faded = PixmapPaint { opacity, ..PixmapPaint::default() };
+        self.pixmap.draw_pixmap(
+            area.x(),
+            area.y(),
+            layer.as_ref(),
+            &faded,
+            Transform::identity(),
+            None,
+        );
+        Some(())
+    }
+}
+
+fn premultiplied(picture: &Picture, size: [u32; 2]) -> Option<Pixmap> {
+    let mut pixels = raster::resized(&picture.pixels(), size)?;
+    for image::Rgba(pixel) in pixels.pixels_mut() {
+        let color =
+            tiny_skia::ColorU8::from_rgba(pixel[0], pixel[1], pixel[2], pixel[3]).premultiply();
+        *pixel = [color.red(), color.green(), color.blue(), color.alpha()];
+    }
+    Pixmap::from_vec(pixels.into_raw(), IntSize::from_wh(size[0], size[1])?)
+}

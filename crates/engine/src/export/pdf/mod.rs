@@ -1,0 +1,169 @@
+//! Writes pages as a PDF, with printpdf.
+//!
+//! Text goes into the pages, and everything else into forms, each stored once however often it is
+//! drawn. All cores write those, while printpdf makes the document with its fonts and bookmarks.
+
+mod content;
+mod fonts;
+mod forms;
+mod objects;
+mod page;
+mod usage;
+
+use std::collections::HashSet;
+
+use lopdf::{Document, Object, dictionary};
+use printpdf::{
+    Mm, PageAnnotId, PageAnnotation, PdfDocument, PdfPage, PdfParseErrorSeverity, PdfSaveOptions,
+};
+use rayon::prelude::*;
+
+use super::manifest::GENERATOR;
+use crate::base::Diagnostic;
+use crate::game::markup::plain_text;
+use crate::game::{Backs, Flip, Settings};
+use crate::impose::PrintFile;
+use fonts::Fonts;
+use forms::Forms;
+use objects::Store;
+use usage::Usage;
+
+pub fn write(file: &PrintFile, settings: &Settings) -> Result<Vec<u8>, Diagnostic> {
+    let usage = Usage::of(file.pages.iter().map(|page| &page.frame));
+    let (forms, art) = (Forms(&usage), Vec::from_iter(usage.art.values()));
+    let (fonts, art) = rayon::join(
+        || Fonts::subset(&usage),
+        || art.par_iter().map(|&&(art, scale)| forms.art(art, scale)).collect(),
+    );
+    let (fonts, mut store) = (fonts?, Store::new(art));
+    let write_page = |page| page::write(page, &fonts, forms);
+    let (document, pages) = rayon::join(
+        || blank_document(file, settings, &fonts),
+        || file.pages.par_iter().map(write_page).collect::<Result<Vec<_>, _>>(),
+    );
+    let (mut document, pages) = (document?, pages?);
+    let pages = pages
+        .into_iter()
+        .map(|(content, resources)| (content, store.keep_all(resources)))
+        .collect();
+    store.add_to(&mut document);
+    fill_pages(&mut document, pages, &store).map_err(Diagnostic::fault)?;
+    finish(&mut document, settings).map_err(Diagnostic::fault)?;
+    let mut bytes = Vec::new();
+    document.save_to(&mut bytes).map_err(Diagnostic::fault)?;
+    Ok(bytes)
+}
+
+/// Our PDFs say who made them.
+pub fn is_ours(pdf: &[u8]) -> bool {
+    let creator = || {
+        let pdf = Document::load_mem(pdf)?;
+        lopdf::decode_text_string(
+            pdf.dereference(pdf.trailer.get(b"Info")?)?.1.as_dict()?.get(b"Creator")?,
+        )
+    };
+    creator().is_ok_and(|creator| creator == GENERATOR)
+}
+
+/// With the fonts and bookmarks, and pages whose contents are still to come.
+fn blank_document(
+    file: &PrintFile,
+    settings: &Settings,
+    fonts: &Fonts,
+) -> Result<Document, Diagnostic> {
+    let mut pdf = PdfDocument::new(&settings.title.value);
+    pdf.metadata.info.creator = GENERATOR.into();
+    let mut ops = fonts.embed(&mut pdf.resources);
+    for page in &file.pages {
+        let (width, height) = (Mm(page.size.width.to_mm()), Mm(page.size.height.to_mm()));
+        pdf.pages.push(PdfPage::new(width, height, std::mem::take(&mut ops)));
+    }
+    add_bookmarks(file, &mut pdf);
+    let mut document = convert(&pdf)?;
+    compress_streams(&mut document).map_err(Diagnostic::fault)?;
+    Ok(document)
+}
+
+/// printpdf reports its failures as warnings.
+fn convert(pdf: &PdfDocument) -> Result<Document, Diagnostic> {
+    let mut warnings = Vec::new();
+    let options = PdfSaveOptions {
+        optimize: false,
+        subset_fonts: false,
+        secure: false,
+        ..PdfSaveOptions::default()
+    };
+    let document = pdf.to_lopdf_document(&options, &mut warnings);
+    match warnings.iter().find(|warning| warning.severity != PdfParseErrorSeverity::Info) {
+        Some(problem) => Err(Diagnostic::fault(&problem.msg)),
+        None => Ok(document),
+    }
+}
+
+fn fill_pages(
+    document: &mut Document,
+    pages: Vec<(lopdf::Stream, Vec<objects::Stored>)>,
+    store: &Store,
+) -> lopdf::Result<()> {
+    for (id, (content, kept)) in Vec::from_iter(document.page_iter()).into_iter().zip(pages) {
+        let page = document.get_dictionary_mut(id)?;
+        // They only repeat the page's size, or are empty.
+        for key in ["TrimBox", "CropBox", "Annots"] {
+            page.remove(key.as_bytes());
+        }
+        let (contents, resources) =
+            (page.get(b"Contents")?.as_reference()?, page.get(b"Resources")?.as_reference()?);
+        let mut lists = store.dictionary(&kept);
+        lists.set("Font", document.get_dictionary(resources)?.get(b"Font")?.clone());
+        document.set_object(resources, lists);
+        document.set_object(contents, content);
+    }
+    Ok(())
+}
+
+fn add_bookmarks(file: &PrintFile, pdf: &mut PdfDocument) {
+    let mut seen = HashSet::new();
+    for (index, page) in file.pages.iter().enumerate() {
+        for component in page.placements.iter().map(|placement| placement.drawing.component) {
+            if seen.insert(&component.id) {
+                // Bookmarks on one page are sorted by id.
+                let id = PageAnnotId(format!("{:06}", seen.len()));
+                pdf.bookmarks.map.insert(
+                    id,
+                    PageAnnotation { name: plain_text(&component.title.value), page: index + 1 },
+                );
+            }
+        }
+    }
+}
+
+/// Sets what printpdf has no field for, and removes what would differ from run to run.
+fn finish(document: &mut Document, settings: &Settings) -> lopdf::Result<()> {
+    // Transparency needs 1.4, and PrintScaling 1.6.
+    document.version = "1.7".into();
+    let catalog = document.catalog_mut()?;
+    let mut preferences = dictionary! { "PrintScaling" => "None" };
+    match (settings.printing.backs, settings.printing.flip) {
+        (Backs::Duplex, Flip::Long) => preferences.set("Duplex", "DuplexFlipLongEdge"),
+        (Backs::Duplex, Flip::Short) => preferences.set("Duplex", "DuplexFlipShortEdge"),
+        _ => {}
+    }
+    catalog.set("ViewerPreferences", preferences);
+    catalog.set("PageMode", "UseOutlines");
+    catalog.set("Lang", lopdf::text_string(&settings.language.tag));
+    document.trailer.remove(b"ID");
+    let info = document.trailer.get(b"Info")?.as_reference()?;
+    let info = document.get_dictionary_mut(info)?;
+    for key in ["CreationDate", "ModDate", "GTS_PDFXVersion", "Identifier"] {
+        info.remove(key.as_bytes());
+    }
+    Ok(compress_streams(document)?)
+}
+
+fn compress_streams(document: &mut Document) -> std::io::Result<()> {
+    let streams = document.objects.values_mut().filter_map(|object| match object {
+        Object::Stream(stream) => Some(stream),
+        _ => None,
+    });
+    Vec::from_iter(streams).into_par_iter().try_for_each(objects::compress)
+}

@@ -1,0 +1,148 @@
+//! Writes a page: its text in place, and its shapes as forms.
+
+use std::collections::VecDeque;
+
+use lopdf::{Dictionary, Stream};
+
+use super::content::Content;
+use super::fonts::{Fonts, points};
+use super::forms::Forms;
+use super::objects::{Resources, Stored, compress};
+use crate::base::{Color, Diagnostic, Length};
+use crate::impose::Page;
+use crate::scene::{Frame, GlyphRun, Glyphs, Group, Item, Rect};
+
+const RECENT_FORMS: usize = 24;
+/// An error in a page's scale grows across the whole page.
+const DIGITS: i32 = 7;
+const MM: f32 = Length::mm(1.0).to_pt();
+
+/// A page depends on no other, so all can be written at once.
+pub fn write(page: &Page, fonts: &Fonts, forms: Forms) -> Result<(Stream, Resources), Diagnostic> {
+    let mut writer =
+        PageWriter { fonts, forms, content: Content::new(DIGITS), recent: VecDeque::new() };
+    writer.content.op(&[], "q");
+    writer.content.op(&[MM, 0.0, 0.0, -MM, 0.0, page.size.height.to_pt()], "cm");
+    writer.frame(&page.frame);
+    writer.content.op(&[], "Q");
+    let mut stream = Stream::new(Dictionary::new(), writer.content.bytes);
+    compress(&mut stream).map_err(Diagnostic::fault)?;
+    Ok((stream, writer.content.resources))
+}
+
+struct PageWriter<'w> {
+    fonts: &'w Fonts,
+    forms: Forms<'w>,
+    content: Content,
+    /// The latest groups of shapes, with their forms' numbers. Cards mostly have their neighbours'.
+    recent: VecDeque<(Vec<&'w Item>, usize)>,
+}
+
+impl<'w> PageWriter<'w> {
+    /// Text waits until something would be painted over it. So a card's shapes end up in few
+    /// forms, which other cards can share.
+    fn frame(&mut self, frame: &'w Frame) {
+        let mut shapes: Vec<&Item> = Vec::new();
+        let mut texts: Vec<(&GlyphRun, Option<Rect>)> = Vec::new();
+        for item in &frame.items {
+            let covers_text = |bounds: Rect| {
+                texts
+                    .iter()
+                    .any(|(_, text)| text.is_some_and(|text| text.intersect(&bounds).is_some()))
+            };
+            if !matches!(item, Item::Text(_))
+                && !texts.is_empty()
+                && (item.has_text() || item.bounds().is_none_or(covers_text))
+            {
+                self.shapes(&mut shapes);
+                self.texts(&mut texts);
+            }
+            match item {
+                Item::Text(run) => texts.push((run, item.bounds())),
+                Item::Group(group) if item.has_text() => {
+                    self.shapes(&mut shapes);
+                    self.group(group);
+                }
+                Item::Art(..) => {
+                    self.shapes(&mut shapes);
+                    self.forms.item(item, &mut self.content);
+                }
+                _ => shapes.push(item),
+            }
+        }
+        self.shapes(&mut shapes);
+        self.texts(&mut texts);
+    }
+
+    fn group(&mut self, mut group: &'w Group) {
+        self.content.op(&[], "q");
+        loop {
+            self.content.transform(group.transform);
+            group.clip.iter().for_each(|(path, rule)| self.content.clip(path, *rule));
+            // A group that is all of the one around it needs no saved state of its own.
+            let [Item::Group(inner)] = &group.frame.items[..] else { break };
+            group = inner;
+        }
+        self.frame(&group.frame);
+        self.content.op(&[], "Q");
+    }
+
+    fn shapes(&mut self, shapes: &mut Vec<&'w Item>) {
+        if shapes.is_empty() {
+            return;
+        }
+        let shapes = std::mem::take(shapes);
+        let is_same = |known: &[&Item]| {
+            known.len() == shapes.len() && known.iter().zip(&shapes).all(|(a, b)| a.is_same_fill(b))
+        };
+        if let Some(&(_, number)) = self.recent.iter().find(|(known, _)| is_same(known)) {
+            self.content.name(Resources::PREFIX, number);
+            return self.content.op(&[], "Do");
+        }
+        let number = self.content.named(self.forms.form(shapes.iter().copied(), None, false), "Do");
+        self.recent.truncate(RECENT_FORMS);
+        self.recent.push_front((shapes, number));
+    }
+
+    fn texts(&mut self, runs: &mut Vec<(&GlyphRun, Option<Rect>)>) {
+        if runs.is_empty() {
+            return;
+        }
+        // Back in points, so that readers report true font sizes.
+        self.content.op(&[], "q");
+        self.content.op(&[1.0 / MM, 0.0, 0.0, -1.0 / MM, 0.0, 0.0], "cm");
+        self.content.op(&[], "BT");
+        let (mut last, mut line_start): (Option<&GlyphRun>, _) = (None, Some((0.0, 0.0)));
+        for (run, _) in runs.drain(..) {
+            if last.is_none_or(|last| last.color != run.color) {
+                self.content.op(&rgb(run.color), "rg");
+            }
+            if last.map_or(u8::MAX, |last| last.color.alpha) != run.color.alpha {
+                self.content.named(Stored::Alpha(run.color.alpha), "gs");
+            }
+            if last.is_none_or(|last| {
+                (last.size, last.glyphs.font.id) != (run.size, run.glyphs.font.id)
+            }) {
+                self.fonts.select(run, &mut self.content);
+            }
+            if run.glyphs.embolden {
+                // Filled and stroked, with round joins.
+                self.content.op(&[2.0], "Tr");
+                self.content.op(&rgb(run.color), "RG");
+                self.content.op(&[points(run.size * Glyphs::EMBOLDEN_STROKE)], "w");
+                self.content.op(&[1.0], "j");
+            }
+            self.fonts.show(run, &mut line_start, &mut self.content);
+            if run.glyphs.embolden {
+                self.content.op(&[0.0], "Tr");
+            }
+            last = Some(run);
+        }
+        self.content.op(&[], "ET");
+        self.content.op(&[], "Q");
+    }
+}
+
+fn rgb(color: Color) -> [f32; 3] {
+    color.channels().map(|channel| (channel * 1000.0).round() / 1000.0)
+}

@@ -1,0 +1,35 @@
+//! The files of a build: its PDFs, their manifest, and the cut files for a machine.
+
+use rayon::prelude::*;
+
+use super::manifest::{Manifest, cut_file_name};
+use super::{OutputSet, pdf, svg};
+use crate::base::Diagnostic;
+use crate::files::Output;
+use crate::game::Settings;
+use crate::impose::PrintFile;
+
+/// A PDF for each of `files` in turn, then the manifest and any cut files.
+pub fn print_files(
+    files: &[PrintFile],
+    settings: &Settings,
+    set: OutputSet,
+) -> Result<Vec<Output>, Diagnostic> {
+    let names: Vec<String> = files.iter().map(|file| set.pdf_name(file.stock)).collect();
+    let named = || names.iter().map(String::as_str).zip(files);
+    let pdf =
+        |(file, name): (&PrintFile, &String)| Ok(Output::new(name, pdf::write(file, settings)?));
+    let (pdfs, manifest) = rayon::join(
+        || files.par_iter().zip(&names).map(pdf).collect::<Result<Vec<Output>, Diagnostic>>(),
+        || Output::json(&set.manifest_name(), &Manifest::new(&settings.title.value, named())),
+    );
+    let mut outputs = pdfs?;
+    outputs.push(manifest?);
+    for (name, file) in named() {
+        for (index, page) in file.pages.iter().enumerate() {
+            let Some(cuts) = &page.cut_file else { continue };
+            outputs.push(Output::new(&cut_file_name(name, index), svg::write(cuts, page.size)?));
+        }
+    }
+    Ok(outputs)
+}

@@ -1,0 +1,262 @@
+//! Writes a frame as an SVG picture. Text becomes outlines, so it needs no font and holds no markup.
+
+use std::collections::HashMap;
+use std::fmt::{self, Write};
+use std::io::Cursor;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use image::{DynamicImage, ImageFormat};
+
+use super::raster;
+use crate::base::{Color, Diagnostic, Size};
+use crate::scene::{
+    Art, ArtContent, FillRule, Font, Frame, GlyphRun, Glyphs, Gradient, GradientKind, Group, Id,
+    Item, LineCap, LineJoin, Paint, Path, PathSegment, Picture, Stroke, Transform,
+};
+
+pub fn write(frame: &Frame, size: Size) -> Result<String, Diagnostic> {
+    let mut writer = Writer::default();
+    let mut body = String::new();
+    writer.frame(frame, 1.0, &mut body).map_err(Diagnostic::fault)?;
+    let (width, height) = (size.width.to_mm(), size.height.to_mm());
+    Ok(format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}mm" height="{height}mm" viewBox="0 0 {width} {height}"><defs>{}</defs>{body}</svg>"#,
+        writer.definitions
+    ))
+}
+
+#[derive(Default)]
+struct Writer {
+    definitions: String,
+    ids: usize,
+    art: HashMap<Id, usize>,
+    glyphs: HashMap<(Id, u16), usize>,
+}
+
+impl Writer {
+    fn next_id(&mut self) -> usize {
+        self.ids += 1;
+        self.ids
+    }
+
+    /// `scale` is how many mm one of the frame's units takes.
+    fn frame(&mut self, frame: &Frame, scale: f32, svg: &mut String) -> fmt::Result {
+        for item in &frame.items {
+            match item {
+                Item::Fill(path, rule, paint) => {
+                    let fill = match paint {
+                        Paint::Solid(color) => color_attributes("fill", "fill-opacity", *color),
+                        Paint::Gradient(gradient) => {
+                            format!(r##"fill="url(#d{})""##, self.gradient(gradient)?)
+                        }
+                    };
+                    write!(
+                        svg,
+                        r#"<path d="{}" fill-rule="{}" {fill}/>"#,
+                        path_data(path),
+                        rule_name(*rule)
+                    )?;
+                }
+                Item::Stroke(path, stroke) => {
+                    write!(svg, r#"<path d="{}" fill="none" {}/>"#, path_data(path), pen(stroke))?
+                }
+                Item::Text(run) => self.text(run, svg)?,
+                Item::Art(art, transform) => {
+                    let id = self.art(art, scale * transform.get_scale().0)?;
+                    write!(svg, r##"<use href="#d{id}" transform="{}"/>"##, matrix(*transform))?;
+                }
+                Item::Group(group) => self.group(group, scale, svg)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn group(&mut self, group: &Group, scale: f32, svg: &mut String) -> fmt::Result {
+        write!(svg, r#"<g transform="{}" opacity="{}""#, matrix(group.transform), group.opacity)?;
+        if let Some((path, rule)) = &group.clip {
+            let id = self.next_id();
+            write!(
+                self.definitions,
+                r#"<clipPath id="d{id}"><path d="{}" clip-rule="{}"/></clipPath>"#,
+                path_data(path),
+                rule_name(*rule)
+            )?;
+            write!(svg, r##" clip-path="url(#d{id})""##)?;
+        }
+        svg.push('>');
+        self.frame(&group.frame, scale * group.transform.get_scale().0, svg)?;
+        svg.write_str("</g>")
+    }
+
+    fn gradient(&mut self, gradient: &Gradient) -> Result<usize, fmt::Error> {
+        let id = self.next_id();
+        let (tag, place) = match gradient.kind {
+            GradientKind::Linear { from, to } => (
+                "linearGradient",
+                format!(r#"x1="{}" y1="{}" x2="{}" y2="{}""#, from.x, from.y, to.x, to.y),
+            ),
+            GradientKind::Radial { focus, focus_radius, center, radius } => (
+                "radialGradient",
+                format!(
+                    r#"fx="{}" fy="{}" fr="{focus_radius}" cx="{}" cy="{}" r="{radius}""#,
+                    focus.x, focus.y, center.x, center.y
+                ),
+            ),
+        };
+        write!(
+            self.definitions,
+            r#"<{tag} id="d{id}" gradientUnits="userSpaceOnUse" gradientTransform="{}" {place}>"#,
+            matrix(gradient.transform)
+        )?;
+        for (offset, color) in &gradient.stops {
+            write!(
+                self.definitions,
+                r#"<stop offset="{offset}" {}/>"#,
+                color_attributes("stop-color", "stop-opacity", *color)
+            )?;
+        }
+        write!(self.definitions, "</{tag}>")?;
+        Ok(id)
+    }
+
+    fn art(&mut self, art: &Art, scale: f32) -> Result<usize, fmt::Error> {
+        if let Some(&id) = self.art.get(&art.id) {
+            return Ok(id);
+        }
+        let size = format!(r#"width="{}" height="{}""#, art.width, art.height);
+        let image = |kind: &str, bytes: &[u8]| {
+            format!(
+                r#"<image {size} preserveAspectRatio="none" href="data:image/{kind};base64,{}"/>"#,
+                BASE64.encode(bytes)
+            )
+        };
+        let mut body = String::new();
+        match &art.content {
+            ArtContent::Vector(frame) => self.frame(frame, scale, &mut body)?,
+            ArtContent::Picture(Picture::Jpeg { data, .. }) => {
+                body = image("jpeg", &without_exif(data))
+            }
+            ArtContent::Picture(Picture::Pixels(pixels)) => body = image("png", &png(pixels)?),
+            ArtContent::Effects(tree) => {
+                body = image("png", &png(&raster::svg(tree, scale).ok_or(fmt::Error)?.into())?)
+            }
+        }
+        let id = self.next_id();
+        // A nested <svg> clips the art to its own bounds.
+        write!(self.definitions, r#"<svg id="d{id}" {size}>{body}</svg>"#)?;
+        self.art.insert(art.id, id);
+        Ok(id)
+    }
+
+    fn text(&mut self, run: &GlyphRun, svg: &mut String) -> fmt::Result {
+        let GlyphRun { glyphs, color, .. } = run;
+        write!(
+            svg,
+            r#"<g transform="{}" {}"#,
+            matrix(run.transform()),
+            color_attributes("fill", "fill-opacity", *color)
+        )?;
+        if glyphs.embolden {
+            write!(
+                svg,
+                " {}",
+                pen(&Stroke {
+                    join: LineJoin::Round,
+                    ..Stroke::solid(*color, Glyphs::EMBOLDEN_STROKE * Font::EM)
+                })
+            )?;
+        }
+        svg.push('>');
+        for glyph in &glyphs.glyphs {
+            let key = (glyphs.font.id, glyph.id);
+            if !self.glyphs.contains_key(&key) {
+                let id = self.next_id();
+                write!(
+                    self.definitions,
+                    r#"<path id="d{id}" d="{}"/>"#,
+                    glyphs.font.outline(glyph.id).as_ref().map(path_data).unwrap_or_default()
+                )?;
+                self.glyphs.insert(key, id);
+            }
+            write!(
+                svg,
+                r##"<use href="#d{}" x="{:.0}" y="{:.0}"/>"##,
+                self.glyphs[&key],
+                glyph.x * Font::EM,
+                -glyph.y * Font::EM
+            )?;
+        }
+        svg.write_str("</g>")
+    }
+}
+
+fn png(image: &DynamicImage) -> Result<Vec<u8>, fmt::Error> {
+    let mut bytes = Cursor::new(Vec::new());
+    image.write_to(&mut bytes, ImageFormat::Png).map_err(|_| fmt::Error)?;
+    Ok(bytes.into_inner())
+}
+
+/// The frame has turned the photo upright already, and a browser would turn it again.
+fn without_exif(jpeg: &[u8]) -> Vec<u8> {
+    let mut bytes = jpeg.to_vec();
+    if let Some(start) = jpeg
+        .windows(10)
+        .position(|window| window.starts_with(b"\xff\xe1") && window.ends_with(b"Exif\0\0"))
+    {
+        // Makes the segment a comment.
+        bytes[start + 1] = 0xfe;
+    }
+    bytes
+}
+
+fn matrix(t: Transform) -> String {
+    format!("matrix({} {} {} {} {} {})", t.sx, t.ky, t.kx, t.sy, t.tx, t.ty)
+}
+
+fn rule_name(rule: FillRule) -> &'static str {
+    if rule == FillRule::EvenOdd { "evenodd" } else { "nonzero" }
+}
+
+fn color_attributes(color_key: &str, opacity_key: &str, color: Color) -> String {
+    format!(
+        r#"{color_key}="{}" {opacity_key}="{}""#,
+        Color { alpha: u8::MAX, ..color },
+        color.opacity()
+    )
+}
+
+fn pen(stroke: &Stroke) -> String {
+    let cap = match stroke.cap {
+        LineCap::Butt => "butt",
+        LineCap::Round => "round",
+        LineCap::Square => "square",
+    };
+    let join = match stroke.join {
+        LineJoin::Miter | LineJoin::MiterClip => "miter",
+        LineJoin::Round => "round",
+        LineJoin::Bevel => "bevel",
+    };
+    let dashes: Vec<String> = stroke.dashes.iter().map(f32::to_string).collect();
+    format!(
+        r#"{} stroke-width="{}" stroke-linecap="{cap}" stroke-linejoin="{join}" stroke-miterlimit="{}" stroke-dasharray="{}" stroke-dashoffset="{}""#,
+        color_attributes("stroke", "stroke-opacity", stroke.color),
+        stroke.width,
+        stroke.miter_limit,
+        if dashes.is_empty() { "none".into() } else { dashes.join(" ") },
+        stroke.dash_offset,
+    )
+}
+
+fn path_data(path: &Path) -> String {
+    let segment = |segment: PathSegment| match segment {
+        PathSegment::MoveTo(to) => format!("M{} {}", to.x, to.y),
+        PathSegment::LineTo(to) => format!("L{} {}", to.x, to.y),
+        PathSegment::QuadTo(a, to) => format!("Q{} {} {} {}", a.x, a.y, to.x, to.y),
+        PathSegment::CubicTo(a, b, to) => {
+            format!("C{} {} {} {} {} {}", a.x, a.y, b.x, b.y, to.x, to.y)
+        }
+        PathSegment::Close => "Z".into(),
+    };
+    path.segments().map(segment).collect()
+}

@@ -1,0 +1,134 @@
+//! Deck sheets, and the saved object that Tabletop Simulator loads them with.
+
+use image::{Rgba, RgbaImage, imageops};
+use rayon::prelude::*;
+use serde_json::{Map, Value, json};
+
+use super::image::{Names, Side, png};
+use super::ownership::SAVED_OBJECT;
+use crate::base::Diagnostic;
+use crate::files::Output;
+use crate::game::markup::plain_text;
+use crate::scene::Drawing;
+
+const COLUMNS: usize = 10;
+const ROWS: usize = 7;
+const LONGEST_SIDE: f32 = 4096.0;
+/// For a card without a back, since the game insists on one.
+const PLAIN_BACK: Rgba<u8> = Rgba([0x4c, 0x59, 0x6b, 0xff]);
+
+#[derive(Default)]
+struct Table<'t> {
+    address: &'t str,
+    names: Names,
+    sheets: Vec<Output>,
+    objects: Vec<Value>,
+    /// Each sheet of faces has a number, unique in the saved object.
+    sheet_count: usize,
+}
+
+/// `address` is that of the folder that the sheets will be in.
+pub fn files(cards: &[&Drawing], title: &str, address: &str) -> Result<Vec<Output>, Diagnostic> {
+    let mut decks: Vec<Vec<&Drawing>> = Vec::new();
+    for &card in cards {
+        match decks
+            .iter_mut()
+            .find(|deck| (&deck[0].component.id, deck[0].size) == (&card.component.id, card.size))
+        {
+            Some(deck) => deck.push(card),
+            None => decks.push(vec![card]),
+        }
+    }
+    let mut table = Table { address: address.trim_end_matches('/'), ..Table::default() };
+    decks.iter().try_for_each(|deck| table.add_deck(deck))?;
+    let saved = json!({ "SaveName": title, "ObjectStates": table.objects });
+    table.sheets.push(Output::json(SAVED_OBJECT, &saved)?);
+    Ok(table.sheets)
+}
+
+impl Table<'_> {
+    /// The cards are of one component and one size.
+    fn add_deck(&mut self, cards: &[&Drawing]) -> Result<(), Diagnostic> {
+        let place = json!({
+            "posX": self.objects.len() as f32 * 3.0, "posY": 1, "posZ": 0,
+            "rotX": 0, "rotY": 180, "rotZ": 180, "scaleX": 1, "scaleY": 1, "scaleZ": 1,
+        });
+        let (mut sheets, mut contained) = (Map::new(), Vec::new());
+        for on_sheet in cards.chunks(COLUMNS * ROWS) {
+            self.sheet_count += 1;
+            let (number, sheet) = (self.sheet_count, self.add_sheet(on_sheet)?);
+            for (index, card) in on_sheet.iter().enumerate() {
+                let object = json!({
+                    "Name": "Card", "Nickname": plain(card.piece.identity.as_deref().unwrap_or_default()), "Transform": place,
+                    "CardID": 100 * number + index, "CustomDeck": { number.to_string(): sheet },
+                });
+                contained.extend(std::iter::repeat_n(object, card.copies));
+            }
+            sheets.insert(number.to_string(), sheet);
+        }
+        self.objects.push(match &contained[..] {
+            // A deck must have two cards at least.
+            [only] => only.clone(),
+            _ => json!({
+                "Name": "DeckCustom", "Nickname": plain(&cards[0].component.title.value), "Transform": place,
+                "DeckIDs": contained.iter().map(|card| &card["CardID"]).collect::<Vec<_>>(),
+                "CustomDeck": sheets, "ContainedObjects": contained,
+            }),
+        });
+        Ok(())
+    }
+
+    fn add_sheet(&mut self, cards: &[&Drawing]) -> Result<Value, Diagnostic> {
+        // The game's sliders start at two each way.
+        let grid = [cards.len().clamp(2, COLUMNS), cards.len().div_ceil(COLUMNS).max(2)];
+        let back_key = |card: &&Drawing| card.back.as_ref().map(|back| back.ingredients.key());
+        let has_unique_backs = cards.iter().any(|card| back_key(card) != back_key(&cards[0]));
+        let faces: Vec<Option<Side>> = cards.iter().map(|card| Some(Side::of(card, 0))).collect();
+        let backs: Vec<Option<Side>> =
+            cards.iter().map(|card| Some(Side::of(card.back.as_ref()?, 0))).collect();
+        let (backs, back_grid) =
+            if has_unique_backs { (&backs[..], grid) } else { (&backs[..1], [1, 1]) };
+        Ok(json!({
+            "FaceURL": self.add_picture(cards[0], "faces", &faces, grid)?,
+            "BackURL": self.add_picture(cards[0], "backs", backs, back_grid)?,
+            "NumWidth": grid[0], "NumHeight": grid[1], "BackIsHidden": true, "UniqueBack": has_unique_backs,
+        }))
+    }
+
+    /// Gives its URL.
+    fn add_picture(
+        &mut self,
+        model: &Drawing,
+        what: &str,
+        sides: &[Option<Side>],
+        [columns, rows]: [usize; 2],
+    ) -> Result<String, Diagnostic> {
+        let (width, height) = (model.size.width.to_mm(), model.size.height.to_mm());
+        let per_mm = (LONGEST_SIDE / (width * columns as f32))
+            .min(LONGEST_SIDE / (height * rows as f32))
+            .min(300.0 / 25.4);
+        let cell = [width, height].map(|mm| (mm * per_mm) as u32);
+        let render = |side: &Option<Side>| match side {
+            Some(side) => side.pixels(side.trim, cell),
+            None => Ok(RgbaImage::from_pixel(cell[0], cell[1], PLAIN_BACK)),
+        };
+        let mut sheet = RgbaImage::new(cell[0] * columns as u32, cell[1] * rows as u32);
+        for (index, picture) in
+            sides.par_iter().map(render).collect::<Result<Vec<_>, _>>()?.iter().enumerate()
+        {
+            let [x, y] = [
+                (index % columns) as i64 * i64::from(cell[0]),
+                (index / columns) as i64 * i64::from(cell[1]),
+            ];
+            imageops::replace(&mut sheet, picture, x, y);
+        }
+        let name = self.names.claim(&[&model.component.id, what], "png");
+        self.sheets.push(Output { name: name.clone(), bytes: png(&sheet, per_mm * 25.4, false)? });
+        Ok(format!("{}/{name}", self.address))
+    }
+}
+
+/// The game reads [b] and the like as markup, unless something follows the bracket.
+fn plain(name: &str) -> String {
+    plain_text(name).replace('[', "[\u{200b}")
+}

@@ -1,0 +1,18 @@
+//! Short names for contents, which are the same on every machine.
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+pub fn digest(contents: impl AsRef<[u8]>) -> String {
+    Sha256::digest(contents)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Git may change an SVG's line ends from one machine to the next.
+pub fn svg_digest(contents: &[u8]) -> String {
+    digest(Vec::from_iter(contents.iter().copied().filter(|&byte| byte != b'\r')))
+}
+
+/// A text that is equal for two values exactly when they are.
+pub fn canonical(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_else(|error| error.to_string())
+}

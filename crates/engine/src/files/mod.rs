@@ -1,0 +1,14 @@
+//! Files: a project's, read as TOML trees or spreadsheet grids; the built-in templates; and outputs.
+
+mod builtin;
+mod digest;
+mod document;
+mod output;
+mod project;
+pub mod spreadsheet;
+
+pub use builtin::{builtin_template, builtin_template_names, builtin_template_text};
+pub use digest::{canonical, digest, svg_digest};
+pub use document::{Data, Entry, Key, Table, overlay};
+pub use output::Output;
+pub use project::{GAME_FILE, Project, is_picture_path, size_limit};

@@ -1,0 +1,195 @@
+//! Reads a world's files: within limits, and under any spelling that some system would accept.
+
+use std::sync::Arc;
+
+use encoding_rs::{Encoding, UTF_8};
+
+use super::Table;
+use crate::base::{Diagnostic, Diagnostics, Memo, ProjectPath, Source, Span, closest, folded};
+use crate::world::World;
+
+pub const GAME_FILE: &str = "cards.toml";
+const MB: u64 = 1_000_000;
+const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
+
+/// Endings that mark a value as a file name, even those that we then refuse to read.
+const PICTURE_ENDINGS: [&str; 13] = [
+    "svg", "png", "jpg", "jpeg", "svgz", "gif", "webp", "bmp", "tif", "tiff", "pdf", "heic", "avif",
+];
+
+/// A folder's names as the world spells them, each after its `folded` form.
+type Listing = Result<Arc<Vec<(String, String)>>, Diagnostic>;
+
+/// A game file and the folder around it.
+pub struct Project<'w> {
+    pub world: &'w dyn World,
+    pub game_file: ProjectPath,
+    listings: Memo<String, Listing>,
+}
+
+impl<'w> Project<'w> {
+    pub fn new(world: &'w dyn World, game_file: &str) -> Self {
+        Self { world, game_file: ProjectPath::new(game_file), listings: Memo::default() }
+    }
+
+    /// The game file's name, unless it is the usual one.
+    pub fn unusual_game_file(&self) -> Option<String> {
+        Some(self.game_file.to_string()).filter(|name| folded(name) != GAME_FILE)
+    }
+
+    pub fn game_document(&self) -> Result<Table, Diagnostics> {
+        self.document(&self.game_file)
+    }
+
+    pub fn document(&self, path: &ProjectPath) -> Result<Table, Diagnostics> {
+        Table::parse(&self.text(path)?)
+    }
+
+    pub fn text(&self, path: &ProjectPath) -> Result<Arc<Source>, Diagnostic> {
+        self.decoded(path, UTF_8, "save it again as UTF-8")
+    }
+
+    /// A byte-order mark overrules `encoding`.
+    pub(super) fn decoded(
+        &self,
+        path: &ProjectPath,
+        encoding: &'static Encoding,
+        remedy: &str,
+    ) -> Result<Arc<Source>, Diagnostic> {
+        let bytes = self.bytes(path)?;
+        let (text, encoding, malformed) = encoding.decode(&bytes);
+        let source = Arc::new(Source { text: text.into_owned(), ..self.source(path) });
+        if malformed {
+            let offset = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+            let message = format!(
+                "this file is not {} text: some bytes cannot be decoded in that encoding",
+                encoding.name()
+            );
+            return Err(Diagnostic::error(message, remedy).at(&Span::new(&source, offset..offset)));
+        }
+        Ok(source)
+    }
+
+    pub(super) fn source(&self, path: &ProjectPath) -> Source {
+        Source { name: self.name(path), folder: path.folder(), ..Source::default() }
+    }
+
+    pub fn name(&self, path: &ProjectPath) -> String {
+        self.world.name(path.as_str())
+    }
+
+    /// A file that cannot be read is there, and reading it says what is wrong with it.
+    pub fn exists(&self, path: &ProjectPath) -> bool {
+        !matches!(self.read(path, 0), Ok(None))
+    }
+
+    pub fn bytes(&self, path: &ProjectPath) -> Result<Vec<u8>, Diagnostic> {
+        let bytes = self.read(path, size_limit(path))?.ok_or_else(|| self.missing(path))?;
+        if bytes.starts_with(LFS_POINTER) {
+            let message = format!("`{}` is only a pointer to a file in Git LFS", self.name(path));
+            return Err(Diagnostic::error(message, "install Git LFS, and run `git lfs pull`"));
+        }
+        self.check_size(path, &bytes).map(|()| bytes)
+    }
+
+    pub fn check_size(&self, path: &ProjectPath, bytes: &[u8]) -> Result<(), Diagnostic> {
+        if bytes.len() as u64 <= size_limit(path) {
+            return Ok(());
+        }
+        let (name, limit) = (self.name(path), size_limit(path) / MB);
+        let message =
+            format!("`{name}` is larger than the limit of {limit} MB for its kind of file");
+        Err(Diagnostic::limit(message, "make it smaller, or split it"))
+    }
+
+    fn read(&self, path: &ProjectPath, limit: u64) -> Result<Option<Vec<u8>>, Diagnostic> {
+        let as_written = self.world.read(path.as_str(), limit);
+        if matches!(as_written, Ok(Some(_))) {
+            return as_written;
+        }
+        let stored = self.stored(path)?;
+        if stored == path.as_str() { as_written } else { self.world.read(&stored, limit) }
+    }
+
+    /// The files in and below `folder`, sorted, without the hidden ones that editors and macOS leave about.
+    pub fn list(&self, folder: &ProjectPath) -> Result<Vec<ProjectPath>, Diagnostic> {
+        let mut paths = Vec::new();
+        for (_, name) in self.listing(&self.stored(folder)?)?.iter() {
+            let path = folder.join(name);
+            match name.ends_with('/') {
+                _ if name.starts_with('.') || path.folder() != *folder => {}
+                true => paths.extend(self.list(&path)?),
+                false => paths.push(path),
+            }
+        }
+        paths.sort_by(|a, b| a.as_str().split('/').cmp(b.as_str().split('/')));
+        Ok(paths)
+    }
+
+    fn listing(&self, stored: &str) -> Listing {
+        self.listings.get(stored.into(), || {
+            let with_key = |name: String| (folded(name.trim_end_matches('/')), name);
+            let mut names: Vec<_> = self.world.list(stored)?.into_iter().map(with_key).collect();
+            names.sort();
+            Ok(Arc::new(names))
+        })
+    }
+
+    /// How the world spells a path. Windows and macOS ignore letter case, and a name that has been on
+    /// a Mac may have its accents apart from their letters.
+    fn stored(&self, path: &ProjectPath) -> Result<String, Diagnostic> {
+        let mut parts: Vec<String> = Vec::new();
+        for part in path.as_str().split('/') {
+            let (key, names) = (folded(part), self.listing(&parts.join("/")).unwrap_or_default());
+            let from = names.partition_point(|(other, _)| *other < key);
+            let alike = names[from..].iter().take_while(|(other, _)| *other == key);
+            let alike: Vec<&str> = alike.map(|(_, name)| name.trim_end_matches('/')).collect();
+            let same = alike.iter().find(|name| ProjectPath::new(name).as_str() == part);
+            parts.push(match (same, &alike[..]) {
+                (Some(name), _) | (None, [name]) => (*name).into(),
+                (None, []) => part.into(),
+                (None, several) => {
+                    let message = format!("`{part}` could be `{}`", several.join("` or `"));
+                    return Err(Diagnostic::error(
+                        message,
+                        "rename one, since Windows and macOS cannot hold both",
+                    ));
+                }
+            });
+        }
+        Ok(parts.join("/"))
+    }
+
+    fn missing(&self, path: &ProjectPath) -> Diagnostic {
+        let neighbours = self
+            .stored(&path.folder())
+            .and_then(|folder| self.listing(&folder))
+            .unwrap_or_default();
+        let remedy = match closest(
+            path.file_name(),
+            neighbours.iter().map(|(_, name)| name.trim_end_matches('/')),
+        ) {
+            Some(likely) => format!("did you mean `{likely}`?"),
+            None if *path == self.game_file => {
+                format!("name a game file, or a folder that holds a {GAME_FILE}")
+            }
+            None => "put the file there, or correct the path".into(),
+        };
+        Diagnostic::error(format!("there is no file `{}`", self.name(path)), remedy)
+    }
+}
+
+/// In bytes. Text costs far more memory than its size once it is parsed.
+pub fn size_limit(path: &ProjectPath) -> u64 {
+    match path.ending().as_str() {
+        "toml" | "md" => 5 * MB,
+        "csv" | "tsv" | "txt" | "svg" | "svgz" => 30 * MB,
+        _ => 100 * MB,
+    }
+}
+
+pub fn is_picture_path(text: &str) -> bool {
+    text.rsplit_once('.').is_some_and(|(stem, ending)| {
+        !stem.is_empty() && PICTURE_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known))
+    })
+}

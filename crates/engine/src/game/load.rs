@@ -1,0 +1,265 @@
+//! Turns a game file into a `Game`.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use super::assertion::Assertion;
+use super::component::{Declared, repeated_id};
+use super::expr::{Bindings, Formula, Scope, Value, to_text};
+use super::kit::{Kit, View};
+use super::options::{Carryover, Options};
+use super::palette::{ColorSlots, Palette};
+use super::settings::{self, Sections, Settings, check_format};
+use super::{Component, Kind, MOST_PIECES, Printing, variant};
+use crate::base::{Color, Diagnostic, Diagnostics, Located, Span, suggest};
+use crate::files::{Data, Entry, Key, Project, Table, overlay};
+
+pub struct Game {
+    pub settings: Settings,
+    pub components: Vec<Component>,
+    pub color_slots: ColorSlots,
+    assertions: Vec<Assertion>,
+    /// Expressions reach this through weak references.
+    kit: Arc<Kit>,
+}
+
+impl Game {
+    pub fn component(&self, id: &str) -> Result<&Component, Diagnostic> {
+        self.components.iter().find(|component| component.id == id).ok_or_else(|| {
+            let remedy = suggest(id, self.components.iter().map(|component| component.id.as_str()));
+            Diagnostic::error(format!("there is no component `{id}`"), remedy)
+        })
+    }
+
+    pub fn check_assertions(&self) -> Diagnostics {
+        let mut errors = Diagnostics::default();
+        for assertion in &self.assertions {
+            assertion.check(self.vars(), |id| self.component(id), &mut errors);
+        }
+        errors
+    }
+
+    pub fn vars(&self) -> &Arc<Scope> {
+        &self.kit.vars
+    }
+}
+
+/// Loads as much as can be loaded, so that later stages can add their errors to the same run.
+/// Fails only when nothing more can be learnt.
+pub fn load(
+    project: &Project,
+    options: &Options,
+    carryover: &Carryover,
+    diagnostics: &mut Diagnostics,
+) -> Result<Game, Diagnostics> {
+    let mut document = project.game_document()?;
+    check_format(&mut document)?;
+    let start = document.span.clone();
+    let mut variant = variant::take(&mut document, options.variant.as_deref(), diagnostics)?;
+    let [mut game, mut print, colors, icons, keywords] =
+        ["game", "print", "colors", "icons", "keywords"].map(|key| {
+            let mut section = document.section(key, diagnostics);
+            section.overlay(variant.section(key, diagnostics));
+            section
+        });
+    let mut vars = document.section("vars", diagnostics);
+    variant::apply_to_vars(&mut vars, variant.section("vars", diagnostics), diagnostics);
+    for (name, value) in &options.set {
+        set_var(&mut vars, name, value)?;
+    }
+    if let Some(revision) = &options.revision {
+        let entry = Entry {
+            span: Span::detached("--revision", revision),
+            data: Data::Text(revision.clone()),
+        };
+        overlay(&mut print.entries, [("revision".into(), entry)]);
+    }
+    let vars = Formula::compile_all(vars);
+    let printing = Printing::read(&mut print, options, carryover, diagnostics);
+    let declared = declare_components(&mut document, &mut variant, project, &vars, diagnostics);
+    let assertions: Vec<Table> = [&mut document, &mut variant]
+        .into_iter()
+        .flat_map(|table| table.sections("assert", diagnostics))
+        .collect();
+    let assertions =
+        assertions.into_iter().filter_map(|table| Assertion::read(table, diagnostics)).collect();
+    document.finish(diagnostics);
+    variant.finish(diagnostics);
+    if declared.is_empty() && !diagnostics.has_errors() {
+        let remedy = "add a [[deck]] with an id, and a [[deck.card]] below it";
+        diagnostics.push(Diagnostic::error("this game has nothing to print", remedy).at(&start));
+    }
+
+    if declared.iter().map(|component| component.pieces.len().max(1)).sum::<usize>() > MOST_PIECES {
+        let message = format!("the game has more than the limit of {MOST_PIECES} pieces");
+        return Err(Diagnostic::limit(message, "split it into several games").at(&start).into());
+    }
+    let title = game.take("title").map_or_else(|| Formula::fixed("", &start), Formula::compile);
+    let palette = Arc::new(Palette::default());
+    let kit = link(declared, vars, &title, &palette, printing.clone(), &icons);
+    let types = types(&kit);
+    palette.assign(
+        &types,
+        chosen_colors(colors, &types, &kit.vars, diagnostics),
+        &carryover.colors,
+    );
+    kit.vars.resolve_all(diagnostics);
+    let components: Vec<Component> =
+        kit.components.iter().map(|declared| declared.resolve(&kit.vars, diagnostics)).collect();
+    check_piece_limit(&components)?;
+    if diagnostics.is_past_a_limit() {
+        diagnostics.stop_on_errors()?;
+    }
+
+    let title = Located {
+        value: diagnostics.keep(title.read(&kit.vars, to_text)).unwrap_or_default(),
+        span: title.span.clone(),
+    };
+    let settings = settings::read(
+        Sections { game, print, icons, keywords },
+        title,
+        printing,
+        &kit.vars,
+        diagnostics,
+    );
+    Ok(Game { settings, components, color_slots: palette.slots(), assertions, kit })
+}
+
+/// A new value must be of the old one's kind, so that a slip cannot turn a number into text.
+fn set_var(vars: &mut Table, name: &str, value: &str) -> Result<(), Diagnostic> {
+    let Some(index) = vars.entries.iter().position(|(key, _)| &**key == name) else {
+        let remedy = suggest(name, vars.entries.iter().map(|(key, _)| &**key));
+        return Err(Diagnostic::wrong_call(
+            format!("--set names no variable under [vars]: `{name}`"),
+            remedy,
+        ));
+    };
+    let entry = &mut vars.entries[index].1;
+    let parsed = Entry::parse(&format!("--set {name}"), value).map(|entry| entry.data);
+    entry.data = match (&entry.data, parsed) {
+        (Data::Text(old), Some(new)) if old.contains("{{") => new,
+        (Data::Text(_), _) => Data::Text(value.into()),
+        (_, None) if value.contains("{{") => Data::Text(value.into()),
+        (Data::Integer(_) | Data::Float(_), Some(new @ (Data::Integer(_) | Data::Float(_)))) => new,
+        (old, Some(new)) if std::mem::discriminant(old) == std::mem::discriminant(&new) => new,
+        _ => {
+            let message =
+                format!("--set gives `{name}` the value `{value}`, which is of another kind");
+            let remedy =
+                "give a number for a number, true or false for a switch, and [a, list] for a list";
+            return Err(Diagnostic::wrong_call(message, remedy).at(&entry.span));
+        }
+    };
+    Ok(())
+}
+
+fn declare_components(
+    document: &mut Table,
+    variant: &mut Table,
+    project: &Project,
+    vars: &Bindings,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Declared<Bindings>> {
+    // Which rows a deck has must be known before any deck's totals, so here there is no `kit`.
+    let vars = Scope::root(BTreeSet::new()).with_vars(vars.clone());
+    let (mut declared, mut pieces) = (Vec::new(), 0);
+    for kind in Kind::ALL {
+        let (tables, changes) = (
+            document.sections(kind.keys().0, diagnostics),
+            variant.section(kind.keys().0, diagnostics),
+        );
+        for component in variant::apply_to_components(kind, tables, changes, diagnostics) {
+            if pieces <= MOST_PIECES {
+                let component = Declared::read(kind, component, (project, &vars), diagnostics);
+                pieces += component.pieces.len().max(1);
+                declared.push(component);
+            }
+        }
+    }
+    declared.sort_by(|a, b| a.head.span.position().cmp(&b.head.span.position()));
+    let mut ids: HashMap<&str, &Span> = HashMap::new();
+    for head in declared.iter().map(|declared| &declared.head) {
+        if let Some(first) = ids.insert(&head.id, &head.span) {
+            diagnostics.push(repeated_id(&head.id, first).at(&head.span));
+        }
+    }
+    declared
+}
+
+/// Nests the scopes: our own names, then the variables, then each piece's fields.
+fn link(
+    declared: Vec<Declared<Bindings>>,
+    vars: Bindings,
+    title: &Arc<Formula>,
+    palette: &Arc<Palette>,
+    printing: Printing,
+    icons: &Table,
+) -> Arc<Kit> {
+    let pieces = declared.iter().flat_map(|component| &component.pieces);
+    let vocabulary: foldhash::HashSet<&Key> =
+        pieces.flat_map(|piece| &piece.fields).map(|(name, _)| name).collect();
+    let root = Scope::root(vocabulary.into_iter().cloned().collect());
+    Arc::new_cyclic(|kit| {
+        let color_of = ("color_of", Value::from_dyn_object(palette.clone()));
+        let vars =
+            root.with_values(View::globals(kit).into_iter().chain([color_of])).with_vars(vars);
+        let components = (declared.into_iter().enumerate())
+            .map(|(index, declared)| {
+                let component = View::component(kit, index, &declared.head.id);
+                declared.within(&vars.with_values([("component", component)]))
+            })
+            .collect();
+        Kit {
+            components,
+            title: vars.with_data("[game]".into(), vec![("title".into(), title.clone())]),
+            vars,
+            printing,
+            answers: Default::default(),
+            icon_names: icons.entries.iter().map(|(name, _)| name.clone()).collect(),
+        }
+    })
+}
+
+fn types(kit: &Kit) -> BTreeSet<String> {
+    let pieces = kit.components.iter().flat_map(|component| &component.pieces);
+    pieces.filter_map(|piece| Some(piece.read("type", to_text).ok()??.value)).collect()
+}
+
+fn chosen_colors(
+    colors: Table,
+    types: &BTreeSet<String>,
+    scope: &Arc<Scope>,
+    diagnostics: &mut Diagnostics,
+) -> BTreeMap<String, Color> {
+    (Formula::compile_all(colors).into_iter())
+        .filter_map(|(name, formula)| {
+            let near = types.iter().find(|other| other.to_lowercase() == name.to_lowercase());
+            if let Some(near) = near.filter(|_| !types.contains(&*name)) {
+                let warning = Diagnostic::warning(
+                    format!("no piece has the type `{name}`"),
+                    format!("did you mean `{near}`?"),
+                );
+                diagnostics.push(warning.at(&formula.span));
+            }
+            let color = formula.read(scope, |value| Color::parse(&to_text(value)?));
+            Some((name.to_string(), diagnostics.keep(color)?))
+        })
+        .collect()
+}
+
+fn check_piece_limit(components: &[Component]) -> Result<(), Diagnostic> {
+    let pieces = || components.iter().flat_map(|component| &component.pieces);
+    let total = pieces().fold(0usize, |total, piece| total.saturating_add(piece.count));
+    match pieces().max_by_key(|piece| piece.count) {
+        Some(most) if total > MOST_PIECES => {
+            let message = format!(
+                "{}: the game has {total} pieces, and the limit is {MOST_PIECES}",
+                most.label
+            );
+            let count = most.fields.slot("count").and_then(|slot| slot.formula());
+            Err(Diagnostic::error(message, "lower the counts")
+                .at(count.map_or(&most.span, |count| &count.span)))
+        }
+        _ => Ok(()),
+    }
+}

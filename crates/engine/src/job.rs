@@ -1,0 +1,68 @@
+//! One version of a game, and the two stages that every command starts with: load, then draw.
+
+use crate::base::{Diagnostic, Diagnostics};
+use crate::files::{GAME_FILE, Project};
+use crate::game::{self, Carryover, Game, Options, variant_folder, variant_names};
+use crate::layout::KitLayout;
+use crate::scene::Drawing;
+use crate::world::World;
+
+/// Is told of each step of long work: what that is, and how many steps it has.
+pub type Progress<'p> = &'p (dyn Fn(&'static str, usize) + Sync);
+
+pub struct Job<'w> {
+    pub(crate) project: Project<'w>,
+    pub(crate) options: Options,
+    pub(crate) progress: Progress<'w>,
+}
+
+impl<'w> Job<'w> {
+    pub fn new(world: &'w dyn World, options: Options, progress: Progress<'w>) -> Self {
+        let project = Project::new(world, options.file.as_deref().unwrap_or(GAME_FILE));
+        Self { project, options, progress }
+    }
+
+    pub(crate) fn with(&self, options: Options) -> Self {
+        Self::new(self.project.world, options, self.progress)
+    }
+
+    /// The game file, unless it is the usual one, and the variant. Each such pair has its own record.
+    pub fn kit_name(&self) -> (Option<String>, Option<&str>) {
+        (self.project.unusual_game_file(), self.options.variant.as_deref())
+    }
+
+    /// Each of the game's variants, with the name of its folder among the outputs.
+    pub fn variants(&self) -> Vec<(String, String)> {
+        let names = variant_names(&self.project);
+        names.iter().map(|name| (name.clone(), variant_folder(name, &names))).collect()
+    }
+
+    pub(crate) fn load(
+        &self,
+        carryover: &Carryover,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Game, Diagnostics> {
+        let game = game::load(&self.project, &self.options, carryover, diagnostics)?;
+        for id in &self.options.only {
+            game.component(id).map_err(Diagnostic::into_wrong_call)?;
+        }
+        Ok(game)
+    }
+
+    /// The drawings may have errors: the caller adds its own, then stops on them.
+    pub(crate) fn draw<'g>(
+        &'g self,
+        game: &'g Game,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<(KitLayout<'g>, Vec<Drawing<'g>>), Diagnostic> {
+        let mut layout = KitLayout::new(game, &self.project, diagnostics)?;
+        let (options, progress) = (&self.options, self.progress);
+        let pieces = game.components.iter().map(|component| component.pieces.len()).sum();
+        let drawings = layout.draw(
+            |component| options.includes(&component.id),
+            || progress("Drawing", pieces),
+            diagnostics,
+        );
+        Ok((layout, drawings))
+    }
+}

@@ -1,0 +1,20 @@
+//! Template and piece in, finished drawing out.
+//!
+//! `kit` shares the pieces out among threads, and `side` takes each side through the steps: `expand`
+//! fills its `template` in, with `text` and `art`, into a `tree` of boxes; `place` lays those out; and
+//! `paint` makes the frame.
+
+mod art;
+mod contour;
+mod expand;
+mod folded;
+mod fonts;
+mod kit;
+mod paint;
+mod place;
+mod side;
+mod template;
+mod text;
+mod tree;
+
+pub use kit::KitLayout;

@@ -1,0 +1,234 @@
+//! Checks that placed boxes cannot make for themselves: that text is clear of edges, of other
+//! text and of later boxes, that art has room and pixels enough, and that slots hold their pieces.
+
+use crate::base::{Diagnostic, Diagnostics, Size};
+use crate::game::Outline;
+use crate::layout::tree::{Content, Node, outwards};
+use crate::scene::{Point, Rect, Region};
+
+/// The height of a line's ink, in em.
+const INK: f32 = 0.9;
+/// Art smaller than this, in mm, is as good as dropped.
+const VISIBLE: f32 = 0.5;
+const LEAST_DPI: f32 = 150.0;
+
+#[derive(Clone, Copy)]
+pub enum Collision {
+    Edge,
+    Text,
+    /// By this box, which is painted later.
+    Covered(usize),
+}
+
+/// A line of text, or a box that hides what is under it, where it lies on the piece.
+struct Mark {
+    node: usize,
+    area: Rect,
+    is_text: bool,
+    /// Boxes in rows and columns cannot overlap, so only loose ones need comparing with the rest.
+    is_loose: bool,
+}
+
+/// Each line's ink on the piece, or `None` for a line that is cut off.
+fn inks(nodes: &[Node], index: usize, flows: bool) -> impl Iterator<Item = Option<Rect>> {
+    let lines = nodes[index]
+        .text()
+        .into_iter()
+        .flat_map(|text| text.lines.iter().map(|(_, line)| (*line, text.size)));
+    lines.filter(|(line, _)| line.width > 0.0).map(move |(line, size)| {
+        let lead = (line.height - INK * size) / 2.0;
+        Rect::from_points(&on_piece(nodes, index, line.inset([lead, 0.0, lead, 0.0]), flows)?)
+    })
+}
+
+/// The area that a box's art or solid fill hides.
+fn cover(nodes: &[Node], index: usize) -> Option<Rect> {
+    let node = &nodes[index];
+    let opacity = node.inherited.opacity;
+    let is_filled =
+        node.style.fill.as_ref().is_some_and(|fill| fill.middle().opacity() * opacity > 0.6);
+    let region = if is_filled {
+        node.outer
+    } else {
+        (node.is_art() && opacity > 0.6).then_some(node.inner)?
+    };
+    let mut corners = region.corners();
+    outwards(nodes, index).for_each(|node| node.turn().map_points(&mut corners));
+    Rect::from_points(&corners)
+}
+
+fn overlap(a: Rect, b: Rect) -> bool {
+    a.intersect(&b).is_some_and(|both| both.width().min(both.height()) > 0.1)
+}
+
+pub fn collisions(nodes: &[Node], flows: bool) -> Vec<(usize, Collision)> {
+    let mut collisions = Vec::new();
+    let mut marks: Vec<Mark> = Vec::new();
+    for node in 0..nodes.len() {
+        let is_loose = outwards(nodes, node).any(|Node { style, .. }| {
+            style.is_absolute() || style.rotate != 0.0 || style.cell != [None; 2]
+        });
+        let inks: Vec<Option<Rect>> = inks(nodes, node, flows).collect();
+        collisions.extend(inks.contains(&None).then_some((node, Collision::Edge)));
+        if !outwards(nodes, node).any(|node| node.style.overlap) {
+            marks.extend(cover(nodes, node).map(|area| Mark {
+                node,
+                area,
+                is_text: false,
+                is_loose,
+            }));
+            marks.extend(inks.into_iter().flatten().map(|area| Mark {
+                node,
+                area,
+                is_text: true,
+                is_loose,
+            }));
+        }
+    }
+    // On a sheet that runs on, the face's own loose boxes are painted first, on every page.
+    let is_furniture = |mark: &Mark| {
+        flows
+            && outwards(nodes, mark.node)
+                .any(|node| node.parent == Some(0) && node.style.is_absolute())
+    };
+    for loose in marks.iter().filter(|mark| mark.is_loose) {
+        for other in marks.iter().filter(|other| {
+            (loose.is_text || other.is_text)
+                && other.node != loose.node
+                && overlap(loose.area, other.area)
+        }) {
+            let (under, over) =
+                if other.node < loose.node { (other, loose) } else { (loose, other) };
+            match (under.is_text, over.is_text) {
+                (true, true) => {
+                    collisions.extend([(under.node, Collision::Text), (over.node, Collision::Text)])
+                }
+                (true, false) if !is_furniture(over) => {
+                    collisions.push((under.node, Collision::Covered(over.node)))
+                }
+                _ => {}
+            }
+        }
+    }
+    collisions
+}
+
+/// Whether a region lies on the piece, clear of all text.
+pub fn is_clear(nodes: &[Node], region: Region, flows: bool) -> bool {
+    let area = Rect::from_points(&region.corners());
+    let mut inks = (0..nodes.len()).flat_map(|node| inks(nodes, node, flows)).flatten();
+    region.corners().into_iter().all(|corner| nodes[0].contains(corner))
+        && area.is_some_and(|area| !inks.any(|ink| overlap(ink, area)))
+}
+
+/// Where a region's corners end up on the piece, unless one is cut off on the way.
+fn on_piece(nodes: &[Node], index: usize, region: Region, flows: bool) -> Option<[Point; 4]> {
+    let mut corners = region.corners();
+    let runs_on = flows
+        && !outwards(nodes, index).any(|node| node.parent == Some(0) && node.style.is_absolute());
+    for node in outwards(nodes, index) {
+        let is_face = node.parent.is_none();
+        if is_face {
+            node.turn().map_points(&mut corners);
+        }
+        let is_inside = |corner: &Point| match is_face && runs_on {
+            true => node.contains(Point::from_xy(corner.x, node.outer.center().y)),
+            false => node.contains(*corner),
+        };
+        let is_edge = is_face
+            || node.style.clip
+            || (node.style.outline != Outline::Square && std::ptr::eq(node, &nodes[index]));
+        let crosses_contour =
+            || node.contour.as_ref().is_some_and(|contour| !contour.contains_all(corners));
+        if is_edge && (!corners.iter().all(is_inside) || crosses_contour()) {
+            return None;
+        }
+        if !is_face {
+            node.turn().map_points(&mut corners);
+        }
+    }
+    Some(corners)
+}
+
+pub fn check_room(nodes: &[Node], flows: bool) -> Diagnostics {
+    let mut errors = Diagnostics::default();
+    for (index, node) in nodes.iter().enumerate() {
+        let center =
+            Region { x: node.inner.center().x, y: node.inner.center().y, ..Region::default() };
+        let has_point_on_piece = || {
+            let points =
+                node.inner.corners().map(|corner| Region { x: corner.x, y: corner.y, ..center });
+            points
+                .into_iter()
+                .chain([center])
+                .any(|point| on_piece(nodes, index, point, flows).is_some())
+        };
+        if node.is_art()
+            && (node.inner.width.min(node.inner.height) < VISIBLE || !has_point_on_piece())
+        {
+            let message =
+                format!("the art in the box `{}` has no room on the piece", node.rule.name);
+            errors.push(node.blame(Diagnostic::error(
+                message,
+                "give the box a width and a height, within the piece",
+            )));
+        }
+        let Some((id, shapes)) = &node.holds else { continue };
+        let fits = |&&(size, outline): &&(Size, Outline)| {
+            takes(node, size, outline) || takes(node, size.turned(), outline)
+        };
+        if let Some((size, _)) = shapes.iter().find(|shape| !fits(shape)) {
+            let message = format!(
+                "`{id}` is {size}, and does not fit the {} place that is to hold it",
+                node.outer.size()
+            );
+            let remedy = format!("make this piece larger, its places fewer, or `{id}` smaller");
+            errors.push(node.blame(Diagnostic::error(message, remedy)));
+        } else if node.style.outline == Outline::Square
+            && on_piece(nodes, index, node.outer.inset([1.0; 4]), flows).is_none()
+        {
+            let message = format!("the place that is to hold `{id}` crosses the edge of the piece");
+            errors.push(
+                node.blame(Diagnostic::error(
+                    message,
+                    "move it inwards, or make this piece larger",
+                )),
+            );
+        }
+    }
+    errors
+}
+
+pub fn check_resolution(nodes: &[Node]) -> Diagnostics {
+    let mut warnings = Diagnostics::default();
+    for node in nodes {
+        let Content::Art(art) = &node.content else { continue };
+        let (across, down) = node.art_scale(art);
+        let dpi = 25.4 / across.max(down);
+        if art.is_pixels() && dpi < LEAST_DPI {
+            let needed = [art.width, art.height].map(|pixels| (pixels * 300.0 / dpi).ceil());
+            let remedy = format!("for 300 dpi, use one of {}×{} pixels", needed[0], needed[1]);
+            warnings.push(node.blame(Diagnostic::warning(
+                format!("this picture prints at {dpi:.0} dpi, and will look blurred"),
+                remedy,
+            )));
+        }
+    }
+    warnings
+}
+
+/// Whether a piece laid in the middle of the box stays within it.
+fn takes(node: &Node, size: Size, outline: Outline) -> bool {
+    let place = node.outer;
+    if node.style.outline == Outline::Square || node.style.outline == outline {
+        return size.fits_in(place.size());
+    }
+    let (width, height) = (size.width.to_mm(), size.height.to_mm());
+    let piece = Region {
+        x: place.center().x - width / 2.0,
+        y: place.center().y - height / 2.0,
+        width,
+        height,
+    };
+    piece.extremes(outline).into_iter().all(|point| node.contains(point))
+}

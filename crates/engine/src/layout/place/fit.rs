@@ -1,0 +1,205 @@
+//! Shrinks text until everything fits, and reports what still does not at the floor.
+
+use taffy::TaffyError;
+
+use super::arrange::{Arranger, overflow};
+use super::clearance::{self, Collision};
+use crate::base::{Diagnostic, Diagnostics, Length, Size, shortened};
+use crate::layout::template::Arrangement;
+use crate::layout::tree::{Content, Node};
+use crate::scene::Region;
+
+/// Each round keeps this much of the size: steps too small to see between neighbouring cards.
+const STEP: f32 = 0.97;
+const SLACK: f32 = Length::TOLERANCE.to_mm();
+
+/// Something that does not fit. Shrinking the text in `node` may mend it.
+struct Misfit {
+    node: usize,
+    problem: Problem,
+}
+
+#[derive(Clone, Copy)]
+enum Problem {
+    /// By this many mm, across (axis 0) or down (axis 1).
+    Overflow(usize, f32),
+    Collision(Collision),
+}
+
+/// Places the boxes and sets their text in lines.
+pub fn fit(nodes: &mut [Node], size: Size, flows: bool) -> Result<(), Diagnostics> {
+    let misfits = shrink_to_fit(nodes, size, flows).map_err(|error| {
+        Diagnostic::error(format!("cannot lay it out: {error}"), "simplify its template")
+    })?;
+    let mut errors = Diagnostics::default();
+    let mut reported = Vec::new();
+    for misfit in &misfits {
+        let behind = boxes_behind(nodes, misfit).into_iter();
+        let weight = |&index: &usize| {
+            let node = &nodes[index];
+            (
+                node.holds.is_some(),
+                node.text().map(|text| text.paragraph.text().len()),
+                index == misfit.node,
+            )
+        };
+        let culprit = behind.max_by_key(weight).unwrap_or(misfit.node);
+        if !reported.contains(&culprit) {
+            reported.push(culprit);
+            errors.push(nodes[culprit].blame(describe(nodes, misfit, &nodes[culprit])));
+        }
+    }
+    errors.push(clearance::check_room(nodes, flows));
+    errors.or(())
+}
+
+fn shrink_to_fit(nodes: &mut [Node], size: Size, flows: bool) -> Result<Vec<Misfit>, TaffyError> {
+    let mut arranger = Arranger::new(nodes, size, flows)?;
+    loop {
+        let with_margins = arranger.arrange(nodes)?;
+        let mut misfits = overflows(nodes, &with_margins, flows);
+        if misfits.is_empty() {
+            nodes.iter_mut().for_each(set_lines);
+            let collisions = clearance::collisions(nodes, flows).into_iter();
+            misfits.extend(
+                collisions.map(|(node, collision)| Misfit {
+                    node,
+                    problem: Problem::Collision(collision),
+                }),
+            );
+        }
+        let mut texts: Vec<usize> =
+            misfits.iter().flat_map(|misfit| boxes_behind(nodes, misfit)).collect();
+        texts.sort_unstable();
+        texts.dedup();
+        texts.retain(|&index| shrink(&mut nodes[index]));
+        if texts.is_empty() {
+            return Ok(misfits);
+        }
+        texts.into_iter().try_for_each(|index| arranger.text_changed(index))?;
+    }
+}
+
+/// Whether it could.
+pub fn shrink(node: &mut Node) -> bool {
+    let floor = node.inherited.min_font_size;
+    match &mut node.content {
+        Content::Text(text) if text.size > floor => text.size = (text.size * STEP).max(floor),
+        _ => return false,
+    }
+    true
+}
+
+fn overflows(nodes: &[Node], with_margins: &[Region], flows: bool) -> Vec<Misfit> {
+    let mut misfits = Vec::new();
+    let mut add = |node: usize, axis: usize, excess: f32| {
+        if excess > SLACK {
+            misfits.push(Misfit { node, problem: Problem::Overflow(axis, excess) });
+        }
+    };
+    for (index, node) in nodes.iter().enumerate() {
+        let room = node.inner;
+        if let Some(text) = node.text() {
+            let extent = text.paragraph.extent(node.wrap_width(text, room.width));
+            add(index, 0, (extent.width - 0.01) * text.size - room.width);
+            add(
+                index,
+                1,
+                extent.lines as f32 * node.inherited.line_height * text.size - room.height,
+            );
+        }
+        let along = usize::from(node.style.arrangement != Arrangement::Row);
+        // Along the box all children share the blame; across it each has its own.
+        for &child in node.children.iter().filter(|&&child| !nodes[child].style.is_absolute()) {
+            add(child, 1 - along, with_margins[child].excess_over(room)[1 - along]);
+        }
+        if !(flows && index == 0 && along == 1) {
+            add(index, along, overflow(nodes, index, with_margins, along));
+        }
+    }
+    misfits
+}
+
+/// The boxes whose size has a bearing on the misfit.
+fn boxes_behind(nodes: &[Node], misfit: &Misfit) -> Vec<usize> {
+    let Problem::Overflow(axis, _) = misfit.problem else { return vec![misfit.node] };
+    let (mut boxes, mut waiting) = (Vec::new(), vec![misfit.node]);
+    while let Some(index) = waiting.pop() {
+        boxes.push(index);
+        let has_bearing = |&&child: &&usize| {
+            let Node { style, holds, .. } = &nodes[child];
+            !style.is_absolute() && (style.size[axis].is_none() || holds.is_some())
+        };
+        waiting.extend(nodes[index].children.iter().filter(has_bearing));
+    }
+    boxes
+}
+
+fn set_lines(node: &mut Node) {
+    let Some(text) = node.text() else { return };
+    let (room, align) = (node.inner, node.inherited.text_align);
+    let lines = text.paragraph.lines(node.wrap_width(text, room.width), align);
+    let align = align.share(text.paragraph.starts_right);
+    let (size, height) = (text.size, text.size * node.inherited.line_height);
+    let top =
+        room.y + (room.height - lines.len() as f32 * height) * node.style.valign.unwrap_or(0.0);
+    let lines = lines.into_iter().enumerate().map(|(row, line)| {
+        let width = line.width * size;
+        (
+            line,
+            Region {
+                x: room.x + (room.width - width) * align,
+                y: top + row as f32 * height,
+                width,
+                height,
+            },
+        )
+    });
+    if let Content::Text(text) = &mut node.content {
+        text.lines = lines.collect();
+    }
+}
+
+fn describe(nodes: &[Node], misfit: &Misfit, culprit: &Node) -> Diagnostic {
+    let container = &nodes[misfit.node];
+    let how = match misfit.problem {
+        Problem::Overflow(axis, excess) => {
+            let excess = Length::mm(excess.max(0.1));
+            format!(
+                "the box `{}` is {excess} too {}",
+                container.rule.name,
+                ["narrow", "short"][axis ^ usize::from(container.style.turn != 0.0)]
+            )
+        }
+        Problem::Collision(Collision::Edge) => {
+            "it crosses the edge of the piece, or of a box that would clip it".into()
+        }
+        Problem::Collision(Collision::Text) => "it runs into other text".into(),
+        Problem::Collision(Collision::Covered(cover)) => {
+            format!("the box `{}` is painted over it", nodes[cover].rule.name)
+        }
+    };
+    if let Some((id, _)) = &culprit.holds {
+        let message = format!("the places that are to hold `{id}` do not fit: {how}");
+        let remedy = format!("make this piece larger, its places fewer, or `{id}` smaller");
+        return Diagnostic::error(message, remedy);
+    }
+    let Some(text) = culprit.text() else {
+        return Diagnostic::error(
+            format!("its contents do not fit: {how}"),
+            "make the piece larger, or its boxes smaller or fewer",
+        );
+    };
+    let start = shortened(&text.paragraph.text().replace('\u{fffc}', "□"), 16);
+    let remedy = match misfit.problem {
+        Problem::Collision(Collision::Text | Collision::Covered(_)) => {
+            "shorten the text or move the boxes apart; if they are meant to overlap, give one overlap = true"
+        }
+        _ => "shorten the text, make the piece or its box larger, or lower `min_font_size`",
+    };
+    let points = (Length::mm(text.size).to_pt() * 10.0).round() / 10.0;
+    Diagnostic::error(
+        format!("the text \"{start}\" does not fit even at {points} pt: {how}"),
+        remedy,
+    )
+}

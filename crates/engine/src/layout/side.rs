@@ -1,0 +1,267 @@
+//! Draws one side of one piece, from its template to its frames.
+
+use std::collections::HashMap;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::art::Resources;
+use super::contour::Contour;
+use super::expand::{Canvas, Expander};
+use super::folded::standee;
+use super::folded::tuck_box::Net;
+use super::paint;
+use super::paint::{bleed, ink, revision};
+use super::place::same_size::TextSizes;
+use super::place::{clearance, flow};
+use super::template::{Catalog, Template};
+use super::text::{Line, TextAlign, Typeface, Typesetter};
+use super::tree::{Inherited, Node};
+use crate::base::{Color, Diagnostics, Length, ProjectPath, Size, Span};
+use crate::scene::{Drawing, Frame, Group, Item, Transform};
+
+use crate::game::expr::trace;
+use crate::game::{Backs, Component, Game, Kind, Piece};
+
+/// Home printers put a back up to about this far from its front.
+const BACK_BLEED: Length = Length::mm(3.0);
+
+/// One thread's templates and typesetter.
+pub struct SideLayout<'g> {
+    game: &'g Game,
+    catalog: Catalog<'g>,
+    typesetter: Typesetter<'g>,
+    inherited: Inherited,
+    contours: HashMap<(ProjectPath, [u32; 2], bool), Arc<Contour>>,
+}
+
+/// One side of a piece with its template filled in, and nothing placed yet.
+pub struct FilledSide<'p> {
+    drawing: Drawing<'p>,
+    is_back: bool,
+    /// The boxes of its face, or of each panel of its net.
+    faces: Vec<Vec<Node>>,
+    net: Option<Net>,
+}
+
+impl<'g> SideLayout<'g> {
+    pub fn new(
+        game: &'g Game,
+        resources: &Arc<Resources<'g>>,
+        diagnostics: &mut Diagnostics,
+    ) -> Self {
+        let settings = &game.settings;
+        let typesetter = Typesetter::new(settings, resources.clone());
+        let families = settings.font.as_ref().and_then(|font| {
+            diagnostics.keep(typesetter.families(&font.value).map_err(|error| error.at(&font.span)))
+        });
+        let typeface = Typeface {
+            families: families.unwrap_or_default(),
+            keywords: true,
+            ..Typeface::default()
+        };
+        let inherited = Inherited::new(typeface, settings.min_font_size);
+        Self {
+            game,
+            catalog: Catalog::new(resources.project, diagnostics),
+            typesetter,
+            inherited,
+            contours: HashMap::new(),
+        }
+    }
+
+    pub fn template(
+        &mut self,
+        component: &Component,
+        piece: &Piece,
+    ) -> Result<Rc<Template>, Diagnostics> {
+        match &piece.template {
+            Some(name) => self.catalog.get(&name.value, &name.span),
+            None => self.catalog.get(component.kind.name(), &piece.span),
+        }
+    }
+
+    /// Without a template it has no boxes, but still a size to check against the paper.
+    pub fn fill_in<'p>(
+        &mut self,
+        template: Option<&Template>,
+        (component, piece): (&'p Component, &'p Piece),
+        is_back: bool,
+        errors: &mut Diagnostics,
+    ) -> FilledSide<'p> {
+        let printing = &self.game.settings.printing;
+        let drifts = is_back && printing.backs == Backs::Duplex;
+        let bleed = printing.bleed.max(if drifts { BACK_BLEED } else { Length::ZERO });
+        let mut drawing = Drawing::blank(component, piece, piece.trim.value.on(printing), bleed);
+        let contour = errors.keep(self.contour(&mut drawing, is_back)).flatten();
+        let ((faces, net), reads) = trace::record(|| {
+            let depth = (component.kind == Kind::Box).then(|| errors.keep(piece.depth())).flatten();
+            let net = depth.map(|depth| Net::new(drawing.size, depth));
+            let canvases = match &net {
+                Some(net) => Vec::from(net.panels().map(|panel| Canvas {
+                    size: panel.place.size(),
+                    panel: Some(panel.name),
+                    contour: panel.contour,
+                })),
+                None if component.kind == Kind::Box => Vec::new(),
+                None => vec![Canvas { size: drawing.size, panel: None, contour }],
+            };
+            let expand = |canvas: Canvas| {
+                let expander = Expander::new(self.game, &mut self.typesetter, errors);
+                let (nodes, mut assets) =
+                    expander.expand(template?, piece, canvas, &self.inherited);
+                drawing.ingredients.assets.append(&mut assets);
+                Some(nodes).filter(|nodes| !nodes.is_empty())
+            };
+            (canvases.into_iter().map(expand).collect::<Option<Vec<_>>>().unwrap_or_default(), net)
+        });
+        drawing.ingredients.reads = reads;
+        FilledSide { drawing, is_back, faces, net }
+    }
+
+    /// Also gives the drawing its cut line, and the size that this really has.
+    fn contour(
+        &mut self,
+        drawing: &mut Drawing,
+        is_back: bool,
+    ) -> Result<Option<Arc<Contour>>, Diagnostics> {
+        let Some(file) = &drawing.piece.contour else { return Ok(None) };
+        let art = self
+            .typesetter
+            .resources
+            .file(&ProjectPath::ROOT, &file.value)
+            .map_err(|error| error.at(&file.span))?;
+        let room = [drawing.size.width, drawing.size.height].map(|side| side.to_mm().to_bits());
+        let key = (ProjectPath::new(&file.value), room, is_back);
+        if !self.contours.contains_key(&key) {
+            // Seen from behind, a shape is its own mirror image.
+            let contour = Contour::of(&art, drawing.size, is_back)
+                .map_err(|error| error.within(&file.value).at(&file.span))?;
+            self.contours.insert(key.clone(), Arc::new(contour));
+        }
+        let contour = &self.contours[&key];
+        (drawing.size, drawing.contour) = (contour.size, Some(contour.path.clone()));
+        drawing.ingredients.assets.extend(art.assets.iter().cloned());
+        Ok(Some(contour.clone()))
+    }
+
+    pub fn finish<'p>(
+        &mut self,
+        filled: FilledSide<'p>,
+        sizes: &TextSizes,
+        errors: &mut Diagnostics,
+    ) -> Drawing<'p> {
+        let FilledSide { mut drawing, is_back, mut faces, net } = filled;
+        for nodes in &mut faces {
+            drawing.ingredients.assets.extend(sizes.impose(nodes, is_back));
+        }
+        let saves_ink = self.game.settings.printing.save_ink;
+        let flap_color = faces
+            .first()
+            .filter(|_| !saves_ink)
+            .map_or(Color::WHITE, |nodes| nodes[0].inherited.backdrop);
+        let (component, is_standee) = (drawing.component, drawing.component.kind == Kind::Standee);
+        if let Some(net) = net {
+            let mut frame = net.ground(flap_color, drawing.bleed);
+            for (index, (panel, nodes)) in net.panels().iter().zip(&mut faces).enumerate() {
+                let finish = Finish {
+                    size: panel.place.size(),
+                    bleed: Length::ZERO,
+                    flows: false,
+                    is_back,
+                    is_marked: index == 0,
+                };
+                let place = Transform::from_translate(panel.place.x, panel.place.y);
+                frame.items.extend(
+                    self.pages(nodes, finish, errors)
+                        .into_iter()
+                        .map(|page| Item::Group(Group::new(place, page))),
+                );
+            }
+            let pages = vec![Arc::new(frame)];
+            return Drawing {
+                size: net.size(),
+                contour: net.outline(),
+                folds: net.folds(),
+                pages,
+                ..drawing
+            };
+        }
+        let Some(nodes) = faces.first_mut() else { return drawing };
+        let bleed = if is_standee { Length::ZERO } else { drawing.bleed };
+        // A mark on a back would give a hidden card away.
+        let finish = Finish {
+            size: drawing.size,
+            bleed,
+            flows: component.flows,
+            is_back,
+            is_marked: !is_back,
+        };
+        drawing.pages = self.pages(nodes, finish, errors);
+        if is_standee { standee::unfold(drawing, component.base, flap_color) } else { drawing }
+    }
+
+    fn pages(
+        &mut self,
+        nodes: &mut [Node],
+        finish: Finish,
+        errors: &mut Diagnostics,
+    ) -> Vec<Arc<Frame>> {
+        let settings = &self.game.settings;
+        let Some(pages) = errors.keep(flow::lay_out(nodes, finish.size, finish.flows)) else {
+            return Vec::new();
+        };
+        errors.push(clearance::check_resolution(nodes));
+        let mark = settings.revision.as_ref().filter(|_| finish.is_marked).and_then(|text| {
+            let lines = errors.keep(self.label(&text.value, &text.span))?;
+            errors.keep(revision::mark(&lines, nodes, finish.flows))
+        });
+        if settings.printing.save_ink {
+            ink::save(nodes, finish.is_back);
+        }
+        if finish.bleed > Length::ZERO {
+            bleed::extend(nodes, finish.bleed, !pages[0].is_empty());
+        }
+        let page = |slices: &Vec<flow::Slice>| {
+            let mut page = paint::paint(nodes, slices, settings.printing.proof);
+            page.items.extend(mark.iter().flat_map(|mark| mark.items.iter().cloned()));
+            Arc::new(page)
+        };
+        pages.iter().map(page).collect()
+    }
+
+    /// Sets a short text, such as the game's title, without wrapping it.
+    pub fn label(&mut self, text: &str, span: &Span) -> Result<Vec<Line>, Diagnostics> {
+        let typeface = Typeface { keywords: false, ..self.inherited.typeface.clone() };
+        match self.typesetter.paragraph(text, &typeface) {
+            Ok(paragraph) => Ok(paragraph.lines(f32::INFINITY, TextAlign::Start)),
+            Err(problems) => {
+                let mut errors = Diagnostics::default();
+                problems.into_iter().for_each(|(error, _)| errors.push(error.at(span)));
+                Err(errors)
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Finish {
+    size: Size,
+    bleed: Length,
+    flows: bool,
+    is_back: bool,
+    /// Whether it takes the revision mark.
+    is_marked: bool,
+}
+
+impl FilledSide<'_> {
+    /// Adds the sizes that its texts shrink to by themselves.
+    pub fn measure_texts(self, sizes: &mut TextSizes) {
+        let Self { drawing, is_back, faces, .. } = self;
+        for mut nodes in faces {
+            if flow::lay_out(&mut nodes, drawing.size, drawing.component.flows).is_ok() {
+                sizes.note(&nodes, is_back, &drawing.component.same_text_size);
+            }
+        }
+    }
+}

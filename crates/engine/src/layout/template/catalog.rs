@@ -1,0 +1,208 @@
+//! Finds template files by name, and merges each with the one that it extends.
+
+use std::collections::HashMap;
+
+use std::rc::Rc;
+
+use super::compile::{Sections, compile};
+use super::{Template, TemplateFile};
+use crate::base::{Diagnostic, Diagnostics, ProjectPath, Span, suggest};
+use crate::files::{Data, Entry, Key, Project, Table, builtin_template, builtin_template_names};
+use crate::game::check_format;
+
+const FOLDER: &str = "templates";
+const DEEPEST: usize = 16;
+
+pub struct Catalog<'a> {
+    project: &'a Project<'a>,
+    /// The project's own templates, by name.
+    own: Vec<(String, ProjectPath)>,
+    compiled: HashMap<String, Result<Rc<Template>, Diagnostics>>,
+    /// The templates being read, which extend or use one another in this order.
+    reading: Vec<String>,
+}
+
+impl<'a> Catalog<'a> {
+    pub fn new(project: &'a Project, diagnostics: &mut Diagnostics) -> Self {
+        let named = |path: ProjectPath| {
+            let name = path.as_str().strip_prefix("templates/")?.strip_suffix(".toml")?.to_owned();
+            (!name.starts_with("builtin/")).then_some((name, path))
+        };
+        let paths = diagnostics.keep(project.list(&ProjectPath::new(FOLDER))).unwrap_or_default();
+        let own = paths.into_iter().filter_map(named).collect();
+        Self { project, own, compiled: HashMap::new(), reading: Vec::new() }
+    }
+
+    /// A plain name is the project's template if there is one, or else the built-in.
+    pub fn get(&mut self, name: &str, asked_at: &Span) -> Result<Rc<Template>, Diagnostics> {
+        if let Some(compiled) = self.compiled.get(name) {
+            return compiled.clone();
+        }
+        let (written, name) = (name, self.full_name(name).map_err(|error| error.at(asked_at))?);
+        if let Some(compiled) = self.compiled.get(&name) {
+            return compiled.clone();
+        }
+        let compiled = self.nested(&name, asked_at, |catalog| {
+            let mut errors = Diagnostics::default();
+            let sections = catalog.read(&name, &mut errors)?;
+            let template =
+                compile(sections, &mut |name, span| catalog.get(name, span), &mut errors);
+            errors.or(Rc::new(template))
+        });
+        self.compiled.extend([(written.into(), compiled.clone()), (name, compiled.clone())]);
+        compiled
+    }
+
+    fn full_name(&self, written: &str) -> Result<String, Diagnostic> {
+        let path = ProjectPath::new(written.trim());
+        let name = path.as_str().trim_start_matches("templates/").trim_end_matches(".toml");
+        let builtins = || builtin_template_names().map(|name| format!("builtin:{name}"));
+        let mut known: Vec<String> =
+            self.own.iter().map(|(name, _)| name.clone()).chain(builtins()).collect();
+        if let Some(found) = known
+            .iter()
+            .find(|known| *known == name || known.strip_prefix("builtin:") == Some(name))
+        {
+            return Ok(found.clone());
+        }
+        if !name.starts_with("builtin:") {
+            known.iter_mut().for_each(|known| *known = known.replace("builtin:", ""));
+        }
+        let remedy = suggest(name, known.iter().map(String::as_str));
+        let path = self.project.name(&ProjectPath::new(&format!("{FOLDER}/{name}.toml")));
+        Err(Diagnostic::error(
+            format!("there is no template `{written}`, built in or at `{path}`"),
+            remedy,
+        ))
+    }
+
+    fn nested<T>(
+        &mut self,
+        name: &str,
+        asked_at: &Span,
+        read: impl FnOnce(&mut Self) -> Result<T, Diagnostics>,
+    ) -> Result<T, Diagnostics> {
+        let chain = || format!("{} → {name}", self.reading.join(" → "));
+        if self.reading.iter().any(|other| other == name) {
+            let message = format!("the template `{name}` contains itself: {}", chain());
+            let remedy =
+                "break the circle; a built-in that you replace is still there as \"builtin:NAME\"";
+            return Err(Diagnostic::error(message, remedy).at(asked_at).into());
+        }
+        if self.reading.len() >= DEEPEST {
+            let message = format!(
+                "templates extend and use one another more than {DEEPEST} deep: {}",
+                chain()
+            );
+            return Err(Diagnostic::error(message, "merge some of them").at(asked_at).into());
+        }
+        self.reading.push(name.into());
+        let result = read(self);
+        self.reading.pop();
+        result
+    }
+
+    fn read(&mut self, name: &str, errors: &mut Diagnostics) -> Result<Sections, Diagnostics> {
+        let path = self.own.iter().find(|(own, _)| own == name).map(|(_, path)| path);
+        let mut document = match path {
+            Some(path) => self.project.document(path)?,
+            None => builtin_template(name.trim_start_matches("builtin:"))?,
+        };
+        if document.entries.is_empty() {
+            let remedy = "give it a [face] or a [box.NAME], or remove it";
+            return Err(Diagnostic::error(
+                "this template is empty, so its pieces would be blank",
+                remedy,
+            )
+            .at(&document.span)
+            .into());
+        }
+        check_format(&mut document)?;
+        let extends =
+            document.read("extends", errors, |entry| Ok((entry.span.clone(), entry.into_text()?)));
+        let mut own = Sections {
+            files: Vec::new(),
+            defaults: document.section("defaults", errors),
+            face: document.section("face", errors),
+            boxes: document.section("box", errors),
+        };
+        document.finish(errors);
+        own.files.push(TemplateFile::new(name, path, [&own.defaults, &own.face, &own.boxes]));
+        let Some((span, parent)) = extends else { return Ok(own) };
+        let parent = self.full_name(&parent).map_err(|error| error.at(&span))?;
+        let mut merged = self.nested(&parent, &span, |catalog| catalog.read(&parent, errors))?;
+        merged.files.extend(own.files);
+        merged.defaults.overlay(own.defaults);
+        override_box(&mut merged.face, own.face);
+        let inherited: Vec<Key> =
+            merged.boxes.entries.iter().map(|(name, _)| name.clone()).collect();
+        let parents: Vec<String> =
+            own.boxes.entries.iter().filter_map(|(_, entry)| parent_of(entry)).collect();
+        for (name, entry) in own.boxes.entries {
+            if !inherited.contains(&name)
+                && !parents.iter().any(|parent| **parent == *name)
+                && shows_nothing(&entry)
+            {
+                let message = format!(
+                    "`{parent}` has no box `{name}`, and as a new box it would show nothing"
+                );
+                errors.push(
+                    Diagnostic::error(
+                        message,
+                        suggest(&name, inherited.iter().map(|name| &**name)),
+                    )
+                    .at(&entry.span),
+                );
+            }
+            match (merged.boxes.get_mut(&name), entry) {
+                (
+                    Some(Entry { data: Data::Table(inherited), .. }),
+                    Entry { data: Data::Table(own), .. },
+                ) => {
+                    override_box(inherited, own);
+                }
+                (_, entry) => merged.boxes.entries.push((name, entry)),
+            }
+        }
+        Ok(merged)
+    }
+}
+
+fn parent_of(entry: &Entry) -> Option<String> {
+    entry.clone().into_table().ok()?.remove("parent")?.into_text().ok()
+}
+
+/// With neither content nor extent, it is most likely a misspelt change to an inherited box.
+fn shows_nothing(entry: &Entry) -> bool {
+    let shows = [
+        "text",
+        "art",
+        "use",
+        "width",
+        "height",
+        "min_width",
+        "min_height",
+        "grow",
+        "left",
+        "top",
+        "right",
+        "bottom",
+        "column",
+        "row",
+        "padding",
+        "margin",
+        "border",
+        "new_page",
+    ];
+    matches!(&entry.data, Data::Table(table) if table.entries.iter().all(|(key, _)| !shows.contains(&&**key)))
+}
+
+/// A box shows one thing, so new content of any kind replaces the old.
+fn override_box(inherited: &mut Table, own: Table) {
+    let is_content = |key: &str| matches!(key, "text" | "art" | "use");
+    if own.entries.iter().any(|(key, _)| is_content(key)) {
+        inherited.entries.retain(|(key, _)| !is_content(key));
+    }
+    inherited.span = own.span.clone();
+    inherited.overlay(own);
+}

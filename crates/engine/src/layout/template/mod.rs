@@ -1,0 +1,56 @@
+//! Templates: trees of boxes, each compiled once and then filled in for every piece.
+
+mod catalog;
+mod compile;
+mod digest;
+mod style;
+mod values;
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub use catalog::Catalog;
+pub use digest::assets;
+pub use style::{Setter, Style};
+pub use values::{Align, Arrangement, BorderStyle, Direction, Fill, Fit, Measure, Track};
+
+use crate::base::Span;
+use crate::files::Key;
+use crate::game::expr::{Bindings, Expression, Formula};
+use digest::TemplateFile;
+
+pub struct Template {
+    /// The files that it is written in, starting with the one that the others extend.
+    pub files: Vec<TemplateFile>,
+    /// Values for the names that a piece, or a `with`, leaves out.
+    pub defaults: Bindings,
+    pub face: Rc<Rule>,
+    pub mentions: Arc<Mentions>,
+}
+
+pub struct Mentions {
+    /// The names that a template reads from the piece or the game.
+    pub names: BTreeSet<String>,
+    /// The keys that it reads from tables, as spelling suggestions.
+    pub keys: BTreeSet<String>,
+}
+
+/// One `[box.name]`, or the `[face]`.
+pub struct Rule {
+    pub name: Key,
+    pub span: Span,
+    pub repeat: Option<(Key, Arc<Expression>)>,
+    pub condition: Option<Expression>,
+    pub with: Option<Arc<Formula>>,
+    /// The template that `use` names. Its face becomes this box.
+    pub part: Option<Rc<Template>>,
+    pub settings: Vec<(Setter, Arc<Formula>)>,
+    /// The settings that need no evaluation, applied already.
+    pub fixed: Style,
+    pub font: Option<Arc<Formula>>,
+    pub text: Option<Arc<Formula>>,
+    pub art: Option<Arc<Formula>>,
+    pub holds: Option<Arc<Formula>>,
+    pub children: Vec<Rc<Rule>>,
+}

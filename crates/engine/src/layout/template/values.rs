@@ -1,0 +1,295 @@
+//! The kinds of value that a box's keys take.
+
+use crate::base::{Color, Diagnostic, Length, choose, font_size, named, split_unit};
+use crate::game::expr::{Value, to_list, to_number, to_text, to_whole};
+use crate::layout::text::TextAlign;
+
+const MOST_TRACKS: usize = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Measure {
+    Fixed(Length),
+    Em(f32),
+    /// Of the box outside, where 1 is all of it.
+    Share(f32),
+}
+
+named! {
+    #[derive(Default)]
+    "layout": enum Arrangement {
+        #[default]
+        Column = "column",
+        Row = "row",
+        Grid = "grid",
+        /// No box of its own: its children go straight into the box outside.
+        Contents = "contents",
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Align {
+    Start,
+    Center,
+    End,
+    Stretch,
+    Between,
+    Around,
+    Evenly,
+}
+
+named! {
+    #[derive(Default)]
+    "direction": enum Direction {
+        #[default]
+        LeftToRight = "ltr",
+        RightToLeft = "rtl",
+        /// As the game's language is read.
+        Text = "text",
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Track {
+    Auto,
+    Fraction(f32),
+    Exact(Measure),
+}
+
+named! {
+    #[derive(Default)]
+    "border style": enum BorderStyle {
+        #[default]
+        Solid = "solid",
+        Dashed = "dashed",
+        Dotted = "dotted",
+    }
+}
+
+named! {
+    #[derive(Default)]
+    "fit": enum Fit {
+        #[default]
+        Contain = "contain",
+        Cover = "cover",
+        Stretch = "stretch",
+    }
+}
+
+#[derive(Clone)]
+pub enum Fill {
+    Solid(Color),
+    /// The angle is clockwise from upwards, as in CSS.
+    Linear(Vec<Color>, f32),
+    Radial(Vec<Color>),
+}
+
+pub const ALIGNS: [(&str, Align); 12] = [
+    ("start", Align::Start),
+    ("center", Align::Center),
+    ("end", Align::End),
+    ("stretch", Align::Stretch),
+    ("left", Align::Start),
+    ("right", Align::End),
+    ("top", Align::Start),
+    ("middle", Align::Center),
+    ("bottom", Align::End),
+    ("space-between", Align::Between),
+    ("space-around", Align::Around),
+    ("space-evenly", Align::Evenly),
+];
+pub const TEXT_ALIGNS: [(&str, TextAlign); 6] = [
+    ("left", TextAlign::At(0.0)),
+    ("right", TextAlign::At(1.0)),
+    ("start", TextAlign::Start),
+    ("center", TextAlign::At(0.5)),
+    ("end", TextAlign::End),
+    ("justify", TextAlign::Justify),
+];
+pub const TURNS: [(&str, f32); 2] = [("up", -90.0), ("down", 90.0)];
+pub const POSITIONS: [(&str, f32); 6] =
+    [("start", 0.0), ("center", 0.5), ("end", 1.0), ("top", 0.0), ("middle", 0.5), ("bottom", 1.0)];
+
+impl Default for Measure {
+    fn default() -> Self {
+        Self::Fixed(Length::ZERO)
+    }
+}
+
+impl Measure {
+    fn relative(text: &str) -> Option<Self> {
+        match split_unit(text).filter(|(number, _)| number.abs() <= 1000.0)? {
+            (number, unit) if unit == "em" => Some(Self::Em(number)),
+            (number, unit) if unit == "%" => Some(Self::Share(number / 100.0)),
+            _ => None,
+        }
+    }
+
+    /// May be negative.
+    pub fn offset(value: &Value) -> Result<Self, Diagnostic> {
+        let text = to_text(value)?;
+        Self::relative(&text).map_or_else(|| Length::parse(&text).map(Self::Fixed), Ok)
+    }
+
+    pub fn size(value: &Value) -> Result<Self, Diagnostic> {
+        let measure = Self::offset(value)?;
+        if measure.resolve(1.0, 1.0) < 0.0 {
+            return Err(Diagnostic::error(
+                format!("the length `{value}` is negative"),
+                "make it 0 or more",
+            ));
+        }
+        Ok(measure)
+    }
+
+    pub fn thickness(value: &Value) -> Result<Self, Diagnostic> {
+        match Self::size(value)? {
+            Self::Share(_) => Err(Diagnostic::error(
+                "a thickness cannot be a percentage",
+                "give it in mm, pt or em",
+            )),
+            measure => Ok(measure),
+        }
+    }
+
+    pub fn font_size(value: &Value) -> Result<Self, Diagnostic> {
+        let text = to_text(value)?;
+        match Self::relative(&text) {
+            Some(Self::Em(factor) | Self::Share(factor)) if factor > 0.0 => Ok(Self::Em(factor)),
+            _ => font_size(&text).map(Self::Fixed),
+        }
+    }
+
+    /// In mm, given the font size and the length that a share is of.
+    pub fn resolve(self, em: f32, whole: f32) -> f32 {
+        match self {
+            Self::Fixed(length) => length.to_mm(),
+            Self::Em(factor) => factor * em,
+            Self::Share(share) => share * whole,
+        }
+    }
+}
+
+impl Fill {
+    /// A colour, a list of colours from top to bottom, `{ linear = […], angle = 90 }` or `{ radial = […] }`.
+    pub fn read(value: &Value) -> Result<Self, Diagnostic> {
+        if value.as_str().is_some() {
+            return color(value).map(Self::Solid);
+        }
+        if to_list(value).is_some() {
+            return Ok(Self::Linear(stops(value)?, 180.0));
+        }
+        let key = |key: &str| value.get_attr(key).ok().filter(|value| !value.is_undefined());
+        match (key("linear"), key("angle"), key("radial"), value.len()) {
+            (Some(colors), None, None, Some(1)) => Ok(Self::Linear(stops(&colors)?, 180.0)),
+            (Some(colors), Some(angle), None, Some(2)) => {
+                Ok(Self::Linear(stops(&colors)?, to_number(&angle)? as f32))
+            }
+            (None, None, Some(colors), Some(1)) => Ok(Self::Radial(stops(&colors)?)),
+            _ => Err(Diagnostic::error(
+                "this is no fill",
+                "write a colour, { linear = [\"red\", \"blue\"], angle = 90 } or { radial = [\"white\", \"teal\"] }",
+            )),
+        }
+    }
+
+    /// The colour that text on it has to be readable against.
+    pub fn middle(&self) -> Color {
+        match self {
+            Self::Solid(color) => *color,
+            Self::Linear(colors, _) | Self::Radial(colors) => {
+                colors[(colors.len() - 1) / 2].mix(colors[colors.len() / 2], 0.5)
+            }
+        }
+    }
+}
+
+fn stops(value: &Value) -> Result<Vec<Color>, Diagnostic> {
+    let colors: Vec<Color> = to_list(value)
+        .into_iter()
+        .flatten()
+        .map(|value| color(&value))
+        .collect::<Result<_, _>>()?;
+    if colors.len() < 2 {
+        return Err(Diagnostic::error(
+            "a gradient needs two colours or more",
+            "list them: [\"white\", \"teal\"]",
+        ));
+    }
+    Ok(colors)
+}
+
+pub fn color(value: &Value) -> Result<Color, Diagnostic> {
+    Color::parse(&to_text(value)?)
+}
+
+pub fn keyword<T: Copy>(what: &str, value: &Value, choices: &[(&str, T)]) -> Result<T, Diagnostic> {
+    choose(what, &to_text(value)?, choices)
+}
+
+/// "", "auto" and "none" leave a key unset, which lets an expression or an extension undo it.
+pub fn optional<T>(
+    value: &Value,
+    read: impl Fn(&Value) -> Result<T, Diagnostic>,
+) -> Result<Option<T>, Diagnostic> {
+    if value.is_none() || matches!(value.as_str(), Some("" | "auto" | "none")) {
+        Ok(None)
+    } else {
+        read(value).map(Some)
+    }
+}
+
+pub fn number_within(value: &Value, least: f32, most: f32) -> Result<f32, Diagnostic> {
+    let number = to_number(value)? as f32;
+    if (least..=most).contains(&number) {
+        return Ok(number);
+    }
+    Err(Diagnostic::error(
+        format!("{number} is out of range"),
+        format!("give a number from {least} to {most}"),
+    ))
+}
+
+/// A number of grid tracks, or a place among them.
+pub fn count(value: &Value) -> Result<u16, Diagnostic> {
+    match to_whole("the number of rows or columns", value)? {
+        count @ 1..=MOST_TRACKS => Ok(count as u16),
+        0 => Err(Diagnostic::error("rows and columns are counted from 1", "give 1 or more")),
+        _ => Err(Diagnostic::limit(
+            format!("this takes more than the limit of {MOST_TRACKS} rows or columns"),
+            "use fewer",
+        )),
+    }
+}
+
+/// One to four values, for top, right, bottom and left as in CSS.
+pub fn sides(
+    value: &Value,
+    read: fn(&Value) -> Result<Measure, Diagnostic>,
+) -> Result<[Measure; 4], Diagnostic> {
+    let Some(list) = to_list(value) else { return Ok([read(value)?; 4]) };
+    match list.take(5).map(|value| read(&value)).collect::<Result<Vec<_>, _>>()?[..] {
+        [all] => Ok([all; 4]),
+        [vertical, horizontal] => Ok([vertical, horizontal, vertical, horizontal]),
+        [top, horizontal, bottom] => Ok([top, horizontal, bottom, horizontal]),
+        [top, right, bottom, left] => Ok([top, right, bottom, left]),
+        _ => Err(Diagnostic::error(
+            "expected one to four lengths",
+            "list top, right, bottom and left",
+        )),
+    }
+}
+
+/// A number of equal tracks, or a list of lengths, "auto"s and fractions such as "2fr".
+pub fn tracks(value: &Value) -> Result<Vec<Track>, Diagnostic> {
+    let Some(list) = to_list(value) else {
+        return Ok(vec![Track::Fraction(1.0); optional(value, count)?.map_or(0, usize::from)]);
+    };
+    let track = |value: Value| match value.as_str().and_then(split_unit) {
+        Some((number, unit)) if unit == "fr" && number > 0.0 => Ok(Track::Fraction(number)),
+        _ => Ok(optional(&value, Measure::size)?.map_or(Track::Auto, Track::Exact)),
+    };
+    let tracks: Vec<Track> =
+        list.take(MOST_TRACKS + 1).map(track).collect::<Result<_, Diagnostic>>()?;
+    count(&tracks.len().max(1).into())?;
+    Ok(tracks)
+}

@@ -1,0 +1,85 @@
+//! Where a line may break: Unicode's rules, and ours on top.
+
+use icu_segmenter::LineSegmenter;
+use icu_segmenter::options::LineBreakOptions;
+
+/// Stands in the text for an emoji or icon.
+pub const ICON: char = '\u{fffc}';
+
+pub const CLOSING: [char; 11] = ['，', '。', '、', '；', '：', '）', '」', '』', '】', '》', '”'];
+pub const CLAUSE_ENDS: [char; 8] = ['，', '。', '；', '：', '！', '？', '、', '（'];
+
+/// The byte offsets at which a line may start, in order.
+pub fn opportunities(text: &str) -> impl Iterator<Item = usize> {
+    let mut by_unicode = LineSegmenter::new_for_non_complex_scripts(LineBreakOptions::default())
+        .segment_str(text)
+        .peekable();
+    let breaks_at_hyphens = !has_formula(text);
+    let (mut before_before, mut before) = (None, None);
+    text.char_indices().filter_map(move |(offset, after)| {
+        let is_allowed = by_unicode.next_if_eq(&offset).is_some();
+        let ours = before
+            .map_or(Some(false), |before| rules((before_before, before, after), breaks_at_hyphens));
+        (before_before, before) = (before, Some(after));
+        ours.unwrap_or(is_allowed).then_some(offset)
+    })
+}
+
+/// A rule sees only the characters around a break, and cannot tell `a-b+3` from `two-handed`.
+/// So a text with such a formula does not break at hyphens at all.
+fn has_formula(text: &str) -> bool {
+    let is_formula = |word: &str| {
+        let has_short_part = word
+            .split(['-', '/'])
+            .any(|part| part.chars().filter(char::is_ascii_alphabetic).count() == 1);
+        word.contains(['-', '/']) && (has_short_part || word.contains(['+', '*', '=']))
+    };
+    text.bytes().any(|byte| matches!(byte, b'-' | b'/'))
+        && text.split(|c: char| !c.is_ascii_graphic()).any(is_formula)
+}
+
+/// Unicode already keeps ，。）」 off the start of a line and （「 off its end.
+fn rules(
+    (before_before, before, after): (Option<char>, char, char),
+    breaks_at_hyphens: bool,
+) -> Option<bool> {
+    if is_ideograph(before) && is_ideograph(after) {
+        return None;
+    }
+    // Unicode cannot tell which way a quote faces, but Chinese uses them one way only.
+    let is_after_cjk = is_ideograph(before) || CLOSING.contains(&before);
+    if (after == '“' && is_after_cjk) || (before == '”' && (is_ideograph(after) || after == '（'))
+    {
+        return Some(true);
+    }
+    let joins_words = breaks_at_hyphens
+        && matches!(before, '-' | '/')
+        && before_before.is_some_and(|c| c.is_ascii_alphabetic())
+        && after.is_ascii_alphabetic();
+    let is_formula = before.is_ascii_graphic() && after.is_ascii_graphic() && !joins_words;
+    // "3 枚", "3枚": a number stays with its measure word, or its icon.
+    let number = if before == ' ' { before_before } else { Some(before) };
+    let is_quantity =
+        number.is_some_and(|c| c.is_ascii_digit()) && (is_ideograph(after) || after == ICON);
+    let is_trailing = matches!(after, '—' | '…' | '·' | '～' | '”' | '’') && before != ' ';
+    let is_after_icon = before == ICON && after.is_ascii_alphanumeric();
+    (is_formula || is_quantity || is_after_icon || is_trailing || matches!(before, '“' | '‘'))
+        .then_some(false)
+}
+
+/// Whether a Chinese clause ends at this byte offset.
+pub fn ends_clause(text: &str, offset: usize) -> bool {
+    let (before, after) = text.split_at(offset);
+    let starts_word = |c: char| is_ideograph(c) || c.is_ascii_alphanumeric() || c == '“';
+    let is_after_stop = before.ends_with(CLAUSE_ENDS) && !before.ends_with('（');
+    (is_after_stop && after.starts_with(starts_word))
+        || (after.starts_with('（') && before.ends_with(starts_word))
+}
+
+pub fn is_ideograph(c: char) -> bool {
+    matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')
+}
+
+pub fn is_cjk(c: char) -> bool {
+    is_ideograph(c) || matches!(c, '\u{2e80}'..='\u{33ff}' | '\u{ff00}'..='\u{ffef}')
+}

@@ -1,0 +1,191 @@
+//! Shaped text, broken into lines at any width. All measures are in em, so any size can use them.
+
+use std::sync::Arc;
+
+use super::breaks::{CLAUSE_ENDS, ends_clause};
+
+use super::prepare::Prepared;
+use super::shaper::{Run, RunKind, ShapedGlyph};
+use super::wrap::{Cluster, ClusterKind, SLACK, wrap};
+use crate::scene::{Art, Asset};
+
+/// A last line shorter than this looks like a mistake.
+const RUNT: f32 = 2.75;
+const SHORT_TEXT_LINES: usize = 4;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum TextAlign {
+    /// The side that the text's own script starts from.
+    Start,
+    End,
+    Justify,
+    /// From 0 at the left to 1 at the right.
+    At(f32),
+}
+
+impl TextAlign {
+    /// How much of the spare room lies to the left.
+    pub fn share(self, is_rtl: bool) -> f32 {
+        match self {
+            Self::At(share) => share,
+            Self::Start | Self::Justify => f32::from(is_rtl),
+            Self::End => f32::from(!is_rtl),
+        }
+    }
+}
+
+/// A text's clusters, in reading order.
+pub struct Shaped {
+    pub runs: Vec<Run>,
+    pub clusters: Vec<Cluster>,
+    pub glyphs: Vec<ShapedGlyph>,
+    /// The clusters before which a word may be divided, each with the hyphen's glyph.
+    pub hyphens: Vec<(usize, u16)>,
+    pub is_rtl: bool,
+}
+
+impl Shaped {
+    pub fn glyphs_of(&self, cluster: &Cluster) -> &[ShapedGlyph] {
+        let is_icon = cluster.kind == ClusterKind::Icon;
+        if is_icon {
+            &[]
+        } else {
+            &self.glyphs[cluster.glyphs.start as usize..cluster.glyphs.end as usize]
+        }
+    }
+
+    /// The characters that fell through every font.
+    pub fn missing<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
+        let missing = self
+            .clusters
+            .iter()
+            .filter(|cluster| self.glyphs_of(cluster).iter().any(|glyph| glyph.id == 0));
+        missing.map(|cluster| &text[cluster.text.start as usize..cluster.text.end as usize])
+    }
+}
+
+pub struct Paragraph {
+    pub(super) text: Arc<str>,
+    pub(super) shaped: Shaped,
+    pub(super) icons: Vec<Arc<Art>>,
+    /// The keywords and settings that it depends on.
+    declarations: Vec<Asset>,
+    pub starts_right: bool,
+    /// The widest part that cannot be broken.
+    pub min_width: f32,
+    unwrapped: Extent,
+}
+
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub width: f32,
+    pub lines: usize,
+    last_width: f32,
+}
+
+fn extent(clusters: &[Cluster], width: f32) -> Extent {
+    wrap(clusters, &[width]).fold(Extent { width: 0.0, lines: 0, last_width: 0.0 }, |all, line| {
+        Extent { width: all.width.max(line.width), lines: all.lines + 1, last_width: line.width }
+    })
+}
+
+impl Paragraph {
+    /// `leans_right` is for a text that has no direction of its own, in a game that is read from the right.
+    pub(super) fn new(
+        Prepared { text, icons, declarations, .. }: Prepared,
+        shaped: Shaped,
+        leans_right: bool,
+    ) -> Self {
+        let (min_width, unwrapped) =
+            (extent(&shaped.clusters, 0.0).width, extent(&shaped.clusters, f32::INFINITY));
+        Self {
+            text: text.into(),
+            starts_right: shaped.is_rtl || leans_right,
+            shaped,
+            icons,
+            declarations,
+            min_width,
+            unwrapped,
+        }
+    }
+
+    pub fn assets(&self) -> impl Iterator<Item = &Asset> {
+        let runs = self.shaped.runs.iter().filter(|run| run.kind == RunKind::Glyphs);
+        let fonts = runs.filter_map(|run| run.choice.font.asset.as_ref());
+        fonts.chain(self.icons.iter().flat_map(|icon| &icon.assets)).chain(&self.declarations)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn extent(&self, width: f32) -> Extent {
+        if width + SLACK >= self.unwrapped.width {
+            return self.unwrapped;
+        }
+        extent(&self.shaped.clusters, width)
+    }
+
+    /// A narrower width that takes no more lines but looks better: lines of even length if
+    /// `balanced`, or else a last line that is more than a stub.
+    fn pleasing_width(&self, width: f32, balanced: bool) -> f32 {
+        let natural = self.extent(width);
+        if natural.lines == self.unwrapped.lines {
+            return width;
+        }
+        let same_lines =
+            |width: f32| Some(self.extent(width)).filter(|extent| extent.lines == natural.lines);
+        if balanced {
+            let (mut narrow, mut wide) = ((width / 2.0).max(self.min_width), width);
+            while wide - narrow > 0.25 {
+                let middle = (narrow + wide) / 2.0;
+                *(if same_lines(middle).is_some() { &mut wide } else { &mut narrow }) = middle;
+            }
+            return wide;
+        }
+        let candidates = [0.0, 1.0, 2.0].into_iter().map(|less| width - less);
+        let mut candidates = candidates.filter(|&narrower| narrower >= self.min_width);
+        let has_no_runt =
+            |&width: &f32| same_lines(width).is_some_and(|extent| extent.last_width >= RUNT);
+        candidates.find(has_no_runt).unwrap_or(width)
+    }
+
+    /// The width of each line if Chinese text is broken between clauses only, as a short
+    /// text would be by hand. `None` if that takes more lines, or leaves them too ragged.
+    fn clause_widths(&self, width: f32, balanced: bool) -> Option<Vec<f32>> {
+        let natural = self.extent(width).lines;
+        if natural == self.unwrapped.lines
+            || natural > SHORT_TEXT_LINES
+            || !self.text.contains(CLAUSE_ENDS)
+        {
+            return None;
+        }
+        let mut widths = Vec::new();
+        for line in wrap(&self.shaped.clusters, &[f32::INFINITY]) {
+            let ends = self.shaped.clusters[line.clusters].iter().scan(0.0, |x, cluster| {
+                *x += cluster.width;
+                Some(ends_clause(&self.text, cluster.text.end as usize).then_some(*x))
+            });
+            let (mut start, mut reached) = (0.0, 0.0);
+            for end in ends.flatten().chain([line.width]) {
+                if end - start > width + SLACK {
+                    widths.push(reached - start);
+                    start = reached;
+                }
+                reached = end;
+            }
+            widths.push(reached - start);
+        }
+        let is_even = |line: &f32| (RUNT..=width + SLACK).contains(line);
+        let is_full = balanced || widths.iter().rev().skip(1).all(|line| *line >= width * 0.6);
+        (widths.len() == natural && is_full && widths.iter().all(is_even)).then_some(widths)
+    }
+
+    /// The width at which each line wraps; the last is also that of all further ones.
+    pub(super) fn line_widths(&self, width: f32, align: TextAlign) -> Vec<f32> {
+        let (balanced, justified) = (align == TextAlign::At(0.5), align == TextAlign::Justify);
+        let clauses =
+            if justified { Some(vec![width]) } else { self.clause_widths(width, balanced) };
+        clauses.unwrap_or_else(|| vec![self.pleasing_width(width, balanced)])
+    }
+}

@@ -1,0 +1,118 @@
+//! Cuts a text into runs that each have one font, style, script and direction.
+
+use icu_properties::props::{BidiClass, GraphemeExtend, Script};
+use icu_properties::{CodePointMapData, CodePointSetData};
+use unicode_bidi::{BidiInfo, Direction, Level};
+
+use super::breaks::{ICON, is_ideograph};
+use crate::layout::fonts::FontStyle;
+use crate::scene::is_invisible;
+
+use super::prepare::Prepared;
+use super::punctuation::{crowded_punctuation, wide_punctuation};
+use super::shaper::{Run, RunKind, Stack};
+
+fn is_mark(c: char) -> bool {
+    !c.is_ascii()
+        && !is_ideograph(c)
+        && (CodePointSetData::new::<GraphemeExtend>().contains(c) || is_invisible(c))
+}
+
+/// `None` for digits and punctuation, which go with the letters around them.
+fn script_of(c: char) -> Option<Script> {
+    let script =
+        if is_ideograph(c) { Script::Han } else { CodePointMapData::<Script>::new().get(c) };
+    Some(script)
+        .filter(|script| ![Script::Common, Script::Inherited, Script::Unknown].contains(script))
+}
+
+/// The text's own direction and each byte's, unless all of it runs left to right.
+/// In a game that is read from the right, a sentence may start with a Latin name.
+pub fn directions(text: &str, prefers_rtl: bool) -> Option<(Level, Vec<Level>)> {
+    let turns = |c: char| {
+        let turning = [
+            BidiClass::RightToLeft,
+            BidiClass::ArabicLetter,
+            BidiClass::RightToLeftOverride,
+            BidiClass::RightToLeftEmbedding,
+            BidiClass::RightToLeftIsolate,
+        ];
+        !c.is_ascii()
+            && !is_ideograph(c)
+            && turning.contains(&CodePointMapData::<BidiClass>::new().get(c))
+    };
+    text.contains(turns).then(|| {
+        let base = if prefers_rtl || unicode_bidi::get_base_direction_full(text) == Direction::Rtl {
+            Level::rtl()
+        } else {
+            Level::ltr()
+        };
+        (base, BidiInfo::new(text, Some(base)).levels)
+    })
+}
+
+/// `stacks` has the fonts for each style, at the index that `stack_for` gives.
+pub fn runs(
+    Prepared { text, emphasised, .. }: &Prepared,
+    levels: Option<&[Level]>,
+    stacks: &mut Vec<Stack>,
+    mut stack_for: impl FnMut(FontStyle, &mut Vec<Stack>) -> usize,
+) -> Vec<Run> {
+    let mut emphasised = emphasised.iter().peekable();
+    let (mut wide, mut crowded) =
+        (wide_punctuation(text).peekable(), crowded_punctuation(text).peekable());
+    let mut script = text.chars().find_map(script_of).unwrap_or(Script::Latin);
+    let mut runs: Vec<Run> = Vec::new();
+    let mut start = 0;
+    while let Some(c) = text[start..].chars().next() {
+        let kind = match c {
+            ICON => RunKind::Icon,
+            '\n' | '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}' => RunKind::Break,
+            _ => RunKind::Glyphs,
+        };
+        let rest = &text[start + c.len_utf8()..];
+        let marks =
+            &rest[..rest.find(|c| kind != RunKind::Glyphs || !is_mark(c)).unwrap_or(rest.len())];
+        let end = start + c.len_utf8() + marks.len();
+        while emphasised.next_if(|(range, _)| range.end <= start).is_some() {}
+        let emphasis = emphasised
+            .peek()
+            .filter(|(range, _)| range.start <= start)
+            .map(|(_, emphasis)| *emphasis)
+            .unwrap_or_default();
+        let chinese = wide.next_if(|range| range.start < end).is_some();
+        let is_half_width = crowded.next_if(|range| range.start < end).is_some();
+        let stack =
+            stack_for(FontStyle { bold: emphasis.bold, italic: emphasis.italic, chinese }, stacks);
+        let stack = &mut stacks[stack];
+        let index = if kind == RunKind::Glyphs { stack.choose(c, marks) } else { 0 };
+        let (choice, level) =
+            (&stack.choices[index], levels.map_or(Level::ltr(), |levels| levels[start]));
+        script = script_of(c).unwrap_or(script);
+        match runs.last_mut() {
+            Some(last)
+                if (last.kind, kind) == (RunKind::Glyphs, RunKind::Glyphs)
+                    && (
+                        &last.choice,
+                        last.emphasis,
+                        last.script,
+                        last.level,
+                        last.is_half_width,
+                    ) == (choice, emphasis, script, level, is_half_width) =>
+            {
+                last.text.end = end;
+            }
+            _ => runs.push(Run {
+                text: start..end,
+                kind,
+                choice: choice.clone(),
+                emphasis,
+                script,
+                level,
+                is_half_width,
+            }),
+        }
+        start = end;
+    }
+    runs
+}

@@ -1,0 +1,203 @@
+//! One piece's boxes, with every value filled in.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::contour::Contour;
+use super::template::{Fit, Measure, Rule, Style};
+use super::text::{Line, Paragraph, Pen, TextAlign, Typeface};
+use crate::base::{Color, Diagnostic, Diagnostics, Length, Size};
+use crate::game::Outline;
+use crate::game::expr::{Formula, Scope};
+use crate::scene::{Art, Point, Region, Transform};
+
+/// The face is node 0, and every node comes after its parent.
+pub struct Node {
+    pub rule: Rc<Rule>,
+    pub scope: Arc<Scope>,
+    pub parent: Option<usize>,
+    pub children: Vec<usize>,
+    pub style: Style,
+    pub inherited: Inherited,
+    pub content: Content,
+    pub holds: Option<Held>,
+    /// Where layout put it, from the piece's top left and before any turning.
+    pub outer: Region,
+    /// Within its border and padding.
+    pub inner: Region,
+    /// Whether `outer` has grown into the bleed, and its art must fill that.
+    pub art_bleeds: bool,
+    /// The outline of a face that has none of the named shapes.
+    pub contour: Option<Arc<Contour>>,
+}
+
+/// The component whose pieces are laid on a box in play, and their sizes and shapes.
+pub type Held = (String, Vec<(Size, Outline)>);
+
+/// What a box passes on to the boxes in it.
+#[derive(Clone)]
+pub struct Inherited {
+    pub typeface: Typeface,
+    /// The font size in mm before any shrinking, which is also the length of an em.
+    pub em: f32,
+    pub min_font_size: f32,
+    pub color: Option<Color>,
+    pub backdrop: Color,
+    pub opacity: f32,
+    pub text_align: TextAlign,
+    pub line_height: f32,
+    pub text_outline: Measure,
+    pub text_outline_color: Option<Color>,
+    pub on_bare_paper: bool,
+}
+
+pub enum Content {
+    Boxes,
+    Text(Text),
+    Art(Arc<Art>),
+    /// Characters used as art, such as ♠, scaled to the box.
+    Symbol(Rc<Paragraph>),
+}
+
+pub struct Text {
+    pub paragraph: Rc<Paragraph>,
+    pub formula: Arc<Formula>,
+    /// The font size in mm, which shrinks until the text fits.
+    pub size: f32,
+    /// Each line with the box that it takes, once layout is done.
+    pub lines: Vec<(Line, Region)>,
+}
+
+impl Inherited {
+    pub fn new(typeface: Typeface, min_font_size: Length) -> Self {
+        Self {
+            typeface,
+            em: Length::pt(9.0).to_mm(),
+            min_font_size: min_font_size.to_mm(),
+            color: None,
+            backdrop: Color::WHITE,
+            opacity: 1.0,
+            text_align: TextAlign::Start,
+            text_outline: Measure::default(),
+            text_outline_color: None,
+            on_bare_paper: false,
+            line_height: 1.35,
+        }
+    }
+
+    pub fn under(&self, style: &Style) -> Self {
+        let min_font_size =
+            style.min_font_size.map_or(self.min_font_size, |size| size.resolve(self.em, self.em));
+        let opacity = self.opacity * style.opacity.unwrap_or(1.0);
+        Self {
+            typeface: Typeface {
+                families: self.typeface.families.clone(),
+                bold: style.bold.unwrap_or(self.typeface.bold),
+                italic: style.italic.unwrap_or(self.typeface.italic),
+                letter_spacing: style
+                    .letter_spacing
+                    .map_or(self.typeface.letter_spacing, |em| (em * 1000.0) as i32),
+                hyphenate: style.hyphenate.unwrap_or(self.typeface.hyphenate),
+                keywords: style.keywords.unwrap_or(self.typeface.keywords),
+            },
+            em: match style.font_size {
+                None => self.em,
+                Some(Measure::Fixed(size)) => size.to_mm(),
+                // Only a size that is spelt out may be below the floor.
+                Some(relative) => {
+                    relative.resolve(self.em, self.em).clamp(min_font_size.min(1000.0), 1000.0)
+                }
+            },
+            min_font_size,
+            color: style.color.unwrap_or(self.color),
+            backdrop: style
+                .fill
+                .as_ref()
+                .map_or(self.backdrop, |fill| fill.middle().faded(opacity).over(self.backdrop)),
+            opacity,
+            text_align: style.text_align.unwrap_or(self.text_align),
+            line_height: style.line_height.unwrap_or(self.line_height),
+            text_outline: style.text_outline.unwrap_or(self.text_outline),
+            text_outline_color: style.text_outline_color.or(self.text_outline_color),
+            on_bare_paper: self.on_bare_paper,
+        }
+    }
+
+    pub fn ink(&self) -> Color {
+        self.color.unwrap_or_else(|| self.backdrop.ink())
+    }
+
+    /// For text of this size in mm.
+    pub fn pen(&self, size: f32) -> Pen {
+        let (color, reach) = (self.ink(), self.text_outline.resolve(size, 0.0));
+        // On bare paper light text has turned dark, and a dark rim would clog it.
+        let rim =
+            self.text_outline_color.filter(|_| !self.on_bare_paper).unwrap_or_else(|| color.ink());
+        let outline = (reach > 0.0).then_some((reach, rim));
+        Pen { size, color, opacity: self.opacity, outline, on_bare_paper: self.on_bare_paper }
+    }
+}
+
+impl Node {
+    pub fn text(&self) -> Option<&Text> {
+        match &self.content {
+            Content::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn is_art(&self) -> bool {
+        matches!(self.content, Content::Art(_) | Content::Symbol(_))
+    }
+
+    /// The width in em that its text wraps at, when the box is `width` mm wide inside.
+    pub fn wrap_width(&self, text: &Text, width: f32) -> f32 {
+        if self.style.one_line { f32::INFINITY } else { width / text.size }
+    }
+
+    /// How many mm one of the art's units takes, across and down.
+    pub fn art_scale(&self, art: &Art) -> (f32, f32) {
+        let (across, down) = (self.inner.width / art.width, self.inner.height / art.height);
+        match self.style.fit {
+            Fit::Contain => (across.min(down), across.min(down)),
+            Fit::Cover => (across.max(down), across.max(down)),
+            Fit::Stretch => (across, down),
+        }
+    }
+
+    pub fn radii(&self) -> [f32; 4] {
+        self.style.radius.map(|radius| {
+            radius.resolve(self.inherited.em, self.outer.width.min(self.outer.height))
+        })
+    }
+
+    pub fn contains(&self, point: Point) -> bool {
+        self.outer.contains(point, self.style.outline, self.radii())
+            && self.contour.as_ref().is_none_or(|contour| contour.contains(point))
+    }
+
+    pub fn turn(&self) -> Transform {
+        match self.style.rotate {
+            0.0 => Transform::identity(),
+            angle => Transform::from_rotate_at(angle, self.outer.center().x, self.outer.center().y),
+        }
+    }
+
+    /// Places an error on the value behind this box's content, or else on the box.
+    pub fn blame(&self, error: Diagnostic) -> Diagnostics {
+        let formula = self
+            .text()
+            .map(|text| &text.formula)
+            .or(self.rule.holds.as_ref())
+            .or(self.rule.art.as_ref());
+        match formula {
+            Some(formula) => formula.blame(error, &self.scope, ""),
+            None => error.at(&self.rule.span).into(),
+        }
+    }
+}
+
+/// A node, then the boxes around it from the inside out.
+pub fn outwards(nodes: &[Node], index: usize) -> impl Iterator<Item = &Node> {
+    std::iter::successors(Some(&nodes[index]), |node| node.parent.map(|parent| &nodes[parent]))
+}

@@ -1,0 +1,268 @@
+//! What is remembered of a kit. These types are the format of `printed.lock`.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::stored::{Stored, Values, show, store};
+use crate::base::Diagnostics;
+use crate::files::canonical;
+use crate::game::expr::trace::Read;
+use crate::game::{
+    Backs, Carryover, ColorSlots, Component, Flip, Game, Kind, MAKING_KEYS, Outline, Piece,
+    Printing,
+};
+use crate::job::Job;
+use crate::scene::{Asset, Drawing};
+
+/// One game file, in one variant. `P` is the form that its pieces are kept in.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[serde(bound(deserialize = "P: Deserialize<'de> + Default"))]
+pub struct KitRecord<P = PieceRecord> {
+    /// If it is not `cards.toml`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variant: Option<String>,
+    /// How backs were printed, if they were.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub backs: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub flip_short: bool,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub colors: ColorSlots,
+    #[serde(rename = "component")]
+    pub components: Vec<ComponentRecord<P>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[serde(bound(deserialize = "P: Deserialize<'de> + Default"))]
+pub struct ComponentRecord<P = PieceRecord> {
+    pub id: String,
+    pub title: String,
+    pub kind: String,
+    /// The `--set` values that it was built with.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub set: BTreeMap<String, String>,
+    #[serde(rename = "piece")]
+    pub pieces: Vec<P>,
+}
+
+/// `form`, `shows`, `uses` and `files` are its look: two pieces with one look print alike.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PieceRecord {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    pub count: usize,
+    /// Size, shape, stock and template.
+    pub form: Values,
+    /// The fields that its template read.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub shows: Values,
+    /// The variables, totals and colours that its template read.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub uses: Values,
+    /// A digest of each of the project's templates, pictures and fonts that it is drawn from.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: Values,
+    /// Its other fields, for `stats`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub data: Values,
+    /// The variables and totals behind its fields and its count, to explain a change.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub behind: Values,
+    /// Its back, if that was printed. It is part of the look.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub back: Option<Box<PieceRecord>>,
+}
+
+impl<P: Default + Send> KitRecord<P> {
+    /// Has a piece for each drawing, in the same order and in the form that `keep` gives it.
+    pub(crate) fn of(
+        job: &Job,
+        game: &Game,
+        drawings: &[Drawing],
+        keep: impl Fn(PieceRecord) -> P + Sync,
+    ) -> Self {
+        let (mut rest, (file, variant)) = (drawings, job.kit_name());
+        let wanted = game.components.iter().filter(|component| job.options.includes(&component.id));
+        let components = wanted.map(|component| {
+            let own;
+            (own, rest) = rest.split_at(
+                rest.iter().take_while(|drawing| drawing.component.id == component.id).count(),
+            );
+            let pieces =
+                own.par_iter().with_min_len(64).map(|drawing| keep(PieceRecord::of(game, drawing)));
+            let set = job.options.set.iter().cloned().collect();
+            ComponentRecord { set, ..ComponentRecord::new(component, pieces.collect()) }
+        });
+        let Printing { backs, flip, .. } = game.settings.printing;
+        Self {
+            file,
+            variant: variant.map(str::to_owned),
+            backs: (backs != Backs::None).then(|| backs.name().into()),
+            flip_short: backs != Backs::None && flip == Flip::Short,
+            colors: game.color_slots.clone(),
+            components: components.collect(),
+        }
+    }
+}
+
+impl KitRecord {
+    /// Draws a game for its record alone. `show` may keep its pictures.
+    pub(crate) fn draw(
+        job: &Job,
+        carryover: &Carryover,
+        diagnostics: &mut Diagnostics,
+        show: impl FnOnce(&Game, &[Drawing], &Self),
+    ) -> Result<Self, Diagnostics> {
+        let game = job.load(carryover, diagnostics)?;
+        let (_, drawings) = job.draw(&game, diagnostics)?;
+        diagnostics.stop_on_errors()?;
+        let record = Self::of(job, &game, &drawings, |piece| piece);
+        show(&game, &drawings, &record);
+        Ok(record)
+    }
+
+    /// Fields and counts only, which need no drawing.
+    pub(crate) fn of_data(game: &Game) -> Self {
+        let components = game.components.iter().map(|component| {
+            let printed = component.pieces.iter().filter(|piece| piece.count > 0);
+            ComponentRecord::new(component, printed.map(PieceRecord::of_data).collect())
+        });
+        Self { components: components.collect(), ..Self::default() }
+    }
+
+    pub(crate) fn carryover(&self) -> Carryover {
+        let backs = self.backs.as_deref().and_then(|backs| Backs::parse(backs).ok());
+        Carryover {
+            colors: self.colors.clone(),
+            backs,
+            flip: self.flip_short.then_some(Flip::Short),
+        }
+    }
+
+    /// The `--set` values of a kit that was made in one build.
+    pub fn set_values(&self) -> Vec<(String, String)> {
+        self.components.first().into_iter().flat_map(|component| component.set.clone()).collect()
+    }
+
+    pub fn component(&self, id: &str) -> Option<&ComponentRecord> {
+        self.components.iter().find(|component| component.id == id)
+    }
+
+    pub fn pieces(&self) -> impl Iterator<Item = &PieceRecord> {
+        self.components.iter().flat_map(|component| &component.pieces)
+    }
+
+    pub(crate) fn pieces_mut(&mut self) -> impl Iterator<Item = &mut PieceRecord> {
+        self.components.iter_mut().flat_map(|component| &mut component.pieces)
+    }
+
+    /// Takes in the components of a partial build, and keeps the others.
+    pub(crate) fn updated(mut self, partial: Self) -> Self {
+        self.variant = partial.variant;
+        self.colors.extend(partial.colors);
+        if partial.backs.is_some() {
+            (self.backs, self.flip_short) = (partial.backs, partial.flip_short);
+        }
+        for component in partial.components {
+            match self.components.iter_mut().find(|known| known.id == component.id) {
+                Some(known) => *known = component,
+                None => self.components.push(component),
+            }
+        }
+        self
+    }
+}
+
+impl<P> ComponentRecord<P> {
+    fn new(component: &Component, pieces: Vec<P>) -> Self {
+        let (id, title) = (component.id.clone(), component.title.value.clone());
+        Self { id, title, kind: component.kind.name().into(), set: BTreeMap::new(), pieces }
+    }
+}
+
+impl PieceRecord {
+    fn of_data(piece: &Piece) -> Self {
+        let slots = piece
+            .fields
+            .slots()
+            .iter()
+            .filter(|slot| slot.formula().is_some() && !MAKING_KEYS.contains(&&*slot.name));
+        let fields = slots.filter_map(|slot| {
+            Some((slot.name.to_string(), store(&piece.fields.resolve(slot).ok()?)))
+        });
+        // An empty field and a missing one are the same.
+        let data = fields.filter(|(_, value)| value.as_str() != Some("")).collect();
+        Self { id: piece.identity.clone(), count: piece.count, data, ..Self::default() }
+    }
+
+    pub(crate) fn of(
+        game: &Game,
+        Drawing { component, piece, ingredients, back, .. }: &Drawing,
+    ) -> Self {
+        let mut record = Self::of_data(piece);
+        record.back =
+            back.as_ref().map(|back| Box::new(Self { id: None, count: 0, ..Self::of(game, back) }));
+        for (read, value) in &ingredients.reads.direct {
+            match read {
+                Read::Field(_) if value.as_str() == Some("") => {}
+                Read::Field(name) => {
+                    record.data.remove(&**name);
+                    record.shows.insert(name.to_string(), store(value));
+                }
+                Read::Shared(path) => drop(record.uses.insert(path.clone(), store(value))),
+            }
+        }
+        let ours = MAKING_KEYS.iter().filter_map(|key| piece.fields.slot(key)?.trace());
+        let behind = ours.flat_map(|trace| trace.shared()).chain(&ingredients.reads.behind);
+        record.behind = behind
+            .filter(|(path, _)| !record.uses.contains_key(*path))
+            .map(|(path, value)| (path.clone(), store(value)))
+            .collect();
+
+        let mut form = |key: &str, value: String| record.form.insert(key.into(), value.into());
+        form("size", piece.trim.value.name());
+        form("stock", component.stock.name().into());
+        (piece.outline != Outline::Square).then(|| form("shape", piece.outline.name().into()));
+        (component.kind == Kind::Standee).then(|| form("base", component.base.to_string()));
+        (component.kind == Kind::Sheet && !component.flows).then(|| form("pages", "one".into()));
+        game.settings.font.as_ref().map(|font| form("font", font.value.join(", ")));
+        for asset in &ingredients.assets {
+            match asset {
+                Asset::BuiltinTemplate(name) => form("template", name.clone()),
+                Asset::File { path, digest } => {
+                    record.files.insert(path.clone(), digest.as_str().into())
+                }
+                Asset::InstalledFont(name) => record.files.insert(name.clone(), "installed".into()),
+                // A keyword without any style prints as if it were none.
+                Asset::Declared(_, _, value) if value.is_empty() => None,
+                Asset::Declared(kind, name, value) => {
+                    record.files.insert(format!("<{}={name}>", kind.name()), value.as_str().into())
+                }
+            };
+        }
+        record
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Stored> {
+        self.shows.get(name).or_else(|| self.data.get(name))
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = (&String, &Stored)> {
+        self.shows.iter().chain(&self.data)
+    }
+
+    /// Equal for two pieces exactly when they print alike.
+    pub fn look(&self) -> String {
+        let parts = [&self.form, &self.shows, &self.uses, &self.files];
+        let front = parts
+            .map(|values| values.iter().map(|(key, value)| (key, show(value))).collect::<Vec<_>>());
+        canonical(&front) + &self.back.as_ref().map(|back| back.look()).unwrap_or_default()
+    }
+}

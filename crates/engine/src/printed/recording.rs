@@ -1,0 +1,76 @@
+//! Moves the baseline to what went to the printer.
+
+use super::lock::{LOCK_FILE, Lock};
+use super::{Baseline, Diff, KitRecord, LastBuild};
+use crate::base::{Diagnostic, Diagnostics, counted};
+use crate::files::Output;
+use crate::game::{Backs, Options};
+use crate::job::Job;
+
+pub struct Recorded {
+    pub lock: Output,
+    pub build: LastBuild,
+    pub had_record: bool,
+}
+
+/// Records `build`, or else the files as they stand. `insists` lets it replace a newer record.
+pub fn record_as_printed(
+    job: &Job,
+    build: Option<LastBuild>,
+    insists: bool,
+    diagnostics: &mut Diagnostics,
+) -> Result<Recorded, Diagnostics> {
+    let on_table = Baseline::on_table(job)?;
+    let build = match (build, on_table.as_ref()) {
+        (Some(build), on_table)
+            if !insists && build.is_older_than(on_table) && build.is_pending(on_table) =>
+        {
+            let message = format!(
+                "{LOCK_FILE} has changed since the last build, which would replace a newer record"
+            );
+            let remedy = "build what you printed again; or, to record that build all the same, name its folder with --out";
+            return Err(Diagnostic::error(message, remedy).into());
+        }
+        (Some(build), _) => {
+            diagnostics.push(edits_since(&build, job));
+            build
+        }
+        (None, on_table) => {
+            let kit =
+                KitRecord::draw(job, &Baseline::carryover_of(on_table), diagnostics, |_, _, _| {})?;
+            LastBuild::new(&job.options, kit, None)
+        }
+    };
+    let (mut lock, had_record) = (Lock::read(&job.project)?, on_table.is_some());
+    let built = build.table.as_ref().unwrap_or(&build.kit).clone();
+    lock.put(match on_table.filter(|_| !build.only.is_empty()) {
+        Some(Baseline { kit, .. }) => kit.updated(built),
+        None => built,
+    });
+    Ok(Recorded { lock: Output::new(LOCK_FILE, lock.to_text()?), build, had_record })
+}
+
+/// Draws the files as that build did, and warns if they no longer give the same.
+fn edits_since(LastBuild { kit, only, .. }: &LastBuild, job: &Job) -> Diagnostics {
+    let carryover = kit.carryover();
+    let backs = carryover.backs.or(Some(Backs::None));
+    let job = job.with(Options {
+        set: kit.set_values(),
+        only: only.clone(),
+        backs,
+        ..job.options.clone()
+    });
+    let effect = match KitRecord::draw(&job, &carryover, &mut Diagnostics::default(), |_, _, _| {})
+    {
+        Err(_) => "and now have errors".into(),
+        Ok(now) => match Diff::between(kit, &now).changes.len() {
+            0 => return Diagnostics::default(),
+            changes => format!("with {} to the pieces", counted(changes, "change")),
+        },
+    };
+    let message = format!(
+        "the files were edited since the last build, {effect}; what is recorded is the build"
+    );
+    let remedy = "`cropmark diff` lists the edits; if you did print them, run `cropmark build` and `cropmark printed`";
+    Diagnostic::warning(message, remedy).into()
+}

@@ -1,0 +1,97 @@
+//! Artwork as it was loaded: vectors, a picture, or an SVG that only pixels can show.
+
+use std::sync::{Arc, OnceLock};
+
+use image::{DynamicImage, RgbaImage};
+use resvg::tiny_skia::Pixmap;
+use usvg::Tree;
+
+use super::{Asset, Frame, Id, Item, Transform};
+use crate::base::{Color, Memo};
+
+/// A drawing that spans (0, 0) to (`width`, `height`) in its own units.
+pub struct Art {
+    pub id: Id,
+    pub width: f32,
+    pub height: f32,
+    pub content: ArtContent,
+    /// The project's files that it was made from.
+    pub assets: Vec<Asset>,
+    /// Whether it is tinted in the colour of the text around it.
+    pub follows_text: bool,
+    pub(super) tints: Memo<Color, Arc<Art>>,
+    pub(super) darkest: OnceLock<f32>,
+}
+
+pub enum ArtContent {
+    Vector(Frame),
+    Picture(Picture),
+    /// An SVG with filters, masks or patterns, which is rasterised at the size that it prints.
+    Effects(Box<Tree>),
+}
+
+impl Art {
+    pub fn new(width: f32, height: f32, content: ArtContent) -> Self {
+        let (id, assets, tints, darkest) = Default::default();
+        Self { id, width, height, content, assets, follows_text: false, tints, darkest }
+    }
+
+    pub fn made_from(self, assets: Vec<Asset>) -> Self {
+        Self { assets, ..self }
+    }
+
+    /// The same drawing under another name, which may depend on more than its files.
+    pub fn alias(self: &Arc<Self>, more: Option<Asset>, follows_text: bool) -> Self {
+        let frame = Frame { items: vec![Item::Art(self.clone(), Transform::identity())] };
+        let assets = self.assets.iter().cloned().chain(more).collect();
+        Self {
+            assets,
+            follows_text,
+            ..Self::new(self.width, self.height, ArtContent::Vector(frame))
+        }
+    }
+
+    /// Whether its units are pixels: it is a picture, perhaps turned upright or named as an icon.
+    pub fn is_pixels(&self) -> bool {
+        match &self.content {
+            ArtContent::Picture(_) => true,
+            ArtContent::Vector(frame) => {
+                matches!(&frame.items[..], [Item::Art(art, _)] if art.is_pixels())
+            }
+            ArtContent::Effects(_) => false,
+        }
+    }
+}
+
+pub enum Picture {
+    /// Goes into a PDF as it is, without loss.
+    Jpeg {
+        data: Vec<u8>,
+        is_gray: bool,
+    },
+    Pixels(DynamicImage),
+}
+
+impl Picture {
+    /// It was decoded when it was loaded, so this cannot fail.
+    pub fn pixels(&self) -> RgbaImage {
+        match self {
+            Self::Pixels(pixels) => pixels.to_rgba8(),
+            Self::Jpeg { data, .. } => {
+                image::load_from_memory(data).unwrap_or_default().into_rgba8()
+            }
+        }
+    }
+}
+
+pub fn rasterise(tree: &Tree, [width, height]: [u32; 2]) -> Option<RgbaImage> {
+    let (mut pixmap, size) = (Pixmap::new(width, height)?, tree.size());
+    let onto_pixels =
+        Transform::from_scale(width as f32 / size.width(), height as f32 / size.height());
+    resvg::render(tree, onto_pixels, &mut pixmap.as_mut());
+    to_image(pixmap)
+}
+
+pub fn to_image(pixmap: Pixmap) -> Option<RgbaImage> {
+    RgbaImage::from_raw(pixmap.width(), pixmap.height(), pixmap.take_demultiplied())
+}

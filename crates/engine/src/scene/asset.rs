@@ -1,0 +1,52 @@
+//! What a drawing is made from besides its fields, and how its shared parts are told apart.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use serde::Serialize;
+
+use crate::base::{ProjectPath, named};
+use crate::files::digest;
+
+/// In a form that is the same on every machine and in every release.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub enum Asset {
+    File {
+        path: String,
+        digest: String,
+    },
+    /// By name only, so that an upgrade is no change.
+    BuiltinTemplate(String),
+    /// By name only, since each machine has its own version of it.
+    InstalledFont(String),
+    /// The section of the game that it comes from, its name there, and its value.
+    Declared(Declaration, String, String),
+}
+
+named! {
+    "declaration": enum Declaration {
+        Icon = "icon",
+        Keyword = "keyword",
+        Setting = "setting",
+    }
+}
+
+impl Asset {
+    pub fn file(path: &ProjectPath, contents: impl AsRef<[u8]>) -> Self {
+        Self::File { path: path.to_string(), digest: digest(contents) }
+    }
+
+    pub fn setting(name: impl Into<String>, value: impl Into<String>) -> Self {
+        Self::Declared(Declaration::Setting, name.into(), value.into())
+    }
+}
+
+/// Tells one loaded font or piece of art from all others. It never reaches an output.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Id(usize);
+
+impl Default for Id {
+    fn default() -> Self {
+        static NEXT: AtomicUsize = AtomicUsize::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}

@@ -1,0 +1,169 @@
+//! Finished drawing: paths, positioned glyphs and art, in mm with y pointing down.
+//!
+//! Exporters only walk a frame; they make no layout decision.
+
+use std::sync::Arc;
+
+use super::{
+    Art, FillRule, GlyphRun, LineCap, LineJoin, Path, PathBuilder, Point, Rect, Transform,
+};
+use crate::base::Color;
+
+/// A straight line, from one point to another.
+pub type Segment = [(f32, f32); 2];
+
+#[derive(Clone, Default)]
+pub struct Frame {
+    pub items: Vec<Item>,
+}
+
+#[derive(Clone)]
+pub enum Item {
+    Fill(Path, FillRule, Paint),
+    Stroke(Path, Stroke),
+    Text(GlyphRun),
+    /// The transform takes the art's own units to the frame's.
+    Art(Arc<Art>, Transform),
+    Group(Group),
+}
+
+#[derive(Clone)]
+pub enum Paint {
+    Solid(Color),
+    Gradient(Box<Gradient>),
+}
+
+#[derive(Clone)]
+pub struct Gradient {
+    pub kind: GradientKind,
+    pub transform: Transform,
+    /// At least two, in order, from offset 0 to offset 1.
+    pub stops: Vec<(f32, Color)>,
+}
+
+#[derive(Clone, Copy)]
+pub enum GradientKind {
+    Linear { from: Point, to: Point },
+    Radial { focus: Point, focus_radius: f32, center: Point, radius: f32 },
+}
+
+#[derive(Clone)]
+pub struct Stroke {
+    pub color: Color,
+    pub width: f32,
+    pub cap: LineCap,
+    pub join: LineJoin,
+    pub miter_limit: f32,
+    /// Lengths of dash and gap by turns; empty for a solid line.
+    pub dashes: Vec<f32>,
+    pub dash_offset: f32,
+}
+
+#[derive(Clone)]
+pub struct Group {
+    pub transform: Transform,
+    /// In the group's own units.
+    pub clip: Option<(Path, FillRule)>,
+    /// Below 1 only for a group without text.
+    pub opacity: f32,
+    pub frame: Arc<Frame>,
+}
+
+impl Stroke {
+    pub fn solid(color: Color, width: f32) -> Self {
+        let (cap, join) = (LineCap::Butt, LineJoin::Miter);
+        Self { color, width, cap, join, miter_limit: 4.0, dashes: Vec::new(), dash_offset: 0.0 }
+    }
+}
+
+impl Group {
+    pub fn new(transform: Transform, frame: impl Into<Arc<Frame>>) -> Self {
+        Self { transform, clip: None, opacity: 1.0, frame: frame.into() }
+    }
+}
+
+impl Frame {
+    pub const GUIDE_COLOR: Color = Color::hex(0x33373d);
+
+    /// The white line beneath keeps the dashes visible on a dark fill.
+    pub fn folds(&mut self, folds: &[Segment]) {
+        self.lines(folds.iter().copied(), Stroke::solid(Color::WHITE, 0.3));
+        self.lines(
+            folds.iter().copied(),
+            Stroke { dashes: vec![1.5, 1.0], ..Stroke::solid(Self::GUIDE_COLOR, 0.3) },
+        );
+    }
+
+    pub fn push(&mut self, item: Item) {
+        self.items.push(item);
+    }
+
+    pub fn fill(&mut self, path: Path, color: Color) {
+        self.push(Item::Fill(path, FillRule::Winding, Paint::Solid(color)));
+    }
+
+    pub fn lines(&mut self, lines: impl IntoIterator<Item = Segment>, stroke: Stroke) {
+        let mut path = PathBuilder::new();
+        for [from, to] in lines {
+            path.move_to(from.0, from.1);
+            path.line_to(to.0, to.1);
+        }
+        self.items.extend(path.finish().map(|path| Item::Stroke(path, stroke)));
+    }
+}
+
+impl Item {
+    /// An inner ring of `clip` is a hole.
+    pub fn clipped(frame: Frame, clip: Option<Path>) -> Self {
+        let clip = clip.map(|path| (path, FillRule::EvenOdd));
+        Self::Group(Group { clip, ..Group::new(Transform::identity(), frame) })
+    }
+
+    /// For an item without text.
+    pub fn faded(self, opacity: f32) -> Self {
+        if opacity >= 1.0 {
+            return self;
+        }
+        Self::Group(Group {
+            opacity,
+            ..Group::new(Transform::identity(), Frame { items: vec![self] })
+        })
+    }
+
+    pub fn is_same_fill(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Fill(a, a_rule, Paint::Solid(a_color)), Self::Fill(b, b_rule, Paint::Solid(b_color))) if (a_color, a_rule, a) == (b_color, b_rule, b))
+    }
+
+    pub fn has_text(&self) -> bool {
+        match self {
+            Self::Text(_) => true,
+            Self::Group(group) => group.frame.items.iter().any(Self::has_text),
+            _ => false,
+        }
+    }
+
+    /// A box around everything that the item paints.
+    pub fn bounds(&self) -> Option<Rect> {
+        match self {
+            Self::Fill(path, ..) => Some(path.bounds()),
+            Self::Stroke(path, stroke) => {
+                let reach = stroke.width * stroke.miter_limit / 2.0;
+                path.bounds().outset(reach, reach)
+            }
+            Self::Text(GlyphRun { glyphs, origin, size, .. }) => Rect::from_ltrb(
+                origin.x + glyphs.extent.start * size,
+                origin.y - 0.88 * size,
+                origin.x + glyphs.extent.end * size,
+                origin.y + 0.2 * size,
+            ),
+            Self::Art(art, transform) => {
+                Rect::from_xywh(0.0, 0.0, art.width, art.height)?.transform(*transform)
+            }
+            Self::Group(group) => bounds_of(&group.frame.items)?.transform(group.transform),
+        }
+    }
+}
+
+pub fn bounds_of<'i>(items: impl IntoIterator<Item = &'i Item>) -> Option<Rect> {
+    items.into_iter().filter_map(Item::bounds).reduce(|all, one| all.join(&one).unwrap_or(all))
+}

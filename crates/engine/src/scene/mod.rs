@@ -1,0 +1,19 @@
+//! What has been drawn, as plain data. The stages after `layout` know a piece only in this form.
+
+mod art;
+mod asset;
+mod drawing;
+mod frame;
+mod glyph;
+mod region;
+mod tint;
+
+pub use art::{Art, ArtContent, Picture, rasterise, to_image};
+pub use asset::{Asset, Declaration, Id};
+pub use drawing::{Drawing, Label, Labeler};
+pub use frame::{Frame, Gradient, GradientKind, Group, Item, Paint, Segment, Stroke, bounds_of};
+pub use glyph::{Font, Glyph, GlyphRun, Glyphs, is_invisible};
+pub use region::{KAPPA, Region};
+pub use resvg::tiny_skia::{
+    FillRule, LineCap, LineJoin, Path, PathBuilder, PathSegment, Point, Rect, Transform,
+};

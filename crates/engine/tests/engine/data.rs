@@ -1,0 +1,148 @@
+//! Variables, expressions, defaults, and files as people save them.
+
+use crate::support::{Project, assert_has};
+
+const GAME: &str = r#"
+[vars]
+total = "{{ kit.loot.total }}"
+players = 3
+damage = 2
+
+[[deck]]
+id = "loot"
+count = "{{ players }}"
+data_only = ["value"]
+defaults = { type = "gem", text = "Worth {{ value }} of {{ component.sum('value') }}." }
+
+[[deck.card]]
+name = "Ruby"
+value = "{{ damage * 3 / 2 }}"
+
+[[deck.card]]
+name = "Coin"
+type = "metal"
+count = "{{ players * 2 }}"
+value = 1
+
+[[board]]
+id = "mat"
+text = "{{ total }} cards, {{ kit.loot.where('type', 'gem').total }} gems, ruby {{ kit.loot.piece.Ruby.value }}"
+block = [{ track = "{{ total }}" }, { slots = "{{ players }}", label = "Seat" }]
+"#;
+
+#[test]
+fn a_number_is_written_once() {
+    let kit = Project::new(GAME).build();
+    assert_eq!(kit.count("loot"), 9);
+    assert_eq!(kit.get("Ruby").text(), "RubygemWorth3of15.");
+    assert_eq!(kit.get("mat").text(), "9cards,3gems,ruby3123456789Seat1Seat2Seat3");
+
+    let kit = Project::new(GAME).build_with(&["--set", "players=2", "--set", "damage=1"]);
+    assert_eq!(kit.count("loot"), 6);
+    assert_eq!(kit.get("Coin").text(), "CoinmetalWorth1of7.");
+    assert_eq!(kit.get("mat").text(), "6cards,2gems,ruby1.5123456Seat1Seat2");
+}
+
+#[test]
+fn zero_is_a_value_and_a_count() {
+    let kit = Project::card("name = \"A\"\ncost = 0\ntext = \"{{ 0.1 + 0.2 }}\"\nnotes = \"secret\"\n[[deck.card]]\nname = \"B\"\ncount = 0").build();
+    assert_eq!(kit.placed().len(), 1);
+    assert_eq!(kit.first().text(), "0A0.3");
+}
+
+#[test]
+fn a_variable_never_stands_in_for_a_missing_field() {
+    let project = Project::card(
+        "name = \"A\"\n[[deck.card]]\nname = \"B\"\ncost = \"{{ cost + 1 }}\"\n[vars]\ncost = 4",
+    );
+    let kit = project.build();
+    assert_eq!((kit.get("A").text(), kit.get("B").text()), ("A".into(), "5B".into()));
+}
+
+#[test]
+fn cards_may_share_a_name_or_have_none() {
+    let kit =
+        Project::card("name = \"A\"\n[[deck.card]]\nname = \"A\"\n[[deck.card]]\nicon = \"🐱\"")
+            .build();
+    let ids: Vec<&str> = kit.placed().iter().map(|placed| &*placed.piece.id).collect();
+    assert_eq!(ids, ["A", "A", "d-3"]);
+}
+
+#[test]
+fn each_type_has_its_own_colour_whatever_the_order() {
+    let colors = |types: &[&str]| {
+        let cards: String = types
+            .iter()
+            .map(|kind| {
+                format!("[[deck.card]]\nname = \"{kind}\"\ntype = \"{kind}\"\ntext = \"x\"\n")
+            })
+            .collect();
+        let kit =
+            Project::new(&format!("[colors]\nf = \"#ffe000\"\n[[deck]]\nid = \"d\"\n{cards}"))
+                .build();
+        assert_eq!(
+            (kit.get("a").glyph("a").color, kit.get("f").glyph("f").color),
+            ([255; 3], [0x1d, 0x21, 0x29])
+        );
+        ["a", "k", "u", "attack", "f"].map(|kind| kit.get(kind).colors([(6.0, 8.0)])[0])
+    };
+    let forwards = colors(&["a", "k", "u", "attack", "f"]);
+    assert_eq!(forwards, colors(&["f", "attack", "u", "k", "a"]));
+    assert_eq!(std::collections::HashSet::from(forwards).len(), 5);
+    assert_eq!(forwards[3..], [[0xc0, 0x39, 0x2b], [0xff, 0xe0, 0]]);
+}
+
+#[test]
+fn a_file_saved_by_windows_gives_the_same_pdf() {
+    let game = "[[deck]]\nid = \"d\"\n[[deck.card]]\nname = \"Café 牌\"\ntext = \"\"\"\none\ntwo\n\"\"\"\n";
+    let pdf =
+        |bytes: Vec<u8>| Project::empty().with("cards.toml", bytes).build().files.remove(0).bytes;
+    let clean = pdf(game.into());
+    let windows = format!("\u{feff}{}", game.replace('\n', "\r\n"));
+    assert!(pdf(windows.clone().into()) == clean);
+    assert!(pdf(windows.encode_utf16().flat_map(u16::to_le_bytes).collect()) == clean);
+}
+
+#[test]
+fn what_a_comparison_ranks_is_read_from_its_syntax() {
+    for (condition, cost, holds) in [
+        ("cost < 3", "\"+1\"", true),
+        ("(cost) < 3", "\"+1\"", true),
+        ("3 > cost + 1", "\"+1\"", true),
+        ("0 < cost < 3", "\"+1\"", true),
+        ("(cost) > 3", "\"X\"", false),
+        ("cost > 'W'", "\"X\"", true),
+        ("cost != 'a cost < 3'", "\"X\"", true),
+    ] {
+        let template = format!(
+            "box.a.text = \"{{{{ cost }}}}\"\nbox.b = {{ if = \"{condition}\", text = \"yes\" }}"
+        );
+        assert_eq!(
+            Project::templated(&template, &format!("cost = {cost}"))
+                .build()
+                .first()
+                .text()
+                .ends_with("yes"),
+            holds,
+            "{condition}"
+        );
+    }
+    Project::card("text = \"{{ 'default' if nmae }}\"").fails_with(&["undefined variable `nmae`"]);
+}
+
+#[test]
+fn a_language_tag_chooses_the_footer_by_its_script() {
+    for (tag, note) in [
+        ("zh_CN", "打印"),
+        ("ZH-tw", "列印"),
+        ("zh-MO", "列印"),
+        ("zh-Hans-HK", "打印"),
+        ("de-u-co-phonebk", "drucken"),
+    ] {
+        let kit = Project::card(&format!("[game]\nlanguage = \"{tag}\"")).build();
+        assert_has(
+            &kit.first().page.printed.glyphs.iter().map(|glyph| &*glyph.text).collect::<String>(),
+            &[note],
+        );
+    }
+}

@@ -1,0 +1,22 @@
+//! Runs the engine on projects in memory, and reads its PDFs back with other people's readers.
+
+mod api;
+mod art;
+mod backs;
+mod data;
+mod docs;
+mod errors;
+mod faces;
+mod gallery;
+mod games;
+mod limits;
+mod markdown;
+mod moving;
+mod printers;
+mod reprint;
+mod shapes;
+mod sheets;
+mod spreadsheets;
+mod support;
+mod templates;
+mod text;

@@ -1,0 +1,54 @@
+//! `printed`: finds the last build, and writes the lock that records it.
+
+use std::fs;
+use std::path::Path;
+
+use cropmark_engine::unstable::{Job, LAST_BUILD_FILE, LOCK_FILE, record_as_printed};
+use cropmark_engine::{Diagnostic, Diagnostics, World};
+
+use crate::args::PrintedArgs;
+use crate::report;
+use crate::system::{OutFolder, Session, Staging};
+
+pub fn printed(args: &PrintedArgs, diagnostics: &mut Diagnostics) -> Result<String, Diagnostics> {
+    let session = Session::new(&args.target, Vec::new())?;
+    let (job, folder) = (session.job(), OutFolder::of_last_build(&session, args.out.as_deref()));
+    let (build, place) = (folder.last_build()?, folder.path.display());
+    let what = match &build {
+        Some(build) if build.by_watch => format!("what `watch` built last, in {place}"),
+        Some(_) => format!("the last build, in {place}"),
+        None if args.out.is_none() => "the files as they stand, since no build was found".into(),
+        None => {
+            let remedy = "name the folder that you gave to `build --out`";
+            return Err(Diagnostic::error(
+                format!("`{place}` holds no build of this game"),
+                remedy,
+            )
+            .into());
+        }
+    };
+    let recorded = record_as_printed(&job, build, args.out.is_some(), diagnostics)?;
+    warn_of_later_builds(&job, &folder.path, diagnostics);
+    let mut staging = Staging::new(&Path::new(".").join(&session.disk.folder));
+    staging.replaces(LOCK_FILE);
+    staging.add(&recorded.lock)?;
+    staging.sync()?;
+    staging.commit()?;
+    Ok(report::recorded(&recorded, &what, &session.disk.name(LOCK_FILE)))
+}
+
+/// Each variant has its own record, so a forgotten `--variant` would record the wrong one.
+fn warn_of_later_builds(job: &Job, folder: &Path, diagnostics: &mut Diagnostics) {
+    let built_at = |folder: &Path| {
+        fs::metadata(folder.join(LAST_BUILD_FILE)).and_then(|file| file.modified()).ok()
+    };
+    for (variant, own) in job.variants() {
+        if job.kit_name().1.is_none() && built_at(&folder.join(own)) > built_at(folder) {
+            let message =
+                format!("the variant `{variant}` was built more recently, and is not recorded");
+            let remedy =
+                format!("if that is what you printed, run `cropmark printed --variant {variant}`");
+            diagnostics.push(Diagnostic::warning(message, remedy));
+        }
+    }
+}

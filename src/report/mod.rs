@@ -1,0 +1,20 @@
+//! The engine's results, as lines for a terminal or as JSON.
+
+mod changes;
+mod stats;
+mod summary;
+
+pub use changes::{changes, recorded, reprinted};
+pub use stats::stats;
+pub use summary::{built, checked};
+
+use cropmark_engine::unstable::printable;
+use cropmark_engine::{Diagnostic, Diagnostics};
+
+pub fn json(value: &impl serde::Serialize) -> Result<String, Diagnostics> {
+    Ok(serde_json::to_string_pretty(value).map_err(Diagnostic::fault)? + "\n")
+}
+
+pub fn lines(lines: Vec<String>) -> String {
+    lines.iter().map(|line| printable(line.trim_end()) + "\n").collect()
+}

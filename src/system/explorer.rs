@@ -1,0 +1,44 @@
+//! A start from Windows Explorer: by double-click, or by dropping a game on the program.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use cropmark_engine::unstable::GAME_FILE;
+
+const NO_GAME: &str =
+    "There is no cards.toml in this folder. Drop a game's folder on cropmark to build it, or type
+`cropmark new NAME` in a terminal to start one. `cropmark --help` lists the other commands.";
+
+/// Builds that game and shows it, then keeps the window open. `None` for a start from a shell.
+pub fn take_over(args: &[OsString], run: fn(&[OsString]) -> ExitCode) -> Option<ExitCode> {
+    let (program, game) = match args {
+        [program] => (program, Path::new(GAME_FILE)),
+        // Explorer passes whole paths, which no command's name is.
+        [program, dropped] if Path::new(dropped).is_absolute() => (program, Path::new(dropped)),
+        _ => return None,
+    };
+    has_own_window().then(|| {
+        let status = if game.exists() {
+            run(&[program.clone(), "build".into(), "--open".into(), game.into()])
+        } else {
+            let _ = writeln!(io::stdout(), "{NO_GAME}");
+            ExitCode::from(2)
+        };
+        let _ = writeln!(io::stdout(), "\nPress Enter to close this window.");
+        let _ = io::stdin().read_line(&mut String::new());
+        status
+    })
+}
+
+/// A console that no shell shares closes as soon as the program ends.
+fn has_own_window() -> bool {
+    // SAFETY: the list has room for as many ids as the call is told.
+    #[cfg(windows)]
+    return unsafe {
+        windows_sys::Win32::System::Console::GetConsoleProcessList([0; 2].as_mut_ptr(), 2)
+    } == 1;
+    #[cfg(not(windows))]
+    false
+}

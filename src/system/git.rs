@@ -1,0 +1,138 @@
+//! The world of a game as it was at a git revision.
+
+use std::path::Path;
+use std::process::Command;
+
+use cropmark_engine::unstable::digest;
+use cropmark_engine::{Diagnostic, FontFile, World};
+
+use super::disk::Disk;
+use super::fence::{read_ordinary, slashed, unlinked};
+
+pub struct Revision<'d> {
+    /// As the user wrote it.
+    name: &'d str,
+    commit: String,
+    disk: &'d Disk,
+}
+
+impl<'d> Revision<'d> {
+    pub fn find(disk: &'d Disk, name: &'d str) -> Result<Self, Diagnostic> {
+        let commit = git_line(
+            disk,
+            &["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")],
+        );
+        let commit = commit.map_err(|problem| {
+            let remedy = "give a commit, tag or branch of the git repository that the game is in";
+            Diagnostic::error(format!("cannot find the revision `{name}`: {problem}"), remedy)
+        })?;
+        Ok(Self { name, commit, disk })
+    }
+
+    /// Runs `command` on a file or folder. Git stores a link as its text, so links are followed first.
+    fn ask(&self, command: &[&str], path: &str) -> Option<Vec<u8>> {
+        let paths = unlinked(&self.disk.folder, Path::new(path))
+            .map(|real| slashed(&real))
+            .into_iter()
+            .chain([path.into()]);
+        paths
+            .map(|path| format!("{}:./{path}", self.commit))
+            .find_map(|object| git(self.disk, &[command, &[&object]].concat()).ok())
+    }
+
+    /// Git may know nothing of what lies outside the game's folder.
+    fn is_outside(&self, path: &str) -> Result<bool, Diagnostic> {
+        self.disk.readable(path).map(|_| unlinked(&self.disk.folder, Path::new(path)).is_none())
+    }
+
+    /// The file that a Git LFS pointer stands for. LFS itself would fetch it, so its store is read here.
+    fn large_file(&self, path: &str, hash: &str, limit: u64) -> Result<Vec<u8>, Diagnostic> {
+        let store = git_line(self.disk, &["rev-parse", "--git-common-dir"]).unwrap_or_default();
+        let name = git_line(self.disk, &["config", "lfs.storage"]).unwrap_or("lfs".into());
+        let stored = self
+            .disk
+            .folder
+            .join(store)
+            .join(name)
+            .join("objects")
+            .join(&hash[..2])
+            .join(&hash[2..4])
+            .join(hash);
+        let places = [stored, self.disk.readable(path)?]
+            .into_iter()
+            .flat_map(|file| read_ordinary(&file, limit));
+        { places }
+            .find(|bytes| bytes.len() as u64 > limit || hash.starts_with(&digest(bytes)))
+            .ok_or_else(|| {
+                let message =
+                    format!("`{}` is in Git LFS, and not on this machine", self.name(path));
+                Diagnostic::error(message, format!("run `git lfs fetch origin {}`", self.commit))
+            })
+    }
+}
+
+impl World for Revision<'_> {
+    fn read(&self, path: &str, limit: u64) -> Result<Option<Vec<u8>>, Diagnostic> {
+        match (self.is_outside(path)?, self.ask(&["cat-file", "blob"], path)) {
+            (_, Some(bytes)) => match lfs_hash(&bytes) {
+                Some(hash) => self.large_file(path, hash, limit).map(Some),
+                None => Ok(Some(bytes)),
+            },
+            (true, None) => self.disk.read(path, limit),
+            (false, None) => {
+                let message = format!("the revision `{}` has no file `{path}`", self.name);
+                Err(Diagnostic::error(message, "choose a revision that has it"))
+            }
+        }
+    }
+
+    fn list(&self, folder: &str) -> Result<Vec<String>, Diagnostic> {
+        if self.is_outside(folder)? {
+            return self.disk.list(folder);
+        }
+        let entries = self.ask(&["ls-tree", "-z", "--full-tree"], folder).unwrap_or_default();
+        let name = |entry: &str| {
+            entry.split_once('\t').map(|(kind, name)| {
+                format!("{name}{}", if kind.contains("tree") { "/" } else { "" })
+            })
+        };
+        Ok(String::from_utf8_lossy(&entries).split('\0').filter_map(name).collect())
+    }
+
+    fn fonts(&self) -> Vec<FontFile> {
+        self.disk.fonts()
+    }
+
+    fn installed_fonts(&self, family: &str) -> Vec<FontFile> {
+        self.disk.installed_fonts(family)
+    }
+
+    fn name(&self, path: &str) -> String {
+        format!("{}:{}", self.name, self.disk.name(path))
+    }
+}
+
+fn lfs_hash(file: &[u8]) -> Option<&str> {
+    let pointer =
+        str::from_utf8(file.strip_prefix(b"version https://git-lfs.github.com/spec/")?).ok()?;
+    let hash = pointer.lines().find_map(|line| line.strip_prefix("oid sha256:"))?;
+    Some(hash)
+        .filter(|hash| hash.len() == 64 && hash.bytes().all(|digit| digit.is_ascii_hexdigit()))
+}
+
+fn git_line(disk: &Disk, args: &[&str]) -> Result<String, String> {
+    git(disk, args).map(|line| String::from_utf8_lossy(&line).trim().into())
+}
+
+fn git(disk: &Disk, args: &[&str]) -> Result<Vec<u8>, String> {
+    // A partial clone would fetch what it lacks, from wherever its configuration says.
+    let offline = [("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", "none")];
+    let folder = Path::new(".").join(&disk.folder);
+    let output = Command::new("git").envs(offline).arg("-C").arg(folder).args(args).output();
+    let output = output.map_err(|error| format!("git did not run ({error})"))?;
+    if output.status.success() {
+        return Ok(output.stdout);
+    }
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    Err(complaint.lines().next().unwrap_or_default().trim_start_matches("fatal: ").into())
+}

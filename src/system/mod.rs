@@ -1,0 +1,18 @@
+//! All that touches the system: the disk, git, installed fonts, the terminal, and the cache.
+
+mod disk;
+pub mod explorer;
+mod fence;
+mod git;
+mod inputs;
+mod out_folder;
+mod progress;
+mod session;
+mod staging;
+
+pub use disk::Disk;
+pub use fence::{is_within, slashed};
+pub use inputs::Inputs;
+pub use out_folder::OutFolder;
+pub use session::Session;
+pub use staging::Staging;
