@@ -19,6 +19,7 @@ pub struct Printing {
     pub guides: Vec<Guide>,
     pub backs: Backs,
     /// Whether backs are laid out even when they are not printed, to find their errors.
+    #[serde(skip)]
     pub checks_backs: bool,
     pub flip: Flip,
     /// How far backs are moved right and down, to make up for the printer.

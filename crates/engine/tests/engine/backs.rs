@@ -8,7 +8,7 @@ use proptest::test_runner::RngSeed;
 use crate::support::geometry::{
     FRAME, assert_can_be_cut, assert_nothing_overlaps, folds, marks, segments,
 };
-use crate::support::{Kit, Placed, Project, assert_has, assert_near, kit_of};
+use crate::support::{Kit, Placed, Project, assert_near, kit_of};
 
 const RED: [u8; 3] = [255, 0, 0];
 const BLUE: [u8; 3] = [0, 0, 255];

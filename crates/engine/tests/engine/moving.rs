@@ -33,7 +33,7 @@ fn a_lock_from_the_first_release_matches_under_any_line_ends() {
         let project = with_line_ends(&files_of("tests/fixtures/format-1/windows"), end);
         assert_eq!(project.reasons(), "");
         project.edit("art/inner.svg", "red", "blue");
-        assert_eq!(project.changes(), ["changed Nested -1 +1"]);
+        assert_eq!(project.changes(), ["changed Nested -1 +1", "changed Rules -1 +1"]);
     }
 }
 

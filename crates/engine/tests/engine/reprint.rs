@@ -201,13 +201,14 @@ fn tally(kit: &Kit) -> BTreeMap<String, usize> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn the_reprint_is_exactly_what_the_table_lacks(
         decks in prop::array::uniform2(prop::collection::vec((prop::option::of(0..2u8), 0..3u8, 1..4u8), 1..7)),
     ) {
-        let project = Project::new(&deck(&decks[0]));
+        let template = "face.padding = 5\nbox.a.text = \"{{ name | default }}{{ text }}\"";
+        let project = Project::new(&deck(&decks[0])).with("templates/card.toml", template);
         let old = tally(&project.build());
 project.print(&[]);
         project.write("cards.toml", deck(&decks[1]));

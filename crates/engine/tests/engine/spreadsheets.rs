@@ -4,7 +4,7 @@ use std::io::{Cursor, Write};
 
 use rust_xlsxwriter::{Format, Formula, Workbook};
 
-use crate::support::{Project, assert_has};
+use crate::support::Project;
 
 const CLEAN: &str =
     "name,qty,cost,text\nSpark,3,+1,\"Hit, then\ndraw\"\nAgent,,007,<b>中</b>{{ 1 + 1 }}\n";
