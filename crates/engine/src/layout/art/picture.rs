@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use image::metadata::Orientation;
 use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageError, ImageFormat, ImageReader};
+use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::options::DecoderOptions;
 
 use crate::base::Diagnostic;
 use crate::scene::{Art, ArtContent, Frame, Item, Picture, Transform};
@@ -49,11 +51,10 @@ fn decode(bytes: Vec<u8>, turn_upright: bool) -> Result<Art, ImageError> {
 
 /// Decodes strictly, since the usual decoding fills the rest of a cut-off file with grey.
 fn jpeg_color(bytes: &[u8]) -> Result<ExtendedColorType, ImageError> {
-    use zune_jpeg::zune_core::options::DecoderOptions;
     let side = LONGEST_SIDE as usize;
     let options =
         DecoderOptions::default().set_strict_mode(true).set_max_width(side).set_max_height(side);
-    let mut decoder = zune_jpeg::JpegDecoder::new_with_options(Cursor::new(bytes), options);
+    let mut decoder = zune_jpeg::JpegDecoder::new_with_options(ZCursor::new(bytes), options);
     decoder.decode().map_err(std::io::Error::other)?;
     Ok(match decoder.info().map(|info| info.components) {
         Some(1) => ExtendedColorType::L8,
