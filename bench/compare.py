@@ -2,7 +2,7 @@
 
 Usage: compare.py [CARDS...]
 
-Needs a release binary, `typst` and GNU `time` on the PATH, and Noto Color Emoji installed.
+Needs `cargo build --profile dist`, `typst` and GNU `time` on the PATH, and Noto Color Emoji installed.
 """
 
 import csv
@@ -16,7 +16,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent
-CROPMARK = BENCH.parent / "target/release/cropmark"
+CROPMARK = BENCH.parent / "target/dist/cropmark"
 RUNS = 9
 COPIES = 100
 

@@ -1,6 +1,6 @@
 """Time each refusal in tests/fixtures/limits, and print the slowest and the hungriest.
 
-Needs a release binary and GNU `time`. Run it from the repository's root.
+Needs `cargo build --profile dist` and GNU `time`. Run it from the repository's root.
 """
 
 import subprocess
@@ -9,7 +9,7 @@ from pathlib import Path
 
 def refusal(game: Path) -> tuple[float, float]:
     """Give its seconds and megabytes."""
-    command = ["time", "--format=%e %M %x", "target/release/cropmark", "check", str(game)]
+    command = ["time", "--format=%e %M %x", "target/dist/cropmark", "check", str(game)]
     done = subprocess.run(command, capture_output=True, check=False, text=True)
     seconds, kib, status = done.stderr.split()[-3:]
     if status != "1":

@@ -1,6 +1,6 @@
 """Measure the figures in docs/performance.md: build time, memory, and save-to-page time.
 
-Needs a release binary, Chromium and chromedriver, on Linux. Run it from the repository's root.
+Needs `cargo build --profile dist`, Chromium and chromedriver, on Linux. Run it from the repository's root.
 """
 
 import json
@@ -17,7 +17,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-BINARY = "target/release/cropmark"
+BINARY = "target/dist/cropmark"
 RUNS = 15
 # Each game's folder, and a variable that several of its pieces show.
 GAMES = {".": "carry_limit", "games/voyage": "hull"}

@@ -12,7 +12,7 @@ use super::raster;
 use crate::base::Size;
 use crate::scene::{
     Art, ArtContent, FillRule, Frame, Glyphs, Id, Item, LineJoin, Paint, Path, PathBuilder,
-    Picture, Rect, Stroke, Transform, bounds_of, to_image,
+    Picture, Rect, Stroke, Transform, bounds_of, is_rectangle, to_image,
 };
 
 pub fn paint(frame: &Frame, size: Size, [width, height]: [u32; 2]) -> Option<RgbaImage> {
@@ -64,7 +64,7 @@ impl Painter {
                     let area =
                         path.bounds().transform(onto).and_then(|area| area.outset(0.01, 0.01));
                     onto.has_skew()
-                        || *path != PathBuilder::from_rect(path.bounds())
+                        || !is_rectangle(path)
                         || area.zip(self.whole()).is_none_or(|(area, whole)| !covers(area, whole))
                 };
                 let clip = group

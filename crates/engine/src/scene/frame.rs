@@ -167,3 +167,7 @@ impl Item {
 pub fn bounds_of<'i>(items: impl IntoIterator<Item = &'i Item>) -> Option<Rect> {
     items.into_iter().filter_map(Item::bounds).reduce(|all, one| all.join(&one).unwrap_or(all))
 }
+
+pub fn is_rectangle(path: &Path) -> bool {
+    *path == PathBuilder::from_rect(path.bounds())
+}

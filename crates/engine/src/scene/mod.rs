@@ -11,7 +11,9 @@ mod tint;
 pub use art::{Art, ArtContent, Picture, rasterise, to_image};
 pub use asset::{Asset, Declaration, Id};
 pub use drawing::{Drawing, Label, Labeler};
-pub use frame::{Frame, Gradient, GradientKind, Group, Item, Paint, Segment, Stroke, bounds_of};
+pub use frame::{
+    Frame, Gradient, GradientKind, Group, Item, Paint, Segment, Stroke, bounds_of, is_rectangle,
+};
 pub use glyph::{Font, Glyph, GlyphRun, Glyphs, is_invisible};
 pub use region::{KAPPA, Region};
 pub use resvg::tiny_skia::{

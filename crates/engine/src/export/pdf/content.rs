@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::objects::{Resources, Stored};
 use crate::scene::{
-    FillRule, LineCap, LineJoin, Path, PathBuilder, PathSegment, Point, Rect, Stroke, Transform,
+    FillRule, LineCap, LineJoin, Path, PathSegment, Point, Rect, Stroke, Transform,
 };
 
 /// A content stream being written, and the resources that it names.
@@ -16,7 +16,7 @@ pub struct Content {
 }
 
 impl Content {
-    /// Keeps that many significant digits of each number, and at least two decimals.
+    /// Keeps up to that many significant digits of each number, and at least two decimals.
     pub fn new(digits: i32) -> Self {
         Self {
             bytes: Vec::new(),
@@ -33,7 +33,11 @@ impl Content {
 
     pub fn number(&mut self, number: f32) {
         let (mut scaled, mut decimals) = (f64::from(number.abs()) * 100.0, 2);
-        while scaled < self.precision && scaled > 0.0 && decimals < 9 {
+        let is_exact = |scaled: f64, decimals: usize| {
+            ((scaled + 0.5) as u64 as f64 / 10u64.pow(decimals as u32) as f64) as f32
+                == number.abs()
+        };
+        while scaled < self.precision && decimals < 9 && !is_exact(scaled, decimals) {
             (scaled, decimals) = (scaled * 10.0, decimals + 1);
         }
         let mut whole = (scaled + 0.5) as u64;
@@ -110,12 +114,7 @@ impl Content {
     }
 
     pub fn clip(&mut self, path: &Path, rule: FillRule) {
-        let bounds = path.bounds();
-        if *path == PathBuilder::from_rect(bounds) {
-            self.op(&[bounds.x(), bounds.y(), bounds.width(), bounds.height()], "re");
-        } else {
-            self.path(path);
-        }
+        self.path(path);
         self.op(&[], if rule == FillRule::EvenOdd { "W* n" } else { "W n" });
     }
 

@@ -10,11 +10,11 @@ use super::forms::Forms;
 use super::objects::{Resources, Stored, compress};
 use crate::base::{Color, Diagnostic, Length};
 use crate::impose::Page;
-use crate::scene::{Frame, GlyphRun, Glyphs, Group, Item, Rect};
+use crate::scene::{Frame, GlyphRun, Glyphs, Group, Item, Rect, is_rectangle};
 
 const RECENT_FORMS: usize = 24;
-/// An error in a page's scale grows across the whole page.
-const DIGITS: i32 = 7;
+/// All that a number has, since an error in a page's scale grows across the whole page.
+const DIGITS: i32 = 9;
 const MM: f32 = Length::mm(1.0).to_pt();
 
 /// A page depends on no other, so all can be written at once.
@@ -78,7 +78,14 @@ impl<'w> PageWriter<'w> {
         self.content.op(&[], "q");
         loop {
             self.content.transform(group.transform);
-            group.clip.iter().for_each(|(path, rule)| self.content.clip(path, *rule));
+            match &group.clip {
+                Some((path, _)) if is_rectangle(path) => {
+                    let area = path.bounds();
+                    self.content.op(&[area.x(), area.y(), area.width(), area.height()], "re W* n");
+                }
+                Some((path, rule)) => self.content.clip(path, *rule),
+                None => {}
+            }
             // A group that is all of the one around it needs no saved state of its own.
             let [Item::Group(inner)] = &group.frame.items[..] else { break };
             group = inner;
