@@ -16,22 +16,22 @@ has_std() { [ -d "$(rustc --print sysroot)/lib/rustlib/$1" ]; }
 
 # Usage: for_target TRIPLE COMMAND...
 # Takes the standard library that rustup has installed, else conda-forge's Rust, else rustup's download.
-for_target() (
-  local target=$1 flags=()
+for_target() {
+  local target=$1 flags=() PATH=$PATH
   if ! has_std "$target" && command -v micromamba >/dev/null; then
     [ -x "$tools/rust/bin/cargo" ] || micromamba create -q -y -p "$tools/rust" -c conda-forge \
       {rust,rust-src,rust-std-wasm32-unknown-unknown,rust-std-aarch64-apple-darwin}=1.96.0
-    export PATH=$tools/rust/bin:$PATH
+    PATH=$tools/rust/bin:$PATH
   elif ! has_std "$target"; then
     rustup target add "$target"
   fi
   if ! has_std "$target"; then
-    export RUSTC_BOOTSTRAP=1
+    local -x RUSTC_BOOTSTRAP=1
     flags=("-Zbuild-std=std,panic_abort")
   fi
   if ! has_std "$target" && [[ $target == *-musl ]]; then
     # A library that is built here lacks musl's start files, so zig's are linked.
-    export RUSTFLAGS="-C link-self-contained=no"
+    local -x RUSTFLAGS="-C link-self-contained=no"
   fi
   "${@:2}" --locked --target "$target" --target-dir target/cross "${flags[@]}"
-)
+}

@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use cropmark_engine::unstable::{Job, LAST_BUILD_FILE, LOCK_FILE, record_as_printed};
+use cropmark_engine::unstable::{
+    Job, LAST_BUILD_FILE, LOCK_FILE, record_as_printed, variant_folder,
+};
 use cropmark_engine::{Diagnostic, Diagnostics, World};
 
 use crate::args::PrintedArgs;
@@ -42,8 +44,11 @@ fn warn_of_later_builds(job: &Job, folder: &Path, diagnostics: &mut Diagnostics)
     let built_at = |folder: &Path| {
         fs::metadata(folder.join(LAST_BUILD_FILE)).and_then(|file| file.modified()).ok()
     };
-    for (variant, own) in job.variants() {
-        if job.kit_name().1.is_none() && built_at(&folder.join(own)) > built_at(folder) {
+    let variants = job.kit_name().1.map_or_else(|| job.variants(), |_| Vec::new());
+    for variant in &variants {
+        if variant_folder(variant, &variants).and_then(|own| built_at(&folder.join(own)))
+            > built_at(folder)
+        {
             let message =
                 format!("the variant `{variant}` was built more recently, and is not recorded");
             let remedy =

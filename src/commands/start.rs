@@ -50,15 +50,21 @@ pub fn new(args: &NewArgs) -> Result<String, Diagnostics> {
 /// The game file, and what to tell the user about it.
 fn around_spreadsheet(args: &NewArgs, path: &Path) -> Result<(String, String), Diagnostics> {
     let disk = Disk::around(path, &[path.into()]);
-    let inside = path.canonicalize().ok().zip(args.folder.canonicalize().ok());
-    let inside = inside.and_then(|(path, folder)| path.strip_prefix(folder).ok().map(slashed));
-    let (file, sheet, encoding) =
-        (&*disk.game_file, args.sheet.as_deref(), args.encoding.as_deref());
-    let from = Spreadsheet { file, sheet, encoding, source: inside.as_deref().unwrap_or(file) };
-    let Starter { game, mut notes, pictures } = Starter::around(&disk, &from)?;
+    let real = |folder: &Path| Path::new(".").join(folder).canonicalize().ok();
+    let inside = real(&disk.folder)
+        .zip(real(&args.folder))
+        .and_then(|(own, new)| own.strip_prefix(new).ok().map(slashed));
+    let (sheet, encoding) = (args.sheet.as_deref(), args.encoding.as_deref());
+    let from = Spreadsheet {
+        file: &disk.game_file,
+        sheet,
+        encoding,
+        folder: inside.as_deref().unwrap_or_default(),
+    };
+    let Starter { game, file, mut notes, pictures } = Starter::around(&disk, &from)?;
     if inside.is_none() {
-        let copy = args.folder.join(file);
-        create(&copy, read_file(&disk, file)?)?;
+        let copy = args.folder.join(&file);
+        create(&copy, read_file(&disk, &file)?)?;
         notes.push(format!(
             "Copied the spreadsheet in. From now on edit {}, not the original.",
             copy.display()

@@ -10,7 +10,7 @@ use cropmark_engine::unstable::GAME_FILE;
 use cropmark_engine::{Diagnostic, FontFile, World};
 use fontdb::{Database, FaceInfo, Source};
 
-use super::fence::{is_within, read_ordinary, stays_inside};
+use super::fence::{is_within, read_ordinary, slashed, stays_inside};
 use super::inputs::Inputs;
 
 pub struct Disk {
@@ -25,6 +25,8 @@ pub struct Disk {
 impl Disk {
     /// `path` is a game file, or a folder that holds a `cards.toml`.
     pub fn around(path: &Path, allowed: &[PathBuf]) -> Self {
+        let slashed = PathBuf::from(slashed(path));
+        let path = if cfg!(windows) || path.exists() { path } else { &slashed };
         let (folder, game_file) = match (path.parent(), path.file_name()) {
             (Some(folder), Some(name)) if !path.is_dir() => (folder, name.to_string_lossy().into()),
             _ => (path, GAME_FILE.into()),

@@ -3,16 +3,20 @@
 use std::path::Path;
 use std::process::Command;
 
-use cropmark_engine::unstable::digest;
+use cropmark_engine::unstable::{digest, folded};
 use cropmark_engine::{Diagnostic, FontFile, World};
 
 use super::disk::Disk;
 use super::fence::{read_ordinary, slashed, unlinked};
 
+const LIST: [&str; 3] = ["ls-tree", "-z", "--full-tree"];
+
 pub struct Revision<'d> {
     /// As the user wrote it.
     name: &'d str,
     commit: String,
+    /// The game's folder as the revision spells it, which on Windows and macOS need not be as the disk does.
+    prefix: String,
     disk: &'d Disk,
 }
 
@@ -26,7 +30,19 @@ impl<'d> Revision<'d> {
             let remedy = "give a commit, tag or branch of the git repository that the game is in";
             Diagnostic::error(format!("cannot find the revision `{name}`: {problem}"), remedy)
         })?;
-        Ok(Self { name, commit, disk })
+        let mut prefix = String::new();
+        for part in
+            git_line(disk, &["rev-parse", "--show-prefix"]).unwrap_or_default().split_inclusive('/')
+        {
+            let names =
+                names_in(git(disk, &[&LIST[..], &[&format!("{commit}:{prefix}")]].concat()).ok());
+            let alike = names
+                .iter()
+                .filter(|name| folded(name) == folded(part))
+                .max_by_key(|name| *name == part);
+            prefix += alike.map_or(part, String::as_str);
+        }
+        Ok(Self { name, commit, prefix, disk })
     }
 
     /// Runs `command` on a file or folder. Git stores a link as its text, so links are followed first.
@@ -36,7 +52,13 @@ impl<'d> Revision<'d> {
             .into_iter()
             .chain([path.into()]);
         paths
-            .map(|path| format!("{}:./{path}", self.commit))
+            .map(|path| {
+                format!(
+                    "{}:{}{path}",
+                    self.commit,
+                    if path.starts_with("../") { "./" } else { &self.prefix }
+                )
+            })
             .find_map(|object| git(self.disk, &[command, &[&object]].concat()).ok())
     }
 
@@ -90,13 +112,7 @@ impl World for Revision<'_> {
         if self.is_outside(folder)? {
             return self.disk.list(folder);
         }
-        let entries = self.ask(&["ls-tree", "-z", "--full-tree"], folder).unwrap_or_default();
-        let name = |entry: &str| {
-            entry.split_once('\t').map(|(kind, name)| {
-                format!("{name}{}", if kind.contains("tree") { "/" } else { "" })
-            })
-        };
-        Ok(String::from_utf8_lossy(&entries).split('\0').filter_map(name).collect())
+        Ok(names_in(self.ask(&LIST, folder)))
     }
 
     fn fonts(&self) -> Vec<FontFile> {
@@ -110,6 +126,17 @@ impl World for Revision<'_> {
     fn name(&self, path: &str) -> String {
         format!("{}:{}", self.name, self.disk.name(path))
     }
+}
+
+fn names_in(listing: Option<Vec<u8>>) -> Vec<String> {
+    let name = |(kind, name): (&str, &str)| {
+        format!("{name}{}", if kind.contains("tree") { "/" } else { "" })
+    };
+    String::from_utf8_lossy(&listing.unwrap_or_default())
+        .split('\0')
+        .filter_map(|entry| entry.split_once('\t'))
+        .map(name)
+        .collect()
 }
 
 fn lfs_hash(file: &[u8]) -> Option<&str> {

@@ -4,7 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use cropmark_engine::Diagnostic;
-use cropmark_engine::unstable::{Build, LAST_BUILD_FILE, LastBuild, OutputSet, canonical, digest};
+use cropmark_engine::unstable::{
+    Build, LAST_BUILD_FILE, LastBuild, OutputSet, canonical, digest, variant_folder,
+};
 
 use super::fence::{LARGEST_OUTPUT, is_within, read_ordinary, slashed};
 use super::{Session, Staging};
@@ -20,11 +22,7 @@ impl<'s> OutFolder<'s> {
     pub fn new(session: &'s Session, chosen: Option<&'s Path>) -> Self {
         let (job, mut path) =
             (session.job(), chosen.map_or_else(|| session.disk.folder.join("out"), Path::to_owned));
-        let variant = job
-            .kit_name()
-            .1
-            .and_then(|wanted| job.variants().into_iter().find(|(name, _)| name == wanted));
-        path.extend(variant.map(|(_, folder)| folder));
+        path.extend(job.kit_name().1.and_then(|variant| variant_folder(variant, &job.variants())));
         Self { session, chosen, path }
     }
 

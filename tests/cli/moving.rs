@@ -84,6 +84,8 @@ fn every_variant_has_a_folder_of_its_own_that_windows_allows() {
         assert_has(&project.ok(&["printed", "--variant", name]), &["the last build", folder]);
     }
     assert_eq!(fs::read_dir(project.path("out")).unwrap().count(), names.len());
+    project.write("cards.toml", "broken");
+    assert_has(&project.ok(&["printed", "--variant", "con"]), &["the last build"]);
 }
 
 #[test]
@@ -104,4 +106,34 @@ fn a_pdf_that_a_viewer_holds_open_stops_the_build_before_anything_is_replaced() 
         assert_has(&project.run(&["build"]).stderr, &["card-stock.pdf", "close it in your viewer"]);
         assert_eq!(project.read("out/manifest.json"), manifest);
     }
+}
+
+#[test]
+fn a_game_keeps_its_folder_record_and_history_under_another_spelling() {
+    let project = Project::empty()
+        .with("Game/Duel.toml", "[[deck]]\nid = \"d\"\nsource = \"a.csv\"")
+        .with("Game/a.csv", "name\nA");
+    project.ok(&["printed", "Game\\duel.toml"]);
+    project.commit();
+    fs::rename(project.path("Game/Duel.toml"), project.path("Game/DUEL.toml")).unwrap();
+    fs::rename(project.path("Game"), project.path("game")).unwrap();
+    for since in [&[][..], &["--since", "HEAD"]] {
+        assert_has(
+            &project.ok(&[&["diff", "game/DUEL.toml"], since].concat()),
+            &["Nothing changed"],
+        );
+    }
+}
+
+#[test]
+fn new_copies_each_file_once_under_its_real_name() {
+    let project = Project::empty()
+        .with("from/a.csv", "name,icon\nA,art\\Gem.svg\nB,ART/gem.svg")
+        .with("from/art/Gem.svg", SVG);
+    assert_has(&project.ok(&["new", "game", "--from", "from/A.CSV"]), &["Copied 1 picture"]);
+    assert_eq!(
+        [project.list("game"), project.list("game/art")].concat(),
+        [".schemas", "a.csv", "art", "cards.toml", "Gem.svg"]
+    );
+    assert!(!project.ok(&["new", "from", "--from", "from/A.CSV"]).contains("Copied"));
 }

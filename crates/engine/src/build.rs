@@ -54,8 +54,7 @@ pub fn check(
     all_variants: bool,
     diagnostics: &mut Diagnostics,
 ) -> Vec<(Option<String>, Option<Summary>)> {
-    let others =
-        all_variants.then(|| job.variants()).into_iter().flatten().map(|(name, _)| Some(name));
+    let others = all_variants.then(|| job.variants()).into_iter().flatten().map(Some);
     let check = |variant: Option<String>| {
         let mut found = Diagnostics::default();
         let result = build(

@@ -2,7 +2,7 @@
 
 use crate::base::{Diagnostic, Diagnostics};
 use crate::files::{GAME_FILE, Project};
-use crate::game::{self, Carryover, Game, Options, variant_folder, variant_names};
+use crate::game::{self, Carryover, Game, Options, variant_names};
 use crate::layout::KitLayout;
 use crate::scene::Drawing;
 use crate::world::World;
@@ -31,10 +31,8 @@ impl<'w> Job<'w> {
         (self.project.unusual_game_file(), self.options.variant.as_deref())
     }
 
-    /// Each of the game's variants, with the name of its folder among the outputs.
-    pub fn variants(&self) -> Vec<(String, String)> {
-        let names = variant_names(&self.project);
-        names.iter().map(|name| (name.clone(), variant_folder(name, &names))).collect()
+    pub fn variants(&self) -> Vec<String> {
+        variant_names(&self.project)
     }
 
     pub(crate) fn load(

@@ -92,6 +92,7 @@ pub mod unstable {
     pub use crate::export::pdf::is_ours as is_our_pdf;
     pub use crate::export::pictures::{Export, FORMATS, Format};
     pub use crate::files::{GAME_FILE, builtin_template_text, canonical, digest};
+    pub use crate::game::variant_folder;
     pub use crate::impose::{FileSummary, Summary};
     pub use crate::job::Job;
     pub use crate::preview::{Picture, Preview, View};

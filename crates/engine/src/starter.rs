@@ -23,12 +23,14 @@ pub struct Spreadsheet<'s> {
     pub file: &'s str,
     pub sheet: Option<&'s str>,
     pub encoding: Option<&'s str>,
-    /// Its path from the new game's folder.
-    pub source: &'s str,
+    /// The path from the new game's folder to the one that it will lie in.
+    pub folder: &'s str,
 }
 
 pub struct Starter {
     pub game: String,
+    /// The spreadsheet's name, as it is really spelt.
+    pub file: String,
     /// What was guessed, and what is left out.
     pub notes: Vec<String>,
     /// The paths of the pictures that its cells name.
@@ -92,8 +94,10 @@ impl Starter {
         let line = |(key, value): (&str, Option<&str>)| {
             Some(format!("{key} = {}\n", toml::Value::from(value?)))
         };
+        let file = project.real_name(from.file);
+        let source = ProjectPath::new(from.folder).join(&file);
         let keys =
-            [("source", Some(from.source)), ("sheet", from.sheet), ("encoding", from.encoding)];
+            [("source", Some(source.as_str())), ("sheet", from.sheet), ("encoding", from.encoding)];
         let game = format!(
             "format = 1\n\n[game]\ntitle = \"My game\"\n\n[[deck]]\nid = \"cards\"\nsize = \"poker\"\n{}\
              # Which column is which field. A card shows name, type, cost, icon and text.\ncolumns = {}\n",
@@ -105,8 +109,9 @@ impl Starter {
         let named = grid.rows.iter().flatten().map(Cell::text).filter(|text| is_picture_path(text));
         Ok(Self {
             game,
+            file,
             notes,
-            pictures: named.map(|text| ProjectPath::new(text).to_string()).collect(),
+            pictures: named.map(|text| project.real_name(text)).collect(),
         })
     }
 }

@@ -34,7 +34,12 @@ impl<'w> Project<'w> {
 
     /// The game file's name, unless it is the usual one.
     pub fn unusual_game_file(&self) -> Option<String> {
-        Some(self.game_file.to_string()).filter(|name| folded(name) != GAME_FILE)
+        Some(self.real_name(self.game_file.as_str())).filter(|name| name != GAME_FILE)
+    }
+
+    /// One spelling for all those that find this file.
+    pub fn real_name(&self, path: &str) -> String {
+        ProjectPath::new(&self.stored(&ProjectPath::new(path)).unwrap_or(path.into())).to_string()
     }
 
     pub fn game_document(&self) -> Result<Table, Diagnostics> {

@@ -59,6 +59,13 @@ impl Options {
     #[doc(hidden)]
     pub fn parsed(mut self, name: &str, value: &str) -> Result<Self, Diagnostic> {
         match (name, value) {
+            ("file", _) if value.contains(['/', '\\']) => {
+                let remedy = "give its name alone, and a world of the folder that it is in";
+                return Err(Diagnostic::error(
+                    format!("the game file `{value}` has a folder in its name"),
+                    remedy,
+                ));
+            }
             ("file", _) => self.file = Some(value.into()),
             ("variant", _) => self.variant = Some(value.into()),
             ("set", _) => {

@@ -224,7 +224,7 @@ fn draw_sides<'p>(
             errors.push(if is_printed {
                 unfit
             } else {
-                unfit.adding("--backs none leaves backs unchecked")
+                unfit.adding("with --backs none, backs are not laid out")
             });
             match &mut outcome.drawing {
                 _ if !is_printed => {}

@@ -2,10 +2,11 @@
 
 use super::{KitRecord, PieceRecord, Stored, show};
 use crate::base::{Memo, ProjectPath};
-use crate::files::{Project, digest, svg_digest};
+use crate::files::{GAME_FILE, Project, digest, svg_digest};
 
 pub fn migrate(kit: &mut KitRecord, project: &Project) {
-    kit.file = kit.file.as_deref().map(|file| ProjectPath::new(file).to_string());
+    kit.file =
+        kit.file.as_deref().map(|file| project.real_name(file)).filter(|file| file != GAME_FILE);
     let known = Memo::default();
     // An SVG that another one links to was recorded with its line ends.
     let digest_now = |path: &ProjectPath, recorded: Stored| {

@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::stored::{Stored, Values, show, store};
-use crate::base::Diagnostics;
-use crate::files::canonical;
+use crate::base::{Diagnostics, ProjectPath};
+use crate::files::{canonical, is_picture_path};
 use crate::game::expr::trace::Read;
 use crate::game::{
     Backs, Carryover, ColorSlots, Component, Flip, Game, Kind, MAKING_KEYS, Outline, Piece,
@@ -261,8 +261,16 @@ impl PieceRecord {
     /// Equal for two pieces exactly when they print alike.
     pub fn look(&self) -> String {
         let parts = [&self.form, &self.shows, &self.uses, &self.files];
+        // The way that the path of one of its pictures is spelt does not show.
+        let shown = |value: &Stored| {
+            let path = value
+                .as_str()
+                .filter(|text| is_picture_path(text))
+                .map(|text| ProjectPath::new(text).to_string());
+            path.filter(|path| self.files.contains_key(path)).unwrap_or_else(|| show(value))
+        };
         let front = parts
-            .map(|values| values.iter().map(|(key, value)| (key, show(value))).collect::<Vec<_>>());
+            .map(|values| Vec::from_iter(values.iter().map(|(key, value)| (key, shown(value)))));
         canonical(&front) + &self.back.as_ref().map(|back| back.look()).unwrap_or_default()
     }
 }

@@ -1,6 +1,6 @@
 //! A project that moves between systems shows no change and no error.
 
-use crate::support::{GAMES, Project, files_of};
+use crate::support::{GAMES, Project, assert_has, files_of};
 
 const SVG: &str =
     "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 9 9'>\n<path d='M0 0H9V9Z'/>\n</svg>\n";
@@ -59,9 +59,7 @@ fn a_file_is_found_under_any_spelling_that_some_system_accepts() {
             "{written} {stored}"
         );
         assert_eq!(
-            project("art/café.svg", stored)
-                .with("printed.lock", plain.read("printed.lock"))
-                .reasons(),
+            project(written, stored).with("printed.lock", plain.read("printed.lock")).reasons(),
             ""
         );
     }
@@ -85,4 +83,16 @@ fn what_a_mac_leaves_about_is_passed_over() {
         .into_iter()
         .fold(Project::card("name = \"A\""), |project, name| project.with(name, "\0\x05"));
     assert_eq!(project.warnings(&[]), "");
+}
+
+#[test]
+fn a_template_is_found_in_any_case_but_replaces_a_built_in_only_in_its_own() {
+    let own = |name: &str, fields: &str| {
+        Project::card(fields).with(name, "face.padding = 5\nbox.a.text = \"own\"")
+    };
+    assert_eq!(own("Templates/Big.TOML", "template = \"big\"").build().first().text(), "own");
+    assert_has(
+        &own("templates/Card.toml", "").warnings(&[]),
+        &["does not take the place of the built-in `card`"],
+    );
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use cropmark_engine::unstable::record_as_printed;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
@@ -194,9 +195,9 @@ fn deck(cards: &[(Option<u8>, u8, u8)]) -> String {
     format!("[[deck]]\nid = \"d\"\ncard = [{}]", cards.iter().map(card).collect::<String>())
 }
 
-fn tally(kit: &Kit) -> BTreeMap<String, usize> {
+fn tally(cards: impl Iterator<Item = String>) -> BTreeMap<String, usize> {
     let mut tally = BTreeMap::new();
-    kit.placed().iter().for_each(|card| *tally.entry(card.text()).or_default() += 1);
+    cards.for_each(|card| *tally.entry(card).or_default() += 1);
     tally
 }
 
@@ -209,16 +210,19 @@ proptest! {
     ) {
         let template = "face.padding = 5\nbox.a.text = \"{{ name | default }}{{ text }}\"";
         let project = Project::new(&deck(&decks[0])).with("templates/card.toml", template);
-        let old = tally(&project.build());
-project.print(&[]);
+        let lock = project.run(&[], |job, found| record_as_printed(job, None, false, found)).lock;
+        project.write(&lock.name, lock.bytes);
         project.write("cards.toml", deck(&decks[1]));
-        let new = tally(&project.build());
+        let [old, new] = decks.each_ref().map(|cards| {
+            let text = |name: &Option<u8>, text| format!("{}t{text}", name.map(|name| format!("n{name}")).unwrap_or_default());
+            tally(cards.iter().flat_map(|(name, words, count)| vec![text(name, words); (*count).into()]))
+        });
         prop_assume!(old != new);
         let lacking = |have: &BTreeMap<String, usize>, want: &BTreeMap<String, usize>| -> BTreeMap<String, usize> {
             let lacking = want.iter().map(|(card, count)| (card.clone(), count.saturating_sub(*have.get(card).unwrap_or(&0))));
             lacking.filter(|(_, count)| *count > 0).collect()
         };
-        prop_assert_eq!(tally(&reprint(&project)), lacking(&old, &new));
+        prop_assert_eq!(tally(reprint(&project).placed().iter().map(|card| card.text())), lacking(&old, &new));
         prop_assert_eq!(&project.diff(&[])["take_out"], &json!(lacking(&new, &old).values().sum::<usize>()));
     }
 }

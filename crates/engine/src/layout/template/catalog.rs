@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::compile::{Sections, compile};
 use super::{Template, TemplateFile};
-use crate::base::{Diagnostic, Diagnostics, ProjectPath, Span, suggest};
+use crate::base::{Diagnostic, Diagnostics, ProjectPath, Span, folded, suggest};
 use crate::files::{Data, Entry, Key, Project, Table, builtin_template, builtin_template_names};
 use crate::game::check_format;
 
@@ -25,11 +25,30 @@ pub struct Catalog<'a> {
 impl<'a> Catalog<'a> {
     pub fn new(project: &'a Project, diagnostics: &mut Diagnostics) -> Self {
         let named = |path: ProjectPath| {
-            let name = path.as_str().strip_prefix("templates/")?.strip_suffix(".toml")?.to_owned();
+            let (name, _) = path
+                .as_str()
+                .strip_prefix("templates/")?
+                .rsplit_once('.')
+                .filter(|_| path.ending() == "toml")?;
+            let name = name.to_owned();
             (!name.starts_with("builtin/")).then_some((name, path))
         };
         let paths = diagnostics.keep(project.list(&ProjectPath::new(FOLDER))).unwrap_or_default();
-        let own = paths.into_iter().filter_map(named).collect();
+        let own: Vec<(String, ProjectPath)> = paths.into_iter().filter_map(named).collect();
+        for (name, path) in &own {
+            if let Some(builtin) =
+                builtin_template_names().find(|builtin| builtin != name && *builtin == folded(name))
+            {
+                let message = format!(
+                    "`{}` does not take the place of the built-in `{builtin}`",
+                    project.name(path)
+                );
+                diagnostics.push(Diagnostic::warning(
+                    message,
+                    format!("if it should, call it {builtin}.toml; if not, give it another name"),
+                ));
+            }
+        }
         Self { project, own, compiled: HashMap::new(), reading: Vec::new() }
     }
 
@@ -59,10 +78,11 @@ impl<'a> Catalog<'a> {
         let builtins = || builtin_template_names().map(|name| format!("builtin:{name}"));
         let mut known: Vec<String> =
             self.own.iter().map(|(name, _)| name.clone()).chain(builtins()).collect();
-        if let Some(found) = known
+        let exact = known
             .iter()
-            .find(|known| *known == name || known.strip_prefix("builtin:") == Some(name))
-        {
+            .find(|known| *known == name || known.strip_prefix("builtin:") == Some(name));
+        let alike = || self.own.iter().map(|(own, _)| own).find(|own| folded(own) == folded(name));
+        if let Some(found) = exact.or_else(alike) {
             return Ok(found.clone());
         }
         if !name.starts_with("builtin:") {
