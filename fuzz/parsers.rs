@@ -26,7 +26,8 @@ fn world_with(files: &[(&str, &str)]) -> Memory {
 
 /// Whatever the input, there is a kit or a message.
 fn game(files: &[(&str, &str)], set: Option<String>) {
-    let options = set.map_or_else(Options::default, |set| Options::default().with("set", &set).unwrap());
+    let options =
+        set.map_or_else(Options::default, |set| Options::default().with("set", &set).unwrap());
     let (world, mut found) = (world_with(files), Diagnostics::default());
     let result = build(&Job::new(&world, options, &|_, _| {}), &mut found);
     let is_built = found.keep(result).is_some();
@@ -38,8 +39,13 @@ fn lock(text: &str) {
     let record = |text: &str| {
         let (world, found) = (world_with(&[("printed.lock", text)]), &mut Diagnostics::default());
         let job = Job::new(&world, Options::default(), &|_, _| {});
-        drop(compare(&job, None, found).map(|(old, now)| cropmark_engine::unstable::Diff::between(&old.kit, &now).put_in()));
-        let recorded = record_as_printed(&job, None, false, found).map_err(|errors| errors.to_string());
+        drop(
+            compare(&job, None, found).map(|(old, now)| {
+                cropmark_engine::unstable::Diff::between(&old.kit, &now).put_in()
+            }),
+        );
+        let recorded =
+            record_as_printed(&job, None, false, found).map_err(|errors| errors.to_string());
         recorded.map(|recorded| String::from_utf8(recorded.lock.bytes).unwrap())
     };
     if let Ok(written) = record(text) {

@@ -70,6 +70,16 @@ fn an_svg_has_the_pieces_size_and_none_of_its_text() {
 }
 
 #[test]
+fn an_svg_has_exact_zeros_where_systems_would_round_differently() {
+    let art = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='-9 -9 18 18'>\
+               <circle r='5' transform='rotate(90)'/></svg>";
+    let project = Project::card("id = \"a\"\nicon = \"a.svg\"").with("a.svg", art);
+    project.ok(&["export", "svg", "--out", "pictures"]);
+    assert_has(&project.text("pictures/d-a.svg"), &["matrix(0 1 -1 0 ", " 0 5C"]);
+    assert!(!project.text("pictures/d-a.svg").contains(".0000000000"));
+}
+
+#[test]
 fn shop_pictures_have_exact_sizes_and_are_filled_to_the_edge() {
     for (format, size) in [("tgc", (825, 1125)), ("mpc", (822, 1122))] {
         let project = Project::new(GAME);

@@ -210,8 +210,14 @@ fn without_exif(jpeg: &[u8]) -> Vec<u8> {
     bytes
 }
 
+/// The cosine of a right angle is not quite zero, and what is left of it differs between systems.
+fn numbers(numbers: &[f32]) -> String {
+    let text = |number: &f32| if number.abs() < 1e-10 { "0".into() } else { number.to_string() };
+    numbers.iter().map(text).collect::<Vec<_>>().join(" ")
+}
+
 fn matrix(t: Transform) -> String {
-    format!("matrix({} {} {} {} {} {})", t.sx, t.ky, t.kx, t.sy, t.tx, t.ty)
+    format!("matrix({})", numbers(&[t.sx, t.ky, t.kx, t.sy, t.tx, t.ty]))
 }
 
 fn rule_name(rule: FillRule) -> &'static str {
@@ -250,11 +256,11 @@ fn pen(stroke: &Stroke) -> String {
 
 fn path_data(path: &Path) -> String {
     let segment = |segment: PathSegment| match segment {
-        PathSegment::MoveTo(to) => format!("M{} {}", to.x, to.y),
-        PathSegment::LineTo(to) => format!("L{} {}", to.x, to.y),
-        PathSegment::QuadTo(a, to) => format!("Q{} {} {} {}", a.x, a.y, to.x, to.y),
+        PathSegment::MoveTo(to) => format!("M{}", numbers(&[to.x, to.y])),
+        PathSegment::LineTo(to) => format!("L{}", numbers(&[to.x, to.y])),
+        PathSegment::QuadTo(a, to) => format!("Q{}", numbers(&[a.x, a.y, to.x, to.y])),
         PathSegment::CubicTo(a, b, to) => {
-            format!("C{} {} {} {} {} {}", a.x, a.y, b.x, b.y, to.x, to.y)
+            format!("C{}", numbers(&[a.x, a.y, b.x, b.y, to.x, to.y]))
         }
         PathSegment::Close => "Z".into(),
     };
