@@ -222,6 +222,8 @@ fn syntax_error(message: &str, span: &Span) -> Diagnostic {
         .contains(['“', '”', '‘', '’', '＝', '，', '【', '\u{3000}', '\u{a0}'])
     {
         "retype the quotes, =, commas and spaces around the text as plain ASCII"
+    } else if outside_quotes.starts_with("```") {
+        "remove this line: it is Markdown's fence around the code"
     } else if outside_quotes.contains("{{") {
         "put the expression in quotes: \"{{ … }}\""
     } else if message.contains("escape") {

@@ -63,6 +63,7 @@ fn mistakes_in_the_game_file() {
         ),
         (format!("[game]\ntitle = \"𓀀\"\n{deck}"), ["no font has", "cards.toml:2"]),
         (format!("[game]\ntitle = “A”\n{deck}"), ["plain ASCII", "cards.toml:2"]),
+        (format!("```toml\n{deck}\n```"), ["fence around the code", "cards.toml:1"]),
         (
             format!("[vars]\na = \"{{{{ b }}}}\"\nb = \"{{{{ a }}}}\"\n{deck}"),
             ["a → b → a", "cards.toml:2"],

@@ -32,6 +32,7 @@ fn files_as_people_save_them_give_the_same_pdf() {
         ("a.csv", format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")).into_bytes(), ""),
         ("a.csv", CLEAN.replace('\n', "\r").into(), ""),
         ("a.csv", CLEAN.trim_end().into(), ""),
+        ("a.csv", format!("```csv\n{CLEAN}```\n").into(), ""),
         ("a.CSV", with(";").into(), ""),
         ("a.csv", format!("sep=;\n{}", with(";")).into(), ""),
         ("a.csv", with("|").into(), "delimiter = \"|\""),

@@ -113,7 +113,9 @@ fn pieces(
     let mut tables = Vec::new();
     let scope = vars.knowing(header.fields().map(Into::into));
     for (index, cells) in grid.rows.iter().enumerate().skip(header.row + 1) {
-        if cells.iter().all(Cell::is_empty) || *cells == grid.rows[header.row] {
+        // Text copied from a chat or a web page brings the end of its code fence along.
+        let is_blank = |cell: &Cell| cell.is_empty() || cell.text() == "```";
+        if cells.iter().all(is_blank) || *cells == grid.rows[header.row] {
             continue;
         }
         let Some(row) = errors.keep(header.table(index, cells, grid.is_delimited)) else {
