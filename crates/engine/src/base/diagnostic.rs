@@ -22,7 +22,7 @@ pub struct Diagnostic {
     severity: Severity,
     pub(super) span: Option<Span>,
     /// The template line that ran into the problem, when `span` is the value behind it.
-    pub(super) via: Option<Span>,
+    pub(super) via: Option<Box<Span>>,
     pub(super) subject: Option<Arc<str>>,
     pub(super) variant: Option<Arc<str>>,
     pub(super) message: Box<str>,
@@ -168,8 +168,9 @@ impl Diagnostics {
     pub fn placed(mut self, origin: &Span, used: &Span) -> Self {
         for diagnostic in self.0.iter_mut().filter(|diagnostic| diagnostic.span.is_none()) {
             diagnostic.span = Some(origin.clone());
-            diagnostic.via =
-                Some(used.clone()).filter(|_| used.position().0 != origin.position().0);
+            diagnostic.via = Some(used.clone())
+                .filter(|_| used.position().0 != origin.position().0)
+                .map(Box::new);
         }
         self
     }
@@ -178,7 +179,8 @@ impl Diagnostics {
     pub fn or_at(mut self, span: &Span) -> Self {
         for diagnostic in &mut self.0 {
             if diagnostic.span.as_ref().is_none_or(Span::is_builtin) {
-                diagnostic.via = diagnostic.span.replace(span.clone()).or(diagnostic.via.take());
+                diagnostic.via =
+                    diagnostic.span.replace(span.clone()).map(Box::new).or(diagnostic.via.take());
             }
         }
         self
