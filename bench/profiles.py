@@ -12,7 +12,7 @@ from pathlib import Path
 from compare import BENCH, workload
 
 ROOT = BENCH.parent
-RUNS = 21
+RUNS = 11
 
 
 def seconds(profile: str, command: list[str], game: Path, out: Path) -> float:
