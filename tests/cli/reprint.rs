@@ -3,32 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::geometry::assert_can_be_cut;
-use crate::support::{Kit, Project, assert_has, repository};
-
-const GAME: &str = r#"
-[vars]
-damage = 2
-copies = 3
-
-[[deck]]
-id = "spells"
-
-[[deck.card]]
-name = "Spark"
-count = "{{ copies }}"
-type = "a"
-text = "Deal {{ damage }}."
-
-[[deck.card]]
-name = "Wall"
-count = 4
-type = "k"
-cost = 2
-
-[[sheet]]
-id = "rules"
-block = [{ text = "Spark deals {{ damage }}." }]
-"#;
+use crate::support::{Kit, Project, SPELLS, assert_has, repository};
 
 fn printed(project: Project) -> Project {
     project.ok(&["printed"]);
@@ -59,7 +34,7 @@ fn reprint(project: &Project) -> Kit {
 #[test]
 fn without_a_baseline_it_says_how_to_make_one() {
     for args in [&["diff"][..], &["build", "--changed"]] {
-        let run = Project::new(GAME).run(args);
+        let run = Project::new(SPELLS).run(args);
         assert_eq!(run.status, 1);
         assert_has(&run.stderr, &["cropmark printed", "--since"]);
     }
@@ -67,7 +42,7 @@ fn without_a_baseline_it_says_how_to_make_one() {
 
 #[test]
 fn a_variable_changes_the_card_and_the_sheet_that_show_it() {
-    let project = printed(Project::new(GAME));
+    let project = printed(Project::new(SPELLS));
     project.edit("cards.toml", "damage = 2", "damage = 3");
     let diff = project.json(&["diff"]);
     assert_eq!(
@@ -103,7 +78,7 @@ fn a_variable_changes_the_card_and_the_sheet_that_show_it() {
 
 #[test]
 fn when_nothing_changed_no_stale_reprint_is_left() {
-    let project = Project::new(GAME);
+    let project = Project::new(SPELLS);
     project.build();
     project.ok(&["printed"]);
     project.ok(&["build", "--changed", "--set", "damage=9"]);
@@ -115,15 +90,16 @@ fn when_nothing_changed_no_stale_reprint_is_left() {
 #[test]
 fn what_does_not_show_is_no_change() {
     let template = "extends = \"builtin:card\"\n[box.name]\nitalic = true\nbold = false\n";
-    let project = printed(Project::new(GAME).with("templates/card.toml", template));
-    let (spark, wall) = (GAME.find("[[deck.card]]").unwrap(), GAME.rfind("[[deck.card]]").unwrap());
-    let sheet = GAME.find("[[sheet]]").unwrap();
+    let project = printed(Project::new(SPELLS).with("templates/card.toml", template));
+    let (spark, wall) =
+        (SPELLS.find("[[deck.card]]").unwrap(), SPELLS.rfind("[[deck.card]]").unwrap());
+    let sheet = SPELLS.find("[[sheet]]").unwrap();
     let reordered = [
-        &GAME[..spark],
-        &GAME[wall..sheet],
+        &SPELLS[..spark],
+        &SPELLS[wall..sheet],
         "notes = \"hm\" # why\n",
-        &GAME[spark..wall],
-        &GAME[sheet..],
+        &SPELLS[spark..wall],
+        &SPELLS[sheet..],
     ]
     .concat();
     let moved = Project::empty()
@@ -149,7 +125,7 @@ fn a_lock_from_the_first_release_still_matches() {
 
 #[test]
 fn printed_records_the_last_build_and_building_never_moves_it() {
-    let project = Project::new(GAME);
+    let project = Project::new(SPELLS);
     assert_has(&project.ok(&["printed"]), &["the files as they stand", "8 pieces in 2 components"]);
     let lock = project.text("printed.lock");
     for damage in ["damage=7", "damage=5"] {
@@ -170,7 +146,7 @@ fn printed_records_the_last_build_and_building_never_moves_it() {
 
 #[test]
 fn a_partial_build_updates_only_its_own_pieces() {
-    let project = printed(Project::new(GAME));
+    let project = printed(Project::new(SPELLS));
     project.edit("cards.toml", "damage = 2", "damage = 3");
     project.ok(&["build", "--only", "spells"]);
     assert_has(&project.ok(&["printed"]), &["--only spells"]);
@@ -180,7 +156,7 @@ fn a_partial_build_updates_only_its_own_pieces() {
 
 #[test]
 fn printed_follows_a_build_to_another_folder() {
-    let project = Project::new(GAME);
+    let project = Project::new(SPELLS);
     project.build();
     project.ok(&["build", "--out", "usb", "--set", "damage=4"]);
     assert_has(&project.ok(&["printed"]), &["usb", "damage=4"]);
@@ -192,7 +168,7 @@ fn printed_follows_a_build_to_another_folder() {
 #[test]
 fn a_git_revision_can_be_the_baseline() {
     let project = Project::empty()
-        .with("game/cards.toml", GAME)
+        .with("game/cards.toml", SPELLS)
         .with("game/templates/card.toml", "extends = \"builtin:card\"");
     project.commit();
     assert_eq!(changes(&project, &["game", "--since", "HEAD"]), [""; 0]);
@@ -210,7 +186,7 @@ fn a_damaged_or_newer_lock_is_never_overwritten() {
     for (lock, message) in
         [("<<<<<<< HEAD\nformat = 1", "damaged"), ("format = 2\nnew = true", "upgrade cropmark")]
     {
-        let project = Project::new(GAME).with("printed.lock", lock);
+        let project = Project::new(SPELLS).with("printed.lock", lock);
         for command in ["printed", "diff"] {
             let run = project.run(&[command]);
             assert_eq!(run.status, 1);
@@ -223,7 +199,7 @@ fn a_damaged_or_newer_lock_is_never_overwritten() {
 
 #[test]
 fn a_reprint_since_a_revision_records_only_what_it_swapped() {
-    let project = printed(Project::new(GAME));
+    let project = printed(Project::new(SPELLS));
     project.edit("cards.toml", "damage = 2", "damage = 3");
     project.commit();
     project.edit("cards.toml", "cost = 2", "cost = 1");
@@ -237,12 +213,12 @@ fn a_reprint_since_a_revision_records_only_what_it_swapped() {
 
 #[test]
 fn an_old_build_never_replaces_a_newer_lock() {
-    let project = Project::new(GAME);
+    let project = Project::new(SPELLS);
     project.build();
     project.ok(&["printed"]);
     project.ok(&["printed"]);
     let theirs =
-        printed(Project::new(&GAME.replace("damage = 2", "damage = 3"))).text("printed.lock");
+        printed(Project::new(&SPELLS.replace("damage = 2", "damage = 3"))).text("printed.lock");
     project.write("printed.lock", &theirs);
     assert_has(&project.run(&["printed"]).stderr, &["would replace a newer record"]);
     assert_eq!(project.text("printed.lock"), theirs);

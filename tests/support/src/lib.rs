@@ -11,6 +11,32 @@ pub use hayro::kurbo;
 pub use kit::{Kit, Page, Piece, Placed};
 pub use project::{Files, GAMES, Project, files_of};
 
+/// A small game to print and then edit.
+pub const SPELLS: &str = r#"
+[vars]
+damage = 2
+copies = 3
+
+[[deck]]
+id = "spells"
+
+[[deck.card]]
+name = "Spark"
+count = "{{ copies }}"
+type = "a"
+text = "Deal {{ damage }}."
+
+[[deck.card]]
+name = "Wall"
+count = 4
+type = "k"
+cost = 2
+
+[[sheet]]
+id = "rules"
+block = [{ text = "Spark deals {{ damage }}." }]
+"#;
+
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
 }

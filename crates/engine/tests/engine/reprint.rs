@@ -7,32 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use crate::support::{Kit, Project, assert_has, file, kit_of};
-
-const GAME: &str = r#"
-[vars]
-damage = 2
-copies = 3
-
-[[deck]]
-id = "spells"
-
-[[deck.card]]
-name = "Spark"
-count = "{{ copies }}"
-type = "a"
-text = "Deal {{ damage }}."
-
-[[deck.card]]
-name = "Wall"
-count = 4
-type = "k"
-cost = 2
-
-[[sheet]]
-id = "rules"
-block = [{ text = "Spark deals {{ damage }}." }]
-"#;
+use crate::support::{Kit, Project, SPELLS, assert_has, file, kit_of};
 
 fn printed(project: Project) -> Project {
     project.print(&[]);
@@ -49,7 +24,7 @@ fn swap_list(project: &Project) -> String {
 
 #[test]
 fn a_raised_count_prints_the_extra_copies_and_a_lowered_one_nothing() {
-    let project = printed(Project::new(GAME));
+    let project = printed(Project::new(SPELLS));
     project.edit("cards.toml", "count = 4", "count = 1");
     assert!(reprint(&project).files.is_empty());
     assert_has(&swap_list(&project), &["3 × Wall"]);
@@ -63,7 +38,7 @@ fn a_raised_count_prints_the_extra_copies_and_a_lowered_one_nothing() {
 
 #[test]
 fn a_new_type_leaves_the_colours_on_the_table_alone() {
-    let project = printed(Project::new(GAME));
+    let project = printed(Project::new(SPELLS));
     let color = |kit: Kit| kit.get("Spark").colors([(8.0, 8.0)]);
     let before = color(project.build());
     // "W" sorts before "a", and asks for the same colour.
@@ -146,7 +121,7 @@ fn the_revision_mark_is_on_every_piece_of_both_games() {
 
 #[test]
 fn card_text_stays_text_in_the_swap_list() {
-    let project = printed(Project::new(GAME));
+    let project = printed(Project::new(SPELLS));
     project.edit("cards.toml", "\"Wall\"", "\"*[x](y)* <img>\"");
 
     assert_has(&swap_list(&project), &[r"\*\[x\](y)\* \<img\>"]);
@@ -155,7 +130,7 @@ fn card_text_stays_text_in_the_swap_list() {
 #[test]
 fn a_box_counts_only_for_the_pieces_that_have_it() {
     let template = "extends = \"builtin:card\"\nbox.badge = { if = \"cost\", text = \"!\", color = \"red\" }\n";
-    let project = printed(Project::new(GAME).with("templates/card.toml", template));
+    let project = printed(Project::new(SPELLS).with("templates/card.toml", template));
     project.edit("templates/card.toml", "red", "blue");
     assert_eq!(project.changes(), ["changed Wall -4 +4"]);
     project.write("templates/card.toml", format!("{template}box.type.if = \"type == 'k'\""));
