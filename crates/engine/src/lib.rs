@@ -86,7 +86,10 @@ pub fn build(world: &dyn World, options: &Options) -> Result<Built, Diagnostics>
 /// What the `cropmark` program of the same version needs besides. Any release may change it.
 #[doc(hidden)]
 pub mod unstable {
-    pub use crate::base::{counted, folded, printable, shortened};
+    pub use crate::base::{
+        Phrase, counted, filled, folded, printable, shortened, speak_chinese, speaks_chinese,
+        translated,
+    };
     pub use crate::build::{Build, build, calibration, check, export, reprint};
     pub use crate::export::OutputSet;
     pub use crate::export::pdf::is_ours as is_our_pdf;

@@ -3,6 +3,7 @@
 mod color;
 mod diagnostic;
 mod length;
+mod locale;
 mod memo;
 mod named;
 mod path;
@@ -13,6 +14,7 @@ mod words;
 pub use color::Color;
 pub use diagnostic::{Diagnostic, Diagnostics, choose};
 pub use length::{Length, Size, font_size, length_within, split_unit};
+pub use locale::{Phrase, filled, speak_chinese, speaks_chinese, translated};
 pub use memo::Memo;
 pub(crate) use named::named;
 pub use path::{ProjectPath, folded};

@@ -1,5 +1,7 @@
 //! The parts of messages: users' text made safe, counts, and spelling suggestions.
 
+use crate::tr;
+
 /// Anything longer is no misspelt word, and slow to compare.
 const LONGEST_WORD: usize = 100;
 
@@ -36,8 +38,8 @@ pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
 pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
     match closest(word, known.iter().copied()) {
-        Some(likely) => format!("did you mean `{likely}`?"),
-        None if known.is_empty() => "remove it: there is nothing to choose from here".into(),
-        None => format!("use one of: {}", known.join(", ")),
+        Some(likely) => tr!("did you mean `{likely}`?", likely),
+        None if known.is_empty() => tr!("remove it: there is nothing to choose from here").into(),
+        None => tr!("use one of: {choices}", choices = known.join(", ")),
     }
 }

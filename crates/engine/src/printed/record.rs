@@ -240,6 +240,7 @@ impl PieceRecord {
                     record.files.insert(path.clone(), digest.as_str().into())
                 }
                 Asset::InstalledFont(name) => record.files.insert(name.clone(), "installed".into()),
+                Asset::FontInArt(_) => None,
                 // A keyword without any style prints as if it were none.
                 Asset::Declared(_, _, value) if value.is_empty() => None,
                 Asset::Declared(kind, name, value) => {

@@ -18,6 +18,8 @@ pub enum Asset {
     BuiltinTemplate(String),
     /// By name only, since each machine has its own version of it.
     InstalledFont(String),
+    /// A font that sets the text inside an SVG.
+    FontInArt(Box<Asset>),
     /// The section of the game that it comes from, its name there, and its value.
     Declared(Declaration, String, String),
 }
