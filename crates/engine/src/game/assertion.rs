@@ -6,20 +6,25 @@ use super::Component;
 use super::expr::{Expression, Formula, Scope, Value, to_number, to_text, trace};
 use crate::base::{Diagnostic, Diagnostics};
 use crate::files::Table;
+use crate::tr;
+
+const MOST_SHOWN: usize = 8;
 
 pub struct Assertion {
     that: Expression,
     message: Option<Arc<Formula>>,
-    /// The components for each of whose pieces it must hold. With none, it is about the game.
+    /// The components for each of whose pieces it must hold, or `vars` for each variable. With
+    /// none, it is about the game.
     each: Vec<String>,
 }
 
 impl Assertion {
     pub fn read(mut table: Table, errors: &mut Diagnostics) -> Option<Self> {
         if table.get_mut("that").is_none() {
-            let remedy = "add one, such as that = \"kit.treasures.total == 30\"";
-            errors
-                .push(Diagnostic::error("an assertion needs a condition", remedy).at(&table.span));
+            let remedy = tr!("add one, such as that = \"kit.treasures.total == 30\"");
+            errors.push(
+                Diagnostic::error(tr!("an assertion needs a condition"), remedy).at(&table.span),
+            );
         }
         let that = table.read("that", errors, |entry| {
             Expression::bare(&entry.clone().into_text()?, &entry.span)
@@ -48,26 +53,43 @@ impl Assertion {
                 else {
                     return Ok(());
                 };
-                let message = format!(
-                    "an assertion passes over it, since its {read}, `{value}`, is no number"
+                let message = tr!(
+                    "an assertion passes over it, since its {read}, `{value}`, is no number",
+                    read,
+                    value
                 );
                 return Err(Diagnostic::warning(
                     message,
-                    "write digits only, with a point for decimals",
+                    tr!("write digits only, with a point for decimals"),
                 )
                 .into());
             }
         }
         let message = match &self.message {
             Some(message) => message.read(scope, to_text)?,
-            None => "an assertion does not hold".into(),
+            None => tr!("an assertion does not hold").into(),
         };
         let values: Vec<String> = (reads.direct.iter())
-            .filter_map(|(read, value)| Some(format!("{read} is {}", to_text(value).ok()?)))
+            .filter_map(|(read, value)| Some((read, to_text(value).ok()?)))
+            .map(|(read, value)| tr!("{read} is {value}", read, value))
             .collect();
-        let now =
-            if values.is_empty() { String::new() } else { format!("now {}; ", values.join(", ")) };
-        Err(Diagnostic::error(message, format!("{now}correct the game, or this assertion")).into())
+        // More would bury the one that matters.
+        let remedy = if (1..=MOST_SHOWN).contains(&values.len()) {
+            tr!("now {values}; correct the game, or this assertion", values = values.join(", "))
+        } else {
+            tr!("correct the game, or this assertion").into()
+        };
+        Err(Diagnostic::error(message, remedy).into())
+    }
+
+    fn check_variables(&self, vars: &Arc<Scope>, errors: &mut Diagnostics) {
+        for slot in vars.slots() {
+            // A variable that cannot be worked out has its error already.
+            let (Ok(value), Some(formula)) = (vars.resolve(slot), slot.formula()) else { continue };
+            let scope = vars.with_values([("name", Value::from(&slot.name)), ("value", value)]);
+            let result = self.check_in(&scope);
+            errors.keep(result.map_err(|error| error.placed(&formula.span, &self.that.span)));
+        }
     }
 
     pub fn check<'g>(
@@ -81,7 +103,12 @@ impl Assertion {
             errors.keep(self.check_in(vars).map_err(|error| error.placed(span, span)));
         }
         for id in &self.each {
-            let Some(component) = errors.keep(component(id).map_err(|error| error.at(span))) else {
+            let component = component(id);
+            if component.is_err() && id == "vars" {
+                self.check_variables(vars, errors);
+                continue;
+            }
+            let Some(component) = errors.keep(component.map_err(|error| error.at(span))) else {
                 continue;
             };
             for piece in component.pieces.iter().filter(|piece| piece.count > 0) {

@@ -14,6 +14,7 @@ use super::expr::trace::{self, Read};
 use super::expr::{Scope, budget, failure, from_length, is_present, to_number, to_text};
 use crate::base::{Diagnostic, Diagnostics, Length, suggest};
 use crate::files::{Key, canonical, is_picture_path};
+use crate::tr;
 use answers::{Answer, Answers};
 
 const COMPONENT_KEYS: [&str; 9] =
@@ -130,12 +131,12 @@ impl View {
             Focus::Kit => {
                 let ids: Vec<&str> =
                     kit.components.iter().map(|component| &*component.head.id).collect();
-                Focus::Component(position("component", &name, &ids)?, None)
+                Focus::Component(position(Sought::Component, &name, &ids)?, None)
             }
             Focus::Game => return kit.title.get_own(&name).transpose(),
             Focus::Vars => {
                 let names: Vec<&str> = kit.vars.slots().iter().map(|slot| &*slot.name).collect();
-                position("variable", &name, &names)?;
+                position(Sought::Variable, &name, &names)?;
                 return kit.vars.get_own(&name).transpose();
             }
             Focus::Component(index, _) => return self.component_key(kit, index, &name).map(Some),
@@ -145,12 +146,14 @@ impl View {
                     .collect::<Result<Vec<String>, Diagnostics>>()?;
                 let ids: Vec<&str> = ids.iter().map(String::as_str).collect();
                 if ids.iter().filter(|id| **id == name).count() > 1 {
-                    let message = format!("several pieces are called `{name}`");
-                    return Err(
-                        Diagnostic::error(message, "give the one that you mean an `id`").into()
-                    );
+                    let message = tr!("several pieces are called `{name}`", name);
+                    return Err(Diagnostic::error(
+                        message,
+                        tr!("give the one that you mean an `id`"),
+                    )
+                    .into());
                 }
-                Focus::Piece(index, position("piece", &name, &ids)?)
+                Focus::Piece(index, position(Sought::Piece, &name, &ids)?)
             }
             Focus::Piece(component, piece) => {
                 let piece = &kit.components[component].pieces[piece];
@@ -165,7 +168,7 @@ impl View {
 
     fn component_key(&self, kit: &Kit, index: usize, key: &str) -> Result<Value, Diagnostics> {
         let head = &kit.components[index].head;
-        Ok(match COMPONENT_KEYS[position("component key", key, &COMPONENT_KEYS)?] {
+        Ok(match COMPONENT_KEYS[position(Sought::ComponentKey, key, &COMPONENT_KEYS)?] {
             "id" => head.id.as_str().into(),
             "title" => head.title.evaluate(&kit.vars, None)?,
             "kind" => head.kind.name().into(),
@@ -223,8 +226,8 @@ impl View {
         }
         if fields.is_empty() {
             return Err(Diagnostic::error(
-                "a table needs columns",
-                "name them: table('name', 'count')",
+                tr!("a table needs columns"),
+                tr!("name them: table('name', 'count')"),
             )
             .into());
         }
@@ -284,8 +287,10 @@ impl View {
         if let Some(near) =
             values.find(|value| value.trim().to_lowercase() == text.trim().to_lowercase())
         {
-            let message = format!("no piece has `{wanted}` as its `{field}`");
-            return Err(Diagnostic::error(message, format!("did you mean `{near}`?")).into());
+            let message = tr!("no piece has `{wanted}` as its `{field}`", wanted, field);
+            return Err(
+                Diagnostic::error(message, tr!("did you mean `{likely}`?", likely = near)).into()
+            );
         }
         Ok(self.within(
             &format!("where({field}, {wanted})"),
@@ -306,16 +311,33 @@ impl Object for Groups {
 fn check_field(component: &Declared, field: &str) -> Result<(), Diagnostic> {
     let slots = component.pieces.iter().flat_map(|piece| piece.fields.slots());
     let fields: BTreeSet<&str> = slots.map(|slot| &*slot.name).collect();
-    position("field", field, &Vec::from_iter(fields)).map(drop)
+    position(Sought::Field, field, &Vec::from_iter(fields)).map(drop)
 }
 
-fn position(what: &str, name: &str, known: &[&str]) -> Result<usize, Diagnostic> {
+fn position(what: Sought, name: &str, known: &[&str]) -> Result<usize, Diagnostic> {
     known.iter().position(|known| *known == name).ok_or_else(|| {
-        Diagnostic::error(
-            format!("there is no {what} `{name}`"),
-            suggest(name, known.iter().copied()),
-        )
+        let message = match what {
+            Sought::Component => tr!("there is no component `{name}`", name),
+            Sought::ComponentKey => tr!("there is no component key `{name}`", name),
+            Sought::Variable => tr!("there is no variable `{name}`", name),
+            Sought::Piece => tr!("there is no piece `{name}`", name),
+            Sought::Field => tr!("there is no field `{name}`", name),
+        };
+        let error = Diagnostic::error(message, suggest(name, known.iter().copied()));
+        match what {
+            Sought::Piece => error.adding(tr!("if you removed it, reword what names it here")),
+            _ => error,
+        }
     })
+}
+
+#[derive(Clone, Copy)]
+enum Sought {
+    Component,
+    ComponentKey,
+    Variable,
+    Piece,
+    Field,
 }
 
 impl Object for View {
