@@ -9,16 +9,17 @@ use minijinja::context;
 use minijinja::value::ValueKind;
 
 use super::contour::Contour;
-use super::template::{Arrangement, Direction, Measure, Rule, Style, Template, assets};
+use super::template::{Arrangement, Direction, Held, Measure, Rule, Style, Template, assets};
 use super::text::{Paragraph, Typesetter};
-use super::tree::{Content, Held, Inherited, Node, Text};
+use super::tree::{Content, Inherited, Node, Text};
 use crate::base::{Diagnostic, Diagnostics, Length, Size};
 use crate::files::Key;
 use crate::game::expr::{
     Expression, Formula, Scope, Value, budget, from_length, to_list, to_text, to_whole,
 };
-use crate::game::{Game, Outline, Piece};
+use crate::game::{Game, Piece};
 use crate::scene::{Asset, Region};
+use crate::tr;
 
 /// Boxes on one piece, and so also the most that a box may repeat.
 const MOST_BOXES: usize = 20_000;
@@ -30,6 +31,7 @@ const MOST_ERRORS: usize = 200;
 
 /// In mm.
 const CONTOUR_MARGIN: f32 = 0.7;
+const HELD_MARGIN: Length = Length::mm(0.5);
 
 /// What a template is drawn on.
 pub struct Canvas {
@@ -47,6 +49,8 @@ pub struct Expander<'e, 'a> {
     /// The names of the boxes that the piece has, and the parts that they use.
     drawn: HashSet<Key>,
     parts: Vec<Rc<Template>>,
+    /// The heights that boxes took from what they hold, on which the piece's look depends.
+    held_heights: BTreeSet<Asset>,
     steps: usize,
 }
 
@@ -67,6 +71,7 @@ impl<'e, 'a> Expander<'e, 'a> {
             nodes: Vec::with_capacity(USUAL_BOXES),
             drawn: HashSet::default(),
             parts: Vec::new(),
+            held_heights: BTreeSet::new(),
             steps: 0,
         }
     }
@@ -118,7 +123,7 @@ impl<'e, 'a> Expander<'e, 'a> {
             .flat_map(|part| assets(&part.files, &self.drawn))
             .filter(|asset| !matches!(asset, Asset::BuiltinTemplate(_)));
         let mut assets: BTreeSet<Asset> =
-            assets(&template.files, &self.drawn).chain(parts).collect();
+            assets(&template.files, &self.drawn).chain(parts).chain(self.held_heights).collect();
         for node in &self.nodes {
             if node.style.direction == Direction::RightToLeft {
                 assets.insert(Asset::setting("direction", "rtl"));
@@ -212,8 +217,10 @@ impl<'e, 'a> Expander<'e, 'a> {
             }
         }
         if style.turn != 0.0 && layers[0].0.text.is_none() {
-            let error =
-                Diagnostic::error("only a box of text can have `turn`", "use `rotate` for others");
+            let error = Diagnostic::error(
+                tr!("only a box of text can have `turn`"),
+                tr!("use `rotate` for others"),
+            );
             self.errors.push(error.at(&layers[0].0.span));
         }
         style.rotate += style.turn;
@@ -226,7 +233,7 @@ impl<'e, 'a> Expander<'e, 'a> {
     fn push(
         &mut self,
         layers: &Layers,
-        style: Style,
+        mut style: Style,
         inherited: &Inherited,
         parent: Option<usize>,
     ) -> usize {
@@ -234,7 +241,7 @@ impl<'e, 'a> Expander<'e, 'a> {
         let (rule, scope) = layers[0].clone();
         let content = self.content(&rule, &scope, inherited);
         let holds = outermost(layers, |rule| &rule.holds)
-            .map(|(holds, scope)| holds.read(scope, |id| self.held(id)));
+            .map(|(holds, scope)| holds.read(scope, |value| self.held(value, &mut style)));
         let index = self.nodes.len();
         self.nodes.push(Node {
             rule,
@@ -244,7 +251,10 @@ impl<'e, 'a> Expander<'e, 'a> {
             style,
             inherited: inherited.clone(),
             content: self.errors.keep(content).unwrap_or(Content::Boxes),
-            holds: holds.and_then(|holds| self.errors.keep(holds)).flatten(),
+            holds: holds
+                .and_then(|holds| self.errors.keep(holds))
+                .flatten()
+                .map(|held| (held.names(), held.shapes())),
             outer: Region::default(),
             inner: Region::default(),
             art_bleeds: false,
@@ -306,18 +316,18 @@ impl<'e, 'a> Expander<'e, 'a> {
         })
     }
 
-    fn held(&self, id: &Value) -> Result<Option<Held>, Diagnostic> {
-        let id = to_text(id)?;
-        if id.is_empty() {
-            return Ok(None);
+    /// A box with no height of its own is given that of the tallest piece in a list or table. A
+    /// bare id is only checked, since templates can ask `kit` for its size.
+    fn held(&mut self, value: &Value, style: &mut Style) -> Result<Option<Held>, Diagnostic> {
+        let held = Held::read(value, self.game)?;
+        let is_free = matches!(style.size[1], None | Some(Measure::Share(_)))
+            && [style.min_size[1], style.max_size[1]] == [None; 2];
+        if let Some(held) = held.as_ref().filter(|_| is_free && value.as_object().is_some()) {
+            let height = held.height() + HELD_MARGIN;
+            style.min_size[1] = Some(Measure::Fixed(height));
+            self.held_heights.insert(Asset::setting("holds", height.to_string()));
         }
-        let settings = &self.game.settings;
-        let mut shapes: Vec<(Size, Outline)> =
-            (self.game.component(&id)?.pieces.iter().filter(|piece| piece.count > 0))
-                .map(|piece| (piece.trim.value.on(&settings.printing), piece.outline))
-                .collect();
-        shapes.dedup();
-        Ok(Some((id, shapes)))
+        Ok(held)
     }
 }
 
@@ -338,8 +348,8 @@ fn layers(rule: &Rc<Rule>, outside: &Arc<Scope>) -> Result<Layers, Diagnostics> 
         None => with.read(outside, |table| match table.kind() {
             ValueKind::Map => Ok(outside.with_table(table.clone())),
             _ => Err(Diagnostic::error(
-                format!("expected a table, not `{table}`"),
-                "write it as { key = value }",
+                tr!("expected a table, not `{table}`", table),
+                tr!("write it as { key = value }"),
             )),
         }),
     });
@@ -364,14 +374,14 @@ fn outermost<'l>(
 fn items_of(list: &Expression, scope: &Arc<Scope>) -> Result<Vec<Value>, Diagnostics> {
     let value = list.optional(scope)?;
     let items: Result<Vec<Value>, Diagnostic> = match value.kind() {
-        ValueKind::Number => to_whole("the number of repeats", &value)
+        ValueKind::Number => to_whole(tr!("the number of repeats"), &value)
             .map(|n| (0..n.min(MOST_BOXES + 1)).map(Value::from).collect()),
         ValueKind::String if value.is_true() => Ok(vec![value]),
         _ => match value.try_iter() {
             Ok(items) => Ok(items.take(MOST_BOXES + 1).collect()),
             Err(_) => Err(Diagnostic::error(
-                format!("cannot repeat over `{value}`"),
-                "give a list or a number",
+                tr!("cannot repeat over `{value}`", value),
+                tr!("give a list or a number"),
             )),
         },
     };
@@ -382,8 +392,8 @@ fn items_of(list: &Expression, scope: &Arc<Scope>) -> Result<Vec<Value>, Diagnos
 
 fn too_many_boxes() -> Diagnostic {
     Diagnostic::limit(
-        format!("it has more than {MOST_BOXES} boxes, which is the limit"),
-        "repeat fewer of them",
+        tr!("it has more than {most} boxes, which is the limit", most = MOST_BOXES),
+        tr!("repeat fewer of them"),
     )
 }
 

@@ -20,7 +20,7 @@ pub struct Node {
     pub style: Style,
     pub inherited: Inherited,
     pub content: Content,
-    pub holds: Option<Held>,
+    pub holds: Option<(String, Vec<(Size, Outline)>)>,
     /// Where layout put it, from the piece's top left and before any turning.
     pub outer: Region,
     /// Within its border and padding.
@@ -30,9 +30,6 @@ pub struct Node {
     /// The outline of a face that has none of the named shapes.
     pub contour: Option<Arc<Contour>>,
 }
-
-/// The component whose pieces are laid on a box in play, and their sizes and shapes.
-pub type Held = (String, Vec<(Size, Outline)>);
 
 /// What a box passes on to the boxes in it.
 #[derive(Clone)]

@@ -225,3 +225,10 @@ fn a_centred_sheet_that_runs_on_loses_no_line() {
     let text: String = kit.placed().iter().map(|page| page.text()).collect();
     assert_eq!(text, (0..150).map(|n| format!("{n};")).collect::<String>());
 }
+
+#[test]
+fn a_row_of_a_table_may_be_joined_from_lists() {
+    let game =
+        "[[sheet]]\nid = \"s\"\nblock = [{ table = [\"{{ ['a'] + ['b'] * 2 }}\", [1, 2, 3]] }]";
+    assert_eq!(Project::new(game).build().first().text(), "abb123");
+}

@@ -1,5 +1,7 @@
 //! The template language.
 
+mod holds;
+
 use cropmark_testing::kurbo::Rect;
 
 use crate::support::{Project, assert_near};
@@ -150,4 +152,15 @@ fn the_built_ins_work_at_every_usual_size_and_shape() {
         }
     }
     assert_eq!(Project::new(&game).warnings(&["--backs", "duplex"]), "");
+}
+
+#[test]
+fn an_assertion_can_be_about_each_variable() {
+    let rule = "[[assert]]\neach = \"vars\"\nthat = \"value is not number or value > 0\"\n\
+        message = \"{{ name }} is {{ value }}\"";
+    let game = |b: &str| {
+        Project::card(&format!("name = \"A\"\n[vars]\na = 1\nb = {b}\nc = [0]\nd = \"x\"\n{rule}"))
+    };
+    assert_eq!(game("2").warnings(&[]), "");
+    assert_eq!(game("\"{{ a - 1 }}\"").fails_with(&["b is 0", "cards.toml:7"]), 1);
 }

@@ -9,6 +9,7 @@ use super::{Template, TemplateFile};
 use crate::base::{Diagnostic, Diagnostics, ProjectPath, Span, folded, suggest};
 use crate::files::{Data, Entry, Key, Project, Table, builtin_template, builtin_template_names};
 use crate::game::check_format;
+use crate::tr;
 
 const FOLDER: &str = "templates";
 const DEEPEST: usize = 16;
@@ -39,13 +40,17 @@ impl<'a> Catalog<'a> {
             if let Some(builtin) =
                 builtin_template_names().find(|builtin| builtin != name && *builtin == folded(name))
             {
-                let message = format!(
-                    "`{}` does not take the place of the built-in `{builtin}`",
-                    project.name(path)
+                let message = tr!(
+                    "`{path}` does not take the place of the built-in `{builtin}`",
+                    path = project.name(path),
+                    builtin
                 );
                 diagnostics.push(Diagnostic::warning(
                     message,
-                    format!("if it should, call it {builtin}.toml; if not, give it another name"),
+                    tr!(
+                        "if it should, call it {builtin}.toml; if not, give it another name",
+                        builtin
+                    ),
                 ));
             }
         }
@@ -91,7 +96,7 @@ impl<'a> Catalog<'a> {
         let remedy = suggest(name, known.iter().map(String::as_str));
         let path = self.project.name(&ProjectPath::new(&format!("{FOLDER}/{name}.toml")));
         Err(Diagnostic::error(
-            format!("there is no template `{written}`, built in or at `{path}`"),
+            tr!("there is no template `{written}`, built in or at `{path}`", written, path),
             remedy,
         ))
     }
@@ -104,17 +109,20 @@ impl<'a> Catalog<'a> {
     ) -> Result<T, Diagnostics> {
         let chain = || format!("{} → {name}", self.reading.join(" → "));
         if self.reading.iter().any(|other| other == name) {
-            let message = format!("the template `{name}` contains itself: {}", chain());
-            let remedy =
-                "break the circle; a built-in that you replace is still there as \"builtin:NAME\"";
+            let message =
+                tr!("the template `{name}` contains itself: {chain}", name, chain = chain());
+            let remedy = tr!(
+                "break the circle; a built-in that you replace is still there as \"builtin:NAME\""
+            );
             return Err(Diagnostic::error(message, remedy).at(asked_at).into());
         }
         if self.reading.len() >= DEEPEST {
-            let message = format!(
-                "templates extend and use one another more than {DEEPEST} deep: {}",
-                chain()
+            let message = tr!(
+                "templates extend and use one another more than {most} deep: {chain}",
+                most = DEEPEST,
+                chain = chain()
             );
-            return Err(Diagnostic::error(message, "merge some of them").at(asked_at).into());
+            return Err(Diagnostic::error(message, tr!("merge some of them")).at(asked_at).into());
         }
         self.reading.push(name.into());
         let result = read(self);
@@ -129,9 +137,9 @@ impl<'a> Catalog<'a> {
             None => builtin_template(name.trim_start_matches("builtin:"))?,
         };
         if document.entries.is_empty() {
-            let remedy = "give it a [face] or a [box.NAME], or remove it";
+            let remedy = tr!("give it a [face] or a [box.NAME], or remove it");
             return Err(Diagnostic::error(
-                "this template is empty, so its pieces would be blank",
+                tr!("this template is empty, so its pieces would be blank"),
                 remedy,
             )
             .at(&document.span)
@@ -163,8 +171,10 @@ impl<'a> Catalog<'a> {
                 && !parents.iter().any(|parent| **parent == *name)
                 && shows_nothing(&entry)
             {
-                let message = format!(
-                    "`{parent}` has no box `{name}`, and as a new box it would show nothing"
+                let message = tr!(
+                    "`{parent}` has no box `{name}`, and as a new box it would show nothing",
+                    parent,
+                    name
                 );
                 errors.push(
                     Diagnostic::error(

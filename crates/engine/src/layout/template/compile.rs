@@ -9,6 +9,7 @@ use super::{Mentions, Rule, Style, Template, TemplateFile};
 use crate::base::{Diagnostic, Diagnostics, Span, suggest};
 use crate::files::{Data, Entry, Key, Table};
 use crate::game::expr::{Expression, Formula};
+use crate::tr;
 
 const FACE: &str = "face";
 const DEEPEST: usize = 32;
@@ -41,10 +42,13 @@ pub fn compile(
     let mut face = read_rule(FACE.into(), face, parts, errors);
     adopt(&mut face, &mut unplaced, 0, errors);
     if let Some(Unplaced { rule, .. }) = unplaced.first() {
-        let message =
-            format!("the box `{}` is inside itself, or more than {DEEPEST} boxes deep", rule.name);
+        let message = tr!(
+            "the box `{name}` is inside itself, or more than {most} boxes deep",
+            name = rule.name,
+            most = DEEPEST
+        );
         errors.push(
-            Diagnostic::error(message, "follow its `parent`s, which must lead to the face")
+            Diagnostic::error(message, tr!("follow its `parent`s, which must lead to the face"))
                 .at(&rule.span),
         );
     }
@@ -68,7 +72,7 @@ fn read_boxes(boxes: Table, parts: &mut Parts, errors: &mut Diagnostics) -> Vec<
         if known().any(|known| known == name) {
             return Ok(name);
         }
-        Err(Diagnostic::error(format!("there is no box `{name}`"), suggest(&name, known())))
+        Err(Diagnostic::error(tr!("there is no box `{name}`", name), suggest(&name, known())))
     };
     let mut unplaced: Vec<Unplaced> = Vec::new();
     let mut moves = Vec::new();
@@ -112,12 +116,12 @@ fn adopt(rule: &mut Rule, unplaced: &mut Vec<Unplaced>, depth: usize, errors: &m
     let contents =
         [rule.text.is_some(), rule.art.is_some(), !rule.children.is_empty() || rule.part.is_some()];
     if contents.into_iter().filter(|&has| has).count() > 1 {
-        let message = format!(
-            "the box `{}` can hold text, art or other boxes, but only one of them",
-            rule.name
+        let message = tr!(
+            "the box `{name}` can hold text, art or other boxes, but only one of them",
+            name = rule.name
         );
         errors.push(
-            Diagnostic::error(message, "give the text and the art boxes of their own")
+            Diagnostic::error(message, tr!("give the text and the art boxes of their own"))
                 .at(&rule.span),
         );
     }
@@ -156,7 +160,7 @@ fn read_rule(name: Key, mut table: Table, parts: &mut Parts, errors: &mut Diagno
         for (key, formula) in given.iter().filter(|(key, _)| !is_needed(key)) {
             let remedy = suggest(key, part.mentions.names.iter().map(String::as_str));
             errors.push(
-                Diagnostic::error(format!("the template in `use` does not read `{key}`"), remedy)
+                Diagnostic::error(tr!("the template in `use` does not read `{key}`", key), remedy)
                     .at(&formula.span),
             );
         }
@@ -204,8 +208,8 @@ fn read_repeat(entry: Entry) -> Result<(Key, Arc<Expression>), Diagnostic> {
     let (name, list) =
         text.split_once(" in ").filter(|(name, _)| is_name(name)).ok_or_else(|| {
             Diagnostic::error(
-                format!("cannot read `{text}` as a repeat"),
-                "write for = \"item in list\", or \"i in 5\"",
+                tr!("cannot read `{text}` as a repeat", text),
+                tr!("write for = \"item in list\", or \"i in 5\""),
             )
         })?;
     Ok((name.trim().into(), Arc::new(Expression::bare(list, &span)?)))

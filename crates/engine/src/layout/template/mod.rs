@@ -3,6 +3,7 @@
 mod catalog;
 mod compile;
 mod digest;
+mod held;
 mod style;
 mod values;
 
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 pub use catalog::Catalog;
 pub use digest::assets;
+pub use held::Held;
 pub use style::{Setter, Style};
 pub use values::{Align, Arrangement, BorderStyle, Direction, Fill, Fit, Measure, Track};
 

@@ -8,6 +8,7 @@ use crate::base::{Color, Diagnostic};
 use crate::game::expr::{Value, to_flag, to_text};
 use crate::game::{Outline, Tint};
 use crate::layout::text::TextAlign;
+use crate::tr;
 
 /// `None` is "not set"; for the text keys, that means "as in the box outside".
 #[derive(Clone, Default)]
@@ -99,8 +100,8 @@ setters! {
     "gap": gap = |v| sides(v, Measure::size).map(|[rows, columns, ..]| [rows, columns])?,
     "wrap": wrap = |v| to_flag(v)?,
     "direction": direction = |v| Direction::parse(&to_text(v)?)?,
-    "align": align = |v| optional(v, |v| keyword("alignment", v, &ALIGNS[..9]))?,
-    "justify": justify = |v| optional(v, |v| keyword("alignment", v, &ALIGNS))?,
+    "align": align = |v| optional(v, |v| keyword(tr!("alignment"), v, &ALIGNS[..9]))?,
+    "justify": justify = |v| optional(v, |v| keyword(tr!("alignment"), v, &ALIGNS))?,
     "padding": padding = |v| sides(v, Measure::size)?,
     "margin": margin = |v| sides(v, Measure::offset)?,
     "top": inset[0] = |v| optional(v, Measure::offset)?,
@@ -115,7 +116,7 @@ setters! {
     "max_height": max_size[1] = |v| optional(v, Measure::size)?,
     "aspect": aspect = |v| optional(v, |v| number_within(v, 0.01, 100.0))?,
     "grow": grow = |v| number_within(v, 0.0, 1000.0)?,
-    "align_self": align_self = |v| optional(v, |v| keyword("alignment", v, &ALIGNS[..9]))?,
+    "align_self": align_self = |v| optional(v, |v| keyword(tr!("alignment"), v, &ALIGNS[..9]))?,
     "column": cell[0] = |v| optional(v, count)?,
     "row": cell[1] = |v| optional(v, count)?,
     "column_span": cell_span[0] = |v| optional(v, count)?,
@@ -136,15 +137,15 @@ setters! {
     "bold": bold = |v| Some(to_flag(v)?),
     "italic": italic = |v| Some(to_flag(v)?),
     "color": color = |v| Some(optional(v, color)?),
-    "text_align": text_align = |v| Some(keyword("alignment", v, &TEXT_ALIGNS)?),
-    "valign": valign = |v| Some(keyword("alignment", v, &POSITIONS)?),
+    "text_align": text_align = |v| Some(keyword(tr!("alignment"), v, &TEXT_ALIGNS)?),
+    "valign": valign = |v| Some(keyword(tr!("alignment"), v, &POSITIONS)?),
     "line_height": line_height = |v| Some(number_within(v, 0.8, 5.0)?),
     "letter_spacing": letter_spacing = |v| Some(number_within(v, -0.2, 2.0)?),
     "hyphenate": hyphenate = |v| Some(to_flag(v)?),
     "keywords": keywords = |v| Some(to_flag(v)?),
     "text_outline": text_outline = |v| Some(Measure::thickness(v)?),
     "text_outline_color": text_outline_color = |v| optional(v, color)?,
-    "turn": turn = |v| optional(v, |v| keyword("way to turn text", v, &TURNS))?.unwrap_or(0.0),
+    "turn": turn = |v| optional(v, |v| keyword(tr!("way to turn text"), v, &TURNS))?.unwrap_or(0.0),
     "one_line": one_line = |v| to_flag(v)?,
     "overlap": overlap = |v| to_flag(v)?,
     "keep_with_next": keep_with_next = |v| to_flag(v)?,

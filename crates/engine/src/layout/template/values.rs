@@ -3,6 +3,7 @@
 use crate::base::{Color, Diagnostic, Length, choose, font_size, named, split_unit};
 use crate::game::expr::{Value, to_list, to_number, to_text, to_whole};
 use crate::layout::text::TextAlign;
+use crate::tr;
 
 const MOST_TRACKS: usize = 1000;
 
@@ -134,8 +135,8 @@ impl Measure {
         let measure = Self::offset(value)?;
         if measure.resolve(1.0, 1.0) < 0.0 {
             return Err(Diagnostic::error(
-                format!("the length `{value}` is negative"),
-                "make it 0 or more",
+                tr!("the length `{value}` is negative", value),
+                tr!("make it 0 or more"),
             ));
         }
         Ok(measure)
@@ -144,8 +145,8 @@ impl Measure {
     pub fn thickness(value: &Value) -> Result<Self, Diagnostic> {
         match Self::size(value)? {
             Self::Share(_) => Err(Diagnostic::error(
-                "a thickness cannot be a percentage",
-                "give it in mm, pt or em",
+                tr!("a thickness cannot be a percentage"),
+                tr!("give it in mm, pt or em"),
             )),
             measure => Ok(measure),
         }
@@ -186,8 +187,10 @@ impl Fill {
             }
             (None, None, Some(colors), Some(1)) => Ok(Self::Radial(stops(&colors)?)),
             _ => Err(Diagnostic::error(
-                "this is no fill",
-                "write a colour, { linear = [\"red\", \"blue\"], angle = 90 } or { radial = [\"white\", \"teal\"] }",
+                tr!("this is no fill"),
+                tr!(
+                    "write a colour, { linear = [\"red\", \"blue\"], angle = 90 } or { radial = [\"white\", \"teal\"] }"
+                ),
             )),
         }
     }
@@ -211,8 +214,8 @@ fn stops(value: &Value) -> Result<Vec<Color>, Diagnostic> {
         .collect::<Result<_, _>>()?;
     if colors.len() < 2 {
         return Err(Diagnostic::error(
-            "a gradient needs two colours or more",
-            "list them: [\"white\", \"teal\"]",
+            tr!("a gradient needs two colours or more"),
+            tr!("list them: [\"white\", \"teal\"]"),
         ));
     }
     Ok(colors)
@@ -244,19 +247,22 @@ pub fn number_within(value: &Value, least: f32, most: f32) -> Result<f32, Diagno
         return Ok(number);
     }
     Err(Diagnostic::error(
-        format!("{number} is out of range"),
-        format!("give a number from {least} to {most}"),
+        tr!("{number} is out of range", number),
+        tr!("give a number from {least} to {most}", least, most),
     ))
 }
 
 /// A number of grid tracks, or a place among them.
 pub fn count(value: &Value) -> Result<u16, Diagnostic> {
-    match to_whole("the number of rows or columns", value)? {
+    match to_whole(tr!("the number of rows or columns"), value)? {
         count @ 1..=MOST_TRACKS => Ok(count as u16),
-        0 => Err(Diagnostic::error("rows and columns are counted from 1", "give 1 or more")),
+        0 => Err(Diagnostic::error(
+            tr!("rows and columns are counted from 1"),
+            tr!("give 1 or more"),
+        )),
         _ => Err(Diagnostic::limit(
-            format!("this takes more than the limit of {MOST_TRACKS} rows or columns"),
-            "use fewer",
+            tr!("this takes more than the limit of {most} rows or columns", most = MOST_TRACKS),
+            tr!("use fewer"),
         )),
     }
 }
@@ -273,8 +279,8 @@ pub fn sides(
         [top, horizontal, bottom] => Ok([top, horizontal, bottom, horizontal]),
         [top, right, bottom, left] => Ok([top, right, bottom, left]),
         _ => Err(Diagnostic::error(
-            "expected one to four lengths",
-            "list top, right, bottom and left",
+            tr!("expected one to four lengths"),
+            tr!("list top, right, bottom and left"),
         )),
     }
 }
