@@ -1,24 +1,34 @@
 //! The two games in the repository.
 
+mod edits;
+mod variables;
+
 use crate::support::geometry::{assert_can_be_cut, folds, marks};
-use crate::support::{Kit, Project, assert_has, squeezed};
+use crate::support::{Kit, Project, assert_has, kit_of, squeezed};
 
 fn counts<const N: usize>(kit: &Kit, components: [&str; N]) -> [usize; N] {
     components.map(|component| kit.count(component))
 }
 
-/// Every card's name and each text that has no expression in it is on that card, whole.
+fn cards(game: &toml::Table) -> impl Iterator<Item = &toml::Value> {
+    game["deck"].as_array().unwrap().iter().flat_map(|deck| deck["card"].as_array().unwrap())
+}
+
+fn id(card: &toml::Value) -> &str {
+    card.get("id").unwrap_or(&card["name"]).as_str().unwrap()
+}
+
+/// The stretches of a text that are outside its expressions.
+fn literals(text: &toml::Value) -> impl Iterator<Item = &str> {
+    text.as_str().unwrap().split("{{").map(|part| part.rsplit("}}").next().unwrap())
+}
+
+/// All that is written out in a card's name and text is on that card.
 fn assert_cards_are_verbatim(project: &Project, kit: &Kit) {
     let game: toml::Table = project.text("cards.toml").parse().unwrap();
-    for card in
-        game["deck"].as_array().unwrap().iter().flat_map(|deck| deck["card"].as_array().unwrap())
-    {
-        let printed = kit.get(card["name"].as_str().unwrap()).text();
-        for text in [&card["name"], &card["text"]]
-            .map(|text| text.as_str().unwrap())
-            .iter()
-            .filter(|text| !text.contains("{{"))
-        {
+    for card in cards(&game) {
+        let printed = kit.get(id(card)).text();
+        for text in literals(&card["name"]).chain(literals(&card["text"])) {
             assert_has(&printed, &[&squeezed(&text.replace(|c| c > '\u{ffff}', ""))]);
         }
     }
@@ -36,7 +46,7 @@ fn assert_is_readable_and_small(kit: &Kit) {
 fn tide_island() {
     let project = Project::copy_of(".");
     let kit = project.build();
-    assert_eq!(kit.sheets(), [10, 3]);
+    assert_eq!(kit.sheets(), [11, 3]);
     assert_eq!(
         counts(&kit, ["actions", "tides", "treasures", "monsters", "licenses"]),
         [36, 12, 30, 8, 18]
@@ -97,10 +107,16 @@ fn tide_island_agrees_with_itself_after_a_change() {
 }
 
 #[test]
-fn a_treasure_too_large_for_the_map_and_boats_is_refused() {
-    let project = Project::copy_of(".");
-    project.edit("cards.toml", "size = \"30x42mm\"", "size = \"50x60mm\"");
-    project.fails_with(&["board \"boats\"", "board \"map\"", "`treasures`"]);
+fn both_games_fit_letter_paper_whole() {
+    for (game, sheets) in [(".", [11, 3]), ("games/voyage", [22, 1])] {
+        let project = Project::copy_of(game);
+        let built = project.built(&["--paper", "letter"]);
+        assert_eq!(built.warnings.to_string(), "");
+        let kit = kit_of(&built.files);
+        assert!(kit.placed().iter().all(|placed| placed.piece.tile.is_none()), "{game}");
+        assert_eq!(kit.sheets(), sheets);
+        assert_is_readable_and_small(&kit);
+    }
 }
 
 #[test]
@@ -123,7 +139,7 @@ fn voyage() {
         &kit.get("rules").text(),
         &["每人初始血量为5点，四张手牌，3点“战”，20金币。船只耐久度3，与目的地距离为100。"],
     );
-    assert_has(&kit.get("ship").text(), &["99100起点101", "108109船只耐久度0123初始4"]);
+    assert_has(&kit.get("ship").text(), &["99100起点101", "1081090123初始4"]);
     assert_has(&kit.get("crew-1").text(), &["012345初始678装备1装备2装备3"]);
 }
 
@@ -140,6 +156,7 @@ fn voyage_tracks_follow_their_variables() {
         "hand=6",
     ]);
     assert_has(&kit.get("rules").text(), &["血量为8点，六张手牌", "耐久度5，与目的地距离为150。"]);
-    assert_has(&kit.get("ship").text(), &["149150起点151", "159船只耐久度012345初始6"]);
+    let tiles = kit.placed().into_iter().filter(|placed| placed.piece.id == "ship");
+    assert_has(&tiles.map(|tile| tile.text()).collect::<String>(), &["150起点", "159", "5初始6"]);
     assert_has(&kit.get("crew-1").text(), &["78初始91011装备"]);
 }
