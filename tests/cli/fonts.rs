@@ -1,6 +1,6 @@
 //! Fonts that are installed on the machine.
 
-use crate::support::Project;
+use crate::support::{Project, assert_has};
 
 /// A card with `text` in a plain box.
 fn plain(head: &str, text: &str) -> Project {
@@ -42,4 +42,37 @@ fn arabic_and_hebrew_run_from_the_right() {
     let kit = plain(&format!("{head}\nlanguage = \"he\""), "X שָׁ.").build();
     let places = ["X", "ש", "."].map(|text| kit.first().glyph(text).at.x);
     assert!(places[0] > places[1] && places[1] > places[2]);
+}
+
+#[test]
+#[ignore = "needs the DejaVu and Inter fonts"]
+fn an_installed_font_is_found_by_the_name_of_a_style() {
+    for (name, regular, bold) in [
+        ("DejaVu Sans Condensed", "DejaVuSansCondensed", "DejaVuSansCondensed-Bold"),
+        ("DejaVuSans-ExtraLight", "DejaVuSans-ExtraLight", "DejaVuSans-Bold"),
+        ("Inter Thin Italic", "Inter-ThinItalic", "Inter-BoldItalic"),
+    ] {
+        let kit = plain(&format!("[game]\nfont = \"{name}\""), "a <b>b</b>").build();
+        let pdf = String::from_utf8_lossy(&kit.files[0].bytes);
+        assert!([regular, bold].iter().all(|font| pdf.contains(&format!("+{font}/"))), "{name}");
+    }
+    plain("[game]\nfont = \"DejaVu Sans Condnsed\"", "a")
+        .fails_with(&["did you mean `DejaVu Sans Condensed`?"]);
+}
+
+#[test]
+#[ignore = "needs Noto Color Emoji"]
+fn an_installed_colour_font_is_passed_over_with_a_reason() {
+    let project = plain("[game]\nfont = \"Noto Color Emoji\"", "Roll 🎲");
+    assert_has(&project.run(&["build"]).stderr, &["`NotoColorEmoji` is a colour font"]);
+    assert_eq!(project.build().first().text(), "Roll");
+}
+
+#[test]
+#[ignore = "needs the Loma font"]
+fn thai_wraps_between_words() {
+    let kit = plain("[game]\nfont = \"Loma\"", &"ภาษาไทย".repeat(12)).build();
+    let lines = kit.first().lines();
+    assert!(lines.len() > 1 && kit.first().glyph("ภ").points > 9.9, "{lines:?}");
+    assert!(lines.iter().all(|line| line.ends_with("ภาษา") || line.ends_with("ไทย")), "{lines:?}");
 }

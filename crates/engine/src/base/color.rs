@@ -1,8 +1,10 @@
 //! sRGB colours, and the arithmetic that keeps text readable on them.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use super::Diagnostic;
+use crate::tr;
 
 /// The contrast ratio that WCAG asks of body text.
 const READABLE: f32 = 4.5;
@@ -25,8 +27,8 @@ impl Color {
     pub fn parse(text: &str) -> Result<Self, Diagnostic> {
         let color: svgtypes::Color = text.trim().parse().map_err(|_| {
             Diagnostic::error(
-                format!("`{text}` is not a colour"),
-                "write a CSS colour, such as \"#c0392b\", \"teal\" or \"rgb(0 90 160)\"",
+                tr!("`{text}` is not a colour", text),
+                tr!("write a CSS colour, such as \"#c0392b\", \"teal\" or \"rgb(0 90 160)\""),
             )
         })?;
         Ok(Self { rgb: [color.red, color.green, color.blue], alpha: color.alpha })
@@ -58,10 +60,15 @@ impl Color {
         backdrop.mix(self, self.opacity())
     }
 
-    fn luminance(self) -> f32 {
-        let [r, g, b] = self
-            .channels()
-            .map(|c| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) });
+    /// The share of light that it gives back.
+    pub fn luminance(self) -> f32 {
+        static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
+            std::array::from_fn(|channel| match channel as f32 / 255.0 {
+                c if c <= 0.04045 => c / 12.92,
+                c => ((c + 0.055) / 1.055).powf(2.4),
+            })
+        });
+        let [r, g, b] = self.rgb.map(|channel| LINEAR[usize::from(channel)]);
         0.2126 * r + 0.7152 * g + 0.0722 * b
     }
 

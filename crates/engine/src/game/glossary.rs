@@ -6,6 +6,7 @@ use super::expr::Scope;
 
 use crate::base::{Color, Diagnostic, Diagnostics, Located, Span};
 use crate::files::{Data, Entry, Table};
+use crate::tr;
 
 pub struct Icon {
     pub name: String,
@@ -36,7 +37,7 @@ impl Tint {
     pub fn parse(text: &str) -> Result<Self, Diagnostic> {
         match text.trim() {
             "text" => Ok(Self::Text),
-            color => Color::parse(color).map(Self::Color).map_err(|e| e.adding("or \"text\"")),
+            color => Color::parse(color).map(Self::Color).map_err(|e| e.adding(tr!("or \"text\""))),
         }
     }
 }
@@ -83,7 +84,8 @@ pub fn read_icons(icons: Table, scope: &Arc<Scope>, errors: &mut Diagnostics) ->
         let (art, tint) =
             (table.take("art"), evaluated(&mut table, "tint", scope, errors, Tint::parse));
         table.finish(errors);
-        let lacking = Diagnostic::error("this icon has no `art`", "name an emoji or a picture");
+        let lacking =
+            Diagnostic::error(tr!("this icon has no `art`"), tr!("name an emoji or a picture"));
         let art = errors.keep(art.ok_or(lacking.at(&entry.span)))?;
         Some(Icon { name, art: Located::text(art, scope, errors)?, tint })
     };
@@ -118,7 +120,8 @@ pub fn read_keywords(
         table.finish(errors);
         if keyword.words.iter().any(|word| word.trim().is_empty()) {
             errors.push(
-                Diagnostic::error("a keyword cannot be empty", "remove it").at(&keyword.span),
+                Diagnostic::error(tr!("a keyword cannot be empty"), tr!("remove it"))
+                    .at(&keyword.span),
             );
             return None;
         }

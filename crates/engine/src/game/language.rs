@@ -45,13 +45,15 @@ impl Language {
         self.id.language.as_str()
     }
 
+    pub fn is_traditional_chinese(&self) -> bool {
+        self.id.script.is_some_and(|script| script.as_str() == "Hant")
+    }
+
     /// The footer's reminder to print at full size.
     pub fn scale_note(&self) -> Option<&'static str> {
         Some(match self.code() {
             "en" => Self::ENGLISH_SCALE_NOTE,
-            "zh" if self.id.script.is_some_and(|script| script.as_str() == "Hant") => {
-                "請以 100% 比例列印"
-            }
+            "zh" if self.is_traditional_chinese() => "請以 100% 比例列印",
             "zh" => "请按 100% 比例打印",
             "ja" => "100% の倍率で印刷",
             "ar" => "اطبع بمقياس 100%",

@@ -2,6 +2,7 @@
 
 use super::Tint;
 use crate::base::{Color, Diagnostic, choose};
+use crate::tr;
 
 const MOST_ICONS: usize = 100;
 
@@ -77,11 +78,8 @@ pub fn parse(mut rest: &str) -> Result<Vec<Inline<'_>>, (Diagnostic, &str)> {
             Tag::Close(name) => match open.iter().rposition(|(tag, ..)| *tag == name) {
                 Some(index) => drop(open.remove(index)),
                 None => {
-                    return Err(unpaired(
-                        written,
-                        "closes nothing",
-                        &format!("open it with <{name}>"),
-                    ));
+                    let problem = tr!("the tag {written} closes nothing", written);
+                    return Err(unpaired(written, problem, tr!("open it with <{name}>", name)));
                 }
             },
         }
@@ -89,7 +87,8 @@ pub fn parse(mut rest: &str) -> Result<Vec<Inline<'_>>, (Diagnostic, &str)> {
     }
     match open.first() {
         Some((name, _, written)) => {
-            Err(unpaired(written, "is never closed", &format!("close it with </{name}>")))
+            let problem = tr!("the tag {written} is never closed", written);
+            Err(unpaired(written, problem, tr!("close it with </{name}>", name)))
         }
         None => Ok(inlines),
     }
@@ -116,13 +115,13 @@ fn icon_tag(inside: &str) -> Result<IconTag<'_>, Diagnostic> {
         && let Some((name, key)) = before.trim_end().rsplit_once(' ')
     {
         let value = unquoted(value);
-        if choose("setting of an icon", key, &[("color", true), ("count", false)])? {
+        if choose(tr!("setting of an icon"), key, &[("color", true), ("count", false)])? {
             icon.tint = Some(Tint::parse(value)?);
         } else {
             icon.count =
                 value.parse().ok().filter(|&count| count <= MOST_ICONS).ok_or_else(|| {
-                    let remedy = format!("give a whole number from 0 to {MOST_ICONS}");
-                    Diagnostic::error(format!("`{value}` is no count for an icon"), remedy)
+                    let remedy = tr!("give a whole number from 0 to {most}", most = MOST_ICONS);
+                    Diagnostic::error(tr!("`{value}` is no count for an icon", value), remedy)
                 })?;
         }
         icon.name = unquoted(name);
@@ -131,9 +130,10 @@ fn icon_tag(inside: &str) -> Result<IconTag<'_>, Diagnostic> {
 }
 
 /// A lone tag is as likely to be text, as in "a<b>c", so it must not just vanish.
-fn unpaired<'a>(written: &'a str, problem: &str, remedy: &str) -> (Diagnostic, &'a str) {
-    let remedy = format!("{remedy}, or write &lt;{} to print it as it stands", &written[1..]);
-    (Diagnostic::error(format!("the tag {written} {problem}"), remedy), written)
+fn unpaired(written: &str, problem: String, remedy: String) -> (Diagnostic, &str) {
+    let remedy =
+        tr!("{remedy}, or write &lt;{rest} to print it as it stands", remedy, rest = &written[1..]);
+    (Diagnostic::error(problem, remedy), written)
 }
 
 fn tag_at(text: &str) -> Option<(Tag<'_>, &str)> {

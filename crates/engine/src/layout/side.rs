@@ -11,12 +11,13 @@ use super::expand::{Canvas, Expander};
 use super::folded::standee;
 use super::folded::tuck_box::Net;
 use super::paint;
-use super::paint::{bleed, ink, revision};
+use super::paint::{bleed, contrast, ink, revision};
 use super::place::same_size::TextSizes;
+use super::place::swatch::Swatches;
 use super::place::{clearance, flow};
 use super::template::{Catalog, Template};
 use super::text::{Line, TextAlign, Typeface, Typesetter};
-use super::tree::{Inherited, Node};
+use super::tree::{Content, Inherited, Node, Text, outwards};
 use crate::base::{Color, Diagnostics, Length, ProjectPath, Size, Span};
 use crate::scene::{Drawing, Frame, Group, Item, Transform};
 
@@ -33,6 +34,7 @@ pub struct SideLayout<'g> {
     typesetter: Typesetter<'g>,
     inherited: Inherited,
     contours: HashMap<(ProjectPath, [u32; 2], bool), Arc<Contour>>,
+    swatches: Rc<Swatches>,
 }
 
 /// One side of a piece with its template filled in, and nothing placed yet.
@@ -42,6 +44,7 @@ pub struct FilledSide<'p> {
     /// The boxes of its face, or of each panel of its net.
     faces: Vec<Vec<Node>>,
     net: Option<Net>,
+    swatches: Rc<Swatches>,
 }
 
 impl<'g> SideLayout<'g> {
@@ -61,12 +64,48 @@ impl<'g> SideLayout<'g> {
             ..Typeface::default()
         };
         let inherited = Inherited::new(typeface, settings.min_font_size);
-        Self {
+        let mut layout = Self {
             game,
             catalog: Catalog::new(resources.project, diagnostics),
             typesetter,
             inherited,
             contours: HashMap::new(),
+            swatches: Rc::default(),
+        };
+        layout.check_label_fonts(diagnostics);
+        layout
+    }
+
+    /// The footer and the revision mark may be all that is set in the game's own font.
+    fn check_label_fonts(&mut self, warnings: &mut Diagnostics) {
+        let settings = &self.game.settings;
+        let Some(font) = &settings.font else { return };
+        let typeface = Typeface { keywords: false, ..self.inherited.typeface.clone() };
+        for label in [&settings.title, &settings.scale_note].into_iter().chain(&settings.revision) {
+            for paragraph in self.typesetter.paragraph(&label.value, &typeface).iter() {
+                paragraph
+                    .warnings
+                    .iter()
+                    .for_each(|warning| warnings.push(warning.clone().at(&font.span)));
+            }
+        }
+    }
+
+    /// Each is placed where the font is chosen, so that it comes once for all pieces.
+    fn check_fonts(&self, nodes: &[Node], warnings: &mut Diagnostics) {
+        let settings = &self.game.settings;
+        for (index, node) in nodes.iter().enumerate() {
+            let (Content::Text(Text { paragraph, .. }) | Content::Symbol(paragraph)) =
+                &node.content
+            else {
+                continue;
+            };
+            for warning in &paragraph.warnings {
+                let own = outwards(nodes, index).find_map(|node| node.rule.font.as_ref());
+                let own = own.map(|font| &font.span).filter(|span| !span.is_builtin());
+                let place = own.or(settings.font.as_ref().map(|font| &font.span));
+                warnings.push(warning.clone().at(place.unwrap_or(&settings.title.span)));
+            }
         }
     }
 
@@ -116,7 +155,7 @@ impl<'g> SideLayout<'g> {
             (canvases.into_iter().map(expand).collect::<Option<Vec<_>>>().unwrap_or_default(), net)
         });
         drawing.ingredients.reads = reads;
-        FilledSide { drawing, is_back, faces, net }
+        FilledSide { drawing, is_back, faces, net, swatches: self.swatches.clone() }
     }
 
     /// Also gives the drawing its cut line, and the size that this really has.
@@ -151,7 +190,7 @@ impl<'g> SideLayout<'g> {
         sizes: &TextSizes,
         errors: &mut Diagnostics,
     ) -> Drawing<'p> {
-        let FilledSide { mut drawing, is_back, mut faces, net } = filled;
+        let FilledSide { mut drawing, is_back, mut faces, net, .. } = filled;
         for nodes in &mut faces {
             drawing.ingredients.assets.extend(sizes.impose(nodes, is_back));
         }
@@ -208,10 +247,13 @@ impl<'g> SideLayout<'g> {
         errors: &mut Diagnostics,
     ) -> Vec<Arc<Frame>> {
         let settings = &self.game.settings;
-        let Some(pages) = errors.keep(flow::lay_out(nodes, finish.size, finish.flows)) else {
+        let Some(pages) =
+            errors.keep(flow::lay_out(nodes, finish.size, finish.flows, &self.swatches))
+        else {
             return Vec::new();
         };
         errors.push(clearance::check_resolution(nodes));
+        self.check_fonts(nodes, errors);
         let mark = settings.revision.as_ref().filter(|_| finish.is_marked).and_then(|text| {
             let lines = errors.keep(self.label(&text.value, &text.span))?;
             errors.keep(revision::mark(&lines, nodes, finish.flows))
@@ -219,6 +261,7 @@ impl<'g> SideLayout<'g> {
         if settings.printing.save_ink {
             ink::save(nodes, finish.is_back);
         }
+        contrast::check(nodes, &pages, &self.swatches, settings, errors);
         if finish.bleed > Length::ZERO {
             bleed::extend(nodes, finish.bleed, !pages[0].is_empty());
         }
@@ -257,9 +300,9 @@ struct Finish {
 impl FilledSide<'_> {
     /// Adds the sizes that its texts shrink to by themselves.
     pub fn measure_texts(self, sizes: &mut TextSizes) {
-        let Self { drawing, is_back, faces, .. } = self;
+        let Self { drawing, is_back, faces, swatches, .. } = self;
         for mut nodes in faces {
-            if flow::lay_out(&mut nodes, drawing.size, drawing.component.flows).is_ok() {
+            if flow::lay_out(&mut nodes, drawing.size, drawing.component.flows, &swatches).is_ok() {
                 sizes.note(&nodes, is_back, &drawing.component.same_text_size);
             }
         }

@@ -8,6 +8,7 @@ use icu_properties::props::DefaultIgnorableCodePoint;
 use skrifa::MetadataProvider;
 use skrifa::outline::{DrawSettings, OutlinePen};
 
+use super::ink::Inks;
 use super::{Asset, Id, Path, PathBuilder, Point, Transform};
 use crate::base::Color;
 
@@ -48,6 +49,9 @@ pub struct Font {
     pub asset: Option<Asset>,
     /// The instance of a variable font.
     pub variations: Vec<([u8; 4], f32)>,
+    /// Whether it has glyphs in colour, which no text is set in.
+    pub has_color: bool,
+    pub inks: Inks,
 }
 
 impl Glyphs {
@@ -90,15 +94,29 @@ impl Font {
     /// The em that `outline` draws at.
     pub const EM: f32 = 1000.0;
 
+    pub fn new(
+        name: String,
+        data: usvg::FontData,
+        asset: Option<Asset>,
+        variations: Vec<([u8; 4], f32)>,
+    ) -> Self {
+        let (id, has_color, inks) = Default::default();
+        Self { id, name, data, asset, variations, has_color, inks }
+    }
+
     pub fn tables(&self) -> Option<skrifa::FontRef<'_>> {
         skrifa::FontRef::from_index(self.data.as_bytes(), self.data.index).ok()
+    }
+
+    pub(super) fn location(&self, face: &skrifa::FontRef) -> skrifa::instance::Location {
+        let settings = self.variations.iter().map(|(tag, value)| (skrifa::Tag::new(tag), *value));
+        face.axes().location(settings)
     }
 
     /// With y pointing up. A space has none.
     pub fn outline(&self, glyph: u16) -> Option<Path> {
         let face = self.tables()?;
-        let settings = self.variations.iter().map(|(tag, value)| (skrifa::Tag::new(tag), *value));
-        let location = face.axes().location(settings);
+        let location = self.location(&face);
         let mut tracer = Tracer(PathBuilder::new());
         let size = skrifa::instance::Size::new(Self::EM);
         let glyph = face.outline_glyphs().get(glyph.into())?;

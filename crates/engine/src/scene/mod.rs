@@ -5,6 +5,7 @@ mod asset;
 mod drawing;
 mod frame;
 mod glyph;
+mod ink;
 mod region;
 mod tint;
 

@@ -1,5 +1,11 @@
 //! Shaping, line breaking, fonts and emoji.
 
+mod breaks;
+mod contrast;
+mod fonts;
+mod overhang;
+mod sfnt;
+
 use crate::support::{Project, assert_near, repository, squeezed};
 
 const PLAIN: &str = "face.padding = 3\nbox.text = { text = \"{{ text }}\", font_size = 10 }";

@@ -11,6 +11,7 @@ use super::content::Content;
 use super::usage::{Usage, UsedFont};
 use crate::base::{Diagnostic, Length};
 use crate::scene::{Font, GlyphRun, Glyphs, Id, is_invisible};
+use crate::tr;
 
 const PREFIX: char = 'T';
 
@@ -32,8 +33,8 @@ impl Subset {
         let remapper = GlyphRemapper::new_from_glyphs_sorted(&ids);
         let mut parsed = subset(font, &remapper).map_err(|problem| {
             Diagnostic::error(
-                format!("cannot embed the font `{}`: {problem}", font.name),
-                "use another font",
+                tr!("cannot embed the font `{font}`: {problem}", font = font.name, problem),
+                tr!("use another font"),
             )
         })?;
         parsed.font_name = Some(format!("{}+{}", subset_tag(&ids, index), font.name));
@@ -148,7 +149,7 @@ fn subset(font: &Font, remapper: &GlyphRemapper) -> Result<ParsedFont, String> {
     );
     // It warns only that a subset has no character map, which a PDF does not need.
     ParsedFont::from_bytes(&bytes.map_err(|error| error.to_string())?, 0, &mut Vec::new())
-        .ok_or("it is damaged".into())
+        .ok_or(tr!("it is damaged").into())
 }
 
 /// Six capitals that mark a subset. They follow from its glyphs, so that a print queue that is

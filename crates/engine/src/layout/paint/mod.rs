@@ -1,14 +1,17 @@
 //! Draws placed boxes into a frame.
 
 pub mod bleed;
+pub mod contrast;
 pub mod ink;
 pub mod revision;
+mod unreadable;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::place::flow::Slice;
-use super::template::{BorderStyle, Fill, Fit};
+use super::place::space::{art_place, art_share, clips, tinted_art};
+use super::template::{BorderStyle, Fill};
 use super::text::{Line, Paragraph, Pen, TextAlign};
 use super::tree::{Content, Node};
 use crate::base::Color;
@@ -98,8 +101,7 @@ impl Painter<'_> {
         if is_visible {
             paint_box(node, visible, target);
         }
-        let is_shaped = || node.radii() != [0.0; 4] || node.style.outline != Default::default();
-        if node.style.clip || (node.is_art() && (node.style.fit == Fit::Cover || is_shaped())) {
+        if clips(node) {
             let mut inside = Frame::default();
             self.contents(node, shown, &mut inside);
             let border = node.style.border.resolve(node.inherited.em, 0.0);
@@ -220,15 +222,8 @@ fn fill_paint(fill: &Fill, region: Region, opacity: f32) -> Paint {
 }
 
 fn paint_art(node: &Node, art: &Arc<Art>, frame: &mut Frame) {
-    let (room, pen) = (node.inner, node.inherited.pen(node.inherited.em));
-    let art = match node.style.tint {
-        Some(Tint::Color(color)) => art.tinted(color),
-        Some(Tint::Text) => art.tinted(pen.color),
-        None => pen.art(art),
-    };
-    let (across, down) = node.art_scale(&art);
-    let x = room.x + (room.width - art.width * across) * art_share(node);
-    let y = room.y + (room.height - art.height * down) * node.style.valign.unwrap_or(0.5);
+    let art = tinted_art(node, art);
+    let ((across, down), Region { x, y, .. }) = (node.art_scale(&art), art_place(node, &art));
     // Enlarging the art would change what the piece shows, so its mirror images fill the bleed.
     let copies = |start: f32, length: f32, scale: f32, (first, last): (f32, f32)| {
         let before = (node.art_bleeds && start > first).then_some((-scale, start + MIRROR_OVERLAP));
@@ -261,9 +256,4 @@ fn paint_symbol(node: &Node, paragraph: &Paragraph, frame: &mut Frame) {
         pen.color = color;
     }
     paint_lines(lines, pen, frame);
-}
-
-/// How much of the room beside a box's art lies to the left.
-fn art_share(node: &Node) -> f32 {
-    node.style.text_align.map_or(0.5, |align| align.share(false))
 }

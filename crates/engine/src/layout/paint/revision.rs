@@ -6,6 +6,7 @@ use crate::layout::place::clearance::is_clear;
 use crate::layout::text::{Line, Pen};
 use crate::layout::tree::Node;
 use crate::scene::{Frame, Region};
+use crate::tr;
 
 const SIZE: f32 = Length::pt(4.0).to_mm();
 const HEIGHT: f32 = 1.15 * SIZE;
@@ -16,8 +17,8 @@ const FROM_EDGE: f32 = 0.6;
 pub fn mark(lines: &[Line], nodes: &[Node], flows: bool) -> Result<Frame, Diagnostic> {
     let [line] = lines else {
         return Err(Diagnostic::error(
-            "a revision mark is one short line",
-            "write one such as \"v2\"",
+            tr!("a revision mark is one short line"),
+            tr!("write one such as \"v2\""),
         ));
     };
     let face = nodes[0].outer;
@@ -29,8 +30,8 @@ pub fn mark(lines: &[Line], nodes: &[Node], flows: bool) -> Result<Frame, Diagno
     let mut places = downs.flat_map(|y| across.map(|x| Region { x, y, width, height: HEIGHT }));
     let place = places.find(|&place| is_clear(nodes, place, flows)).ok_or_else(|| {
         Diagnostic::warning(
-            "it has no room for the revision mark, and is printed without one",
-            "shorten the mark",
+            tr!("it has no room for the revision mark, and is printed without one"),
+            tr!("shorten the mark"),
         )
     })?;
     let mut frame = Frame::default();

@@ -157,6 +157,9 @@ fn measure(
             let is_turned = node.style.turn != 0.0;
             let width = match if is_turned { available.height } else { available.width } {
                 AvailableSpace::Definite(width) => width,
+                AvailableSpace::MinContent if text.size > node.inherited.min_font_size => {
+                    text.paragraph.min_width.max(text.paragraph.word_width) * text.size
+                }
                 AvailableSpace::MinContent => text.paragraph.min_width * text.size,
                 AvailableSpace::MaxContent => f32::INFINITY,
             };

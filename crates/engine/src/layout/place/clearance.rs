@@ -1,15 +1,20 @@
 //! Checks that placed boxes cannot make for themselves: that text is clear of edges, of other
 //! text and of later boxes, that art has room and pixels enough, and that slots hold their pieces.
 
+use super::overhang;
+use super::space::is_fixed;
 use crate::base::{Diagnostic, Diagnostics, Size};
 use crate::game::Outline;
 use crate::layout::tree::{Content, Node, outwards};
 use crate::scene::{Point, Rect, Region};
+use crate::tr;
 
 /// The height of a line's ink, in em.
 const INK: f32 = 0.9;
 /// Art smaller than this, in mm, is as good as dropped.
 const VISIBLE: f32 = 0.5;
+/// What is more opaque than this hides the text under it.
+pub const HIDING: f32 = 0.6;
 const LEAST_DPI: f32 = 150.0;
 
 #[derive(Clone, Copy)]
@@ -42,15 +47,15 @@ fn inks(nodes: &[Node], index: usize, flows: bool) -> impl Iterator<Item = Optio
 }
 
 /// The area that a box's art or solid fill hides.
-fn cover(nodes: &[Node], index: usize) -> Option<Rect> {
+pub(super) fn cover(nodes: &[Node], index: usize) -> Option<Rect> {
     let node = &nodes[index];
     let opacity = node.inherited.opacity;
     let is_filled =
-        node.style.fill.as_ref().is_some_and(|fill| fill.middle().opacity() * opacity > 0.6);
+        node.style.fill.as_ref().is_some_and(|fill| fill.middle().opacity() * opacity > HIDING);
     let region = if is_filled {
         node.outer
     } else {
-        (node.is_art() && opacity > 0.6).then_some(node.inner)?
+        (node.is_art() && opacity > HIDING).then_some(node.inner)?
     };
     let mut corners = region.corners();
     outwards(nodes, index).for_each(|node| node.turn().map_points(&mut corners));
@@ -86,11 +91,7 @@ pub fn collisions(nodes: &[Node], flows: bool) -> Vec<(usize, Collision)> {
         }
     }
     // On a sheet that runs on, the face's own loose boxes are painted first, on every page.
-    let is_furniture = |mark: &Mark| {
-        flows
-            && outwards(nodes, mark.node)
-                .any(|node| node.parent == Some(0) && node.style.is_absolute())
-    };
+    let is_furniture = |mark: &Mark| flows && is_fixed(nodes, mark.node);
     for loose in marks.iter().filter(|mark| mark.is_loose) {
         for other in marks.iter().filter(|other| {
             (loose.is_text || other.is_text)
@@ -118,14 +119,15 @@ pub fn is_clear(nodes: &[Node], region: Region, flows: bool) -> bool {
     let area = Rect::from_points(&region.corners());
     let mut inks = (0..nodes.len()).flat_map(|node| inks(nodes, node, flows)).flatten();
     region.corners().into_iter().all(|corner| nodes[0].contains(corner))
-        && area.is_some_and(|area| !inks.any(|ink| overlap(ink, area)))
+        && area.is_some_and(|area| {
+            !inks.any(|ink| overlap(ink, area)) && !overhang::reaches_into(nodes, area)
+        })
 }
 
 /// Where a region's corners end up on the piece, unless one is cut off on the way.
 fn on_piece(nodes: &[Node], index: usize, region: Region, flows: bool) -> Option<[Point; 4]> {
     let mut corners = region.corners();
-    let runs_on = flows
-        && !outwards(nodes, index).any(|node| node.parent == Some(0) && node.style.is_absolute());
+    let runs_on = flows && !is_fixed(nodes, index);
     for node in outwards(nodes, index) {
         let is_face = node.parent.is_none();
         if is_face {
@@ -167,10 +169,10 @@ pub fn check_room(nodes: &[Node], flows: bool) -> Diagnostics {
             && (node.inner.width.min(node.inner.height) < VISIBLE || !has_point_on_piece())
         {
             let message =
-                format!("the art in the box `{}` has no room on the piece", node.rule.name);
+                tr!("the art in the box `{name}` has no room on the piece", name = node.rule.name);
             errors.push(node.blame(Diagnostic::error(
                 message,
-                "give the box a width and a height, within the piece",
+                tr!("give the box a width and a height, within the piece"),
             )));
         }
         let Some((id, shapes)) = &node.holds else { continue };
@@ -178,22 +180,22 @@ pub fn check_room(nodes: &[Node], flows: bool) -> Diagnostics {
             takes(node, size, outline) || takes(node, size.turned(), outline)
         };
         if let Some((size, _)) = shapes.iter().find(|shape| !fits(shape)) {
-            let message = format!(
-                "`{id}` is {size}, and does not fit the {} place that is to hold it",
-                node.outer.size()
+            let message = tr!(
+                "`{id}` is {size}, and does not fit the {place} place that is to hold it",
+                id,
+                size,
+                place = node.outer.size()
             );
-            let remedy = format!("make this piece larger, its places fewer, or `{id}` smaller");
+            let remedy = tr!("make this piece larger, its places fewer, or `{id}` smaller", id);
             errors.push(node.blame(Diagnostic::error(message, remedy)));
         } else if node.style.outline == Outline::Square
             && on_piece(nodes, index, node.outer.inset([1.0; 4]), flows).is_none()
         {
-            let message = format!("the place that is to hold `{id}` crosses the edge of the piece");
-            errors.push(
-                node.blame(Diagnostic::error(
-                    message,
-                    "move it inwards, or make this piece larger",
-                )),
-            );
+            let message = tr!("the place that is to hold `{id}` crosses the edge of the piece", id);
+            errors.push(node.blame(Diagnostic::error(
+                message,
+                tr!("move it inwards, or make this piece larger"),
+            )));
         }
     }
     errors
@@ -207,9 +209,13 @@ pub fn check_resolution(nodes: &[Node]) -> Diagnostics {
         let dpi = 25.4 / across.max(down);
         if art.is_pixels() && dpi < LEAST_DPI {
             let needed = [art.width, art.height].map(|pixels| (pixels * 300.0 / dpi).ceil());
-            let remedy = format!("for 300 dpi, use one of {}×{} pixels", needed[0], needed[1]);
+            let remedy = tr!(
+                "for 300 dpi, use one of {width}×{height} pixels",
+                width = needed[0],
+                height = needed[1]
+            );
             warnings.push(node.blame(Diagnostic::warning(
-                format!("this picture prints at {dpi:.0} dpi, and will look blurred"),
+                tr!("this picture prints at {dpi} dpi, and will look blurred", dpi = dpi.round()),
                 remedy,
             )));
         }

@@ -4,10 +4,13 @@ use taffy::TaffyError;
 
 use super::arrange::{Arranger, overflow};
 use super::clearance::{self, Collision};
+use super::overhang;
+use super::swatch::Swatches;
 use crate::base::{Diagnostic, Diagnostics, Length, Size, shortened};
 use crate::layout::template::Arrangement;
 use crate::layout::tree::{Content, Node};
 use crate::scene::Region;
+use crate::tr;
 
 /// Each round keeps this much of the size: steps too small to see between neighbouring cards.
 const STEP: f32 = 0.97;
@@ -24,12 +27,19 @@ enum Problem {
     /// By this many mm, across (axis 0) or down (axis 1).
     Overflow(usize, f32),
     Collision(Collision),
+    /// Only what reaches out of its lines collides.
+    Overhang(Collision),
 }
 
 /// Places the boxes and sets their text in lines.
-pub fn fit(nodes: &mut [Node], size: Size, flows: bool) -> Result<(), Diagnostics> {
-    let misfits = shrink_to_fit(nodes, size, flows).map_err(|error| {
-        Diagnostic::error(format!("cannot lay it out: {error}"), "simplify its template")
+pub fn fit(
+    nodes: &mut [Node],
+    size: Size,
+    flows: bool,
+    swatches: &Swatches,
+) -> Result<(), Diagnostics> {
+    let misfits = shrink_to_fit(nodes, size, flows, swatches).map_err(|error| {
+        Diagnostic::error(tr!("cannot lay it out: {error}", error), tr!("simplify its template"))
     })?;
     let mut errors = Diagnostics::default();
     let mut reported = Vec::new();
@@ -53,7 +63,12 @@ pub fn fit(nodes: &mut [Node], size: Size, flows: bool) -> Result<(), Diagnostic
     errors.or(())
 }
 
-fn shrink_to_fit(nodes: &mut [Node], size: Size, flows: bool) -> Result<Vec<Misfit>, TaffyError> {
+fn shrink_to_fit(
+    nodes: &mut [Node],
+    size: Size,
+    flows: bool,
+    swatches: &Swatches,
+) -> Result<Vec<Misfit>, TaffyError> {
     let mut arranger = Arranger::new(nodes, size, flows)?;
     loop {
         let with_margins = arranger.arrange(nodes)?;
@@ -66,6 +81,13 @@ fn shrink_to_fit(nodes: &mut [Node], size: Size, flows: bool) -> Result<Vec<Misf
                     node,
                     problem: Problem::Collision(collision),
                 }),
+            );
+        }
+        if misfits.is_empty() {
+            misfits.extend(
+                overhang::collisions(nodes, flows, swatches).into_iter().map(
+                    |(node, collision)| Misfit { node, problem: Problem::Overhang(collision) },
+                ),
             );
         }
         let mut texts: Vec<usize> =
@@ -101,7 +123,10 @@ fn overflows(nodes: &[Node], with_margins: &[Region], flows: bool) -> Vec<Misfit
         let room = node.inner;
         if let Some(text) = node.text() {
             let extent = text.paragraph.extent(node.wrap_width(text, room.width));
-            add(index, 0, (extent.width - 0.01) * text.size - room.width);
+            // A word that would not fit even at the floor is split instead.
+            let (word, floor) = (text.paragraph.word_width, node.inherited.min_font_size);
+            let word = if word * floor.min(text.size) <= room.width { word } else { 0.0 };
+            add(index, 0, (extent.width.max(word) - 0.01) * text.size - room.width);
             add(
                 index,
                 1,
@@ -164,42 +189,57 @@ fn describe(nodes: &[Node], misfit: &Misfit, culprit: &Node) -> Diagnostic {
     let container = &nodes[misfit.node];
     let how = match misfit.problem {
         Problem::Overflow(axis, excess) => {
-            let excess = Length::mm(excess.max(0.1));
-            format!(
-                "the box `{}` is {excess} too {}",
-                container.rule.name,
-                ["narrow", "short"][axis ^ usize::from(container.style.turn != 0.0)]
-            )
+            let (name, excess) = (&container.rule.name, Length::mm(excess.max(0.1)));
+            match axis ^ usize::from(container.style.turn != 0.0) {
+                0 => tr!("the box `{name}` is {excess} too narrow", name, excess),
+                _ => tr!("the box `{name}` is {excess} too short", name, excess),
+            }
         }
         Problem::Collision(Collision::Edge) => {
-            "it crosses the edge of the piece, or of a box that would clip it".into()
+            tr!("it crosses the edge of the piece, or of a box that would clip it").into()
         }
-        Problem::Collision(Collision::Text) => "it runs into other text".into(),
+        Problem::Collision(Collision::Text) | Problem::Overhang(Collision::Text) => tr!("it runs into other text").into(),
         Problem::Collision(Collision::Covered(cover)) => {
-            format!("the box `{}` is painted over it", nodes[cover].rule.name)
+            tr!("the box `{name}` is painted over it", name = nodes[cover].rule.name)
+        }
+        Problem::Overhang(Collision::Edge) => {
+            tr!("the tails or accents of its letters cross the edge of the piece, or of a box that would clip them").into()
+        }
+        Problem::Overhang(Collision::Covered(cover)) => {
+            tr!("the box `{name}` is painted over the tails or accents of its letters", name = nodes[cover].rule.name)
         }
     };
     if let Some((id, _)) = &culprit.holds {
-        let message = format!("the places that are to hold `{id}` do not fit: {how}");
-        let remedy = format!("make this piece larger, its places fewer, or `{id}` smaller");
+        let message = tr!("the places that are to hold `{id}` do not fit: {how}", id, how);
+        let remedy = tr!("make this piece larger, its places fewer, or `{id}` smaller", id);
         return Diagnostic::error(message, remedy);
     }
     let Some(text) = culprit.text() else {
         return Diagnostic::error(
-            format!("its contents do not fit: {how}"),
-            "make the piece larger, or its boxes smaller or fewer",
+            tr!("its contents do not fit: {how}", how),
+            tr!("make the piece larger, or its boxes smaller or fewer"),
         );
     };
     let start = shortened(&text.paragraph.text().replace('\u{fffc}', "□"), 16);
     let remedy = match misfit.problem {
         Problem::Collision(Collision::Text | Collision::Covered(_)) => {
-            "shorten the text or move the boxes apart; if they are meant to overlap, give one overlap = true"
+            tr!(
+                "shorten the text or move the boxes apart; if they are meant to overlap, give one overlap = true"
+            )
         }
-        _ => "shorten the text, make the piece or its box larger, or lower `min_font_size`",
+        Problem::Overhang(Collision::Edge) => {
+            tr!("give its box more `padding`, or a larger `line_height`")
+        }
+        Problem::Overhang(_) => {
+            tr!(
+                "give its box more `padding` or move the boxes apart; if they are meant to overlap, give one overlap = true"
+            )
+        }
+        _ => tr!("shorten the text, make the piece or its box larger, or lower `min_font_size`"),
     };
     let points = (Length::mm(text.size).to_pt() * 10.0).round() / 10.0;
     Diagnostic::error(
-        format!("the text \"{start}\" does not fit even at {points} pt: {how}"),
+        tr!("the text \"{start}\" does not fit even at {points} pt: {how}", start, points, how),
         remedy,
     )
 }

@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use super::fit;
 use super::stretches::Unbreakable;
+use super::swatch::Swatches;
 use crate::base::{Diagnostic, Diagnostics, Length, Size};
 use crate::layout::template::{Direction, Measure};
 use crate::layout::tree::Node;
+use crate::tr;
 
 const SLACK: f32 = Length::TOLERANCE.to_mm();
 const MOST_PAGES: usize = 500;
@@ -27,15 +29,16 @@ pub fn lay_out(
     nodes: &mut [Node],
     size: Size,
     flows: bool,
+    swatches: &Swatches,
 ) -> Result<Vec<Vec<Slice>>, Diagnostics> {
     let columns = nodes[0].style.page_columns.unwrap_or(1);
     if columns == 1 && !flows {
-        return fit::fit(nodes, size, false).map(|()| vec![Vec::new()]);
+        return fit::fit(nodes, size, false, swatches).map(|()| vec![Vec::new()]);
     }
     let pitch = if columns > 1 { narrow(nodes, size, columns)? } else { 0.0 };
     loop {
-        fit::fit(nodes, size, true).map_err(|errors| {
-            if columns > 1 { errors.adding("or use fewer `columns`") } else { errors }
+        fit::fit(nodes, size, true, swatches).map_err(|errors| {
+            if columns > 1 { errors.adding(tr!("or use fewer `columns`")) } else { errors }
         })?;
         let pages = Flow::new(nodes, columns, pitch).pages()?;
         match &pages[..] {
@@ -44,9 +47,9 @@ pub fn lay_out(
             _ if flows => return Ok(pages),
             _ if nodes.iter_mut().map(fit::shrink).filter(|&could| could).count() > 0 => {}
             _ => {
-                let remedy = "shorten it, make the piece larger, or lower `min_font_size`";
+                let remedy = tr!("shorten it, make the piece larger, or lower `min_font_size`");
                 return Err(Diagnostic::error(
-                    "its text does not fit its columns even at the smallest size",
+                    tr!("its text does not fit its columns even at the smallest size"),
                     remedy,
                 )
                 .into());
@@ -71,8 +74,8 @@ fn narrow(nodes: &mut [Node], size: Size, columns: u16) -> Result<f32, Diagnosti
     let pitch = (whole - edges + gap) / f32::from(columns);
     if pitch - gap < NARROWEST_COLUMN {
         return Err(Diagnostic::error(
-            format!("{columns} columns leave no room for text"),
-            "use fewer",
+            tr!("{columns} columns leave no room for text", columns),
+            tr!("use fewer"),
         ));
     }
     let pitch_along = if face.style.direction == Direction::RightToLeft { -pitch } else { pitch };
@@ -117,11 +120,12 @@ impl<'n> Flow<'n> {
                 let past = self.stretches.must.iter().filter(|(span, _)| span.end > start);
                 let tallest =
                     past.max_by(|(a, _), (b, _)| (a.end - a.start).total_cmp(&(b.end - b.start)));
-                let message = format!(
-                    "this is taller than a page and cannot be divided, or runs past {MOST_PAGES} pages"
+                let message = tr!(
+                    "this is taller than a page and cannot be divided, or runs past {most} pages",
+                    most = MOST_PAGES
                 );
                 return Err(self.nodes[tallest.map_or(0, |&(_, node)| node)]
-                    .blame(Diagnostic::error(message, "make it smaller")));
+                    .blame(Diagnostic::error(message, tr!("make it smaller"))));
             };
             pages.push(self.balanced(start, ending).unwrap_or(slices));
             match ending {

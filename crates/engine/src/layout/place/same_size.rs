@@ -7,6 +7,7 @@ use crate::files::Key;
 use crate::game::SameSize;
 use crate::layout::tree::{Content, Node};
 use crate::scene::Asset;
+use crate::tr;
 
 /// In mm, by the side and the box's name.
 #[derive(Default)]
@@ -38,7 +39,7 @@ impl TextSizes {
             .iter()
             .filter(|name| !self.seen.is_empty() && seen().all(|seen| seen != *name))
         {
-            let message = format!("no piece here has a box of text called `{name}`");
+            let message = tr!("no piece here has a box of text called `{name}`", name);
             errors.push(Diagnostic::error(message, suggest(name, seen())).at(&names.span));
         }
         errors

@@ -1,16 +1,67 @@
 //! Where a line may break: Unicode's rules, and ours on top.
 
+use std::borrow::Cow;
+
 use icu_segmenter::LineSegmenter;
 use icu_segmenter::options::LineBreakOptions;
 
+use super::words::{is_hangul, is_unspaced, word_starts};
+use super::wrap::BreakKind;
+
 /// Stands in the text for an emoji or icon.
 pub const ICON: char = '\u{fffc}';
+/// Any letter that is as long in UTF-8 as those of Korean and Thai.
+const LETTER: &str = "ḁ";
 
 pub const CLOSING: [char; 11] = ['，', '。', '、', '；', '：', '）', '」', '』', '】', '》', '”'];
 pub const CLAUSE_ENDS: [char; 8] = ['，', '。', '；', '：', '！', '？', '、', '（'];
 
 /// The byte offsets at which a line may start, in order.
-pub fn opportunities(text: &str) -> impl Iterator<Item = usize> {
+pub fn opportunities(text: &str) -> Vec<(usize, BreakKind)> {
+    let has = |is_it: fn(char) -> bool| !text.is_ascii() && text.contains(is_it);
+    let spelt = |text, is_it: fn(char) -> bool| match has(is_it) {
+        true => Cow::Owned(str::replace(text, is_it, LETTER)),
+        false => Cow::Borrowed(text),
+    };
+    // Around a stretch of Thai, lines break as around any other word.
+    let lettered = spelt(text, is_unspaced);
+    let mut offsets: Vec<usize> = by_rule(&lettered).collect();
+    if let Cow::Owned(_) = lettered {
+        offsets.extend(word_starts(text));
+        offsets.sort_unstable();
+        offsets.dedup();
+    }
+    // Unicode breaks Korean after any syllable, where its readers expect it to break like English.
+    let between_words: Option<Vec<usize>> =
+        has(is_hangul).then(|| by_rule(&spelt(&lettered, is_hangul)).collect());
+    let kind = |offset: usize| {
+        let (before, after) = text.split_at(offset);
+        let is_in_korean_word = between_words.as_ref().is_some_and(|between| {
+            // A particle belongs to the hanja or the icon before it.
+            let is_particle = after.starts_with(is_hangul) && before.ends_with(is_icon);
+            let is_hanja = before.ends_with(is_ideograph)
+                && after.chars().take(6).find(|&c| !is_ideograph(c)).is_some_and(is_hangul);
+            let is_korean = after.starts_with(is_hangul) || before.ends_with(is_hangul);
+            is_particle || is_hanja || (is_korean && between.binary_search(&offset).is_err())
+        });
+        let before = before.strip_suffix(' ').unwrap_or(before);
+        if is_in_korean_word {
+            BreakKind::InWord
+        } else if after.starts_with(is_icon) && before.ends_with(is_icon) {
+            BreakKind::AmongIcons
+        } else {
+            BreakKind::Free
+        }
+    };
+    offsets.into_iter().map(|offset| (offset, kind(offset))).collect()
+}
+
+/// Symbols such as ★ and ☂ are counted out like icons.
+fn is_icon(c: char) -> bool {
+    matches!(c, ICON | '\u{25a0}'..='\u{27bf}' | '\u{2b00}'..='\u{2bff}')
+}
+
+fn by_rule(text: &str) -> impl Iterator<Item = usize> {
     let mut by_unicode = LineSegmenter::new_for_non_complex_scripts(LineBreakOptions::default())
         .segment_str(text)
         .peekable();

@@ -6,20 +6,22 @@ use hypher::Lang;
 
 use crate::base::Diagnostic;
 use crate::game::Language;
+use crate::tr;
 
 pub const SOFT_HYPHEN: char = '\u{ad}';
 /// Dividing anything shorter gains less than it costs the reader.
 const SHORTEST_WORD: usize = 6;
 /// These never divide a word, so one template can serve them and English alike.
-const UNDIVIDED: [&str; 9] = ["zh", "ja", "ko", "ar", "he", "fa", "ur", "th", "vi"];
+const UNDIVIDED: [&str; 12] =
+    ["zh", "ja", "ko", "ar", "he", "fa", "ur", "th", "lo", "km", "my", "vi"];
 
 /// A word with soft hyphens of the user's own, or with capitals inside it, stays as it is.
 pub fn hyphenated<'t>(text: &'t str, language: &Language) -> Result<Cow<'t, str>, Diagnostic> {
     let code = language.code();
     let Some(patterns) = code.as_bytes().try_into().ok().and_then(Lang::from_iso) else {
         let unknown = Diagnostic::error(
-            format!("there are no rules for hyphenating `{}`", language.tag),
-            "check `language` under [game], or turn `hyphenate` off",
+            tr!("there are no rules for hyphenating `{language}`", language = language.tag),
+            tr!("check `language` under [game], or turn `hyphenate` off"),
         );
         return if UNDIVIDED.contains(&code) { Ok(text.into()) } else { Err(unknown) };
     };

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use unicode_bidi::BidiInfo;
 
 use super::breaks::is_cjk;
+use super::mark::Mark;
 use super::paragraph::{Paragraph, TextAlign};
 use super::wrap::{Cluster, ClusterKind, Span, wrap};
 use crate::base::Color;
@@ -17,7 +18,7 @@ use crate::scene::{
 
 const ICON_HEIGHT: f32 = 1.04;
 /// How far above the baseline the middle of digits and Chinese characters lies.
-const MIDDLE: f32 = 0.37;
+pub const MIDDLE: f32 = 0.37;
 /// A line whose gaps would each have to grow by more than this is left ragged.
 const WIDEST_STRETCH: f32 = 1.0;
 
@@ -168,6 +169,40 @@ impl Line {
             ));
         }
         Self { width: x + span.hyphen_width, parts }
+    }
+
+    /// All that it prints, in em from the start of the line's middle.
+    pub fn marks(&self) -> impl Iterator<Item = Mark<'_>> {
+        self.parts.iter().flat_map(|part| {
+            let (glyphs, icon) = match part {
+                Part::Glyphs(glyphs, _) => (Some(glyphs), None),
+                Part::Icon(art, extent) => {
+                    let width = ICON_HEIGHT * art.width / art.height;
+                    let left = (extent.start + extent.end - width) / 2.0;
+                    (
+                        None,
+                        Some(Mark::Icon(Region {
+                            x: left,
+                            y: -ICON_HEIGHT / 2.0,
+                            width,
+                            height: ICON_HEIGHT,
+                        })),
+                    )
+                }
+            };
+            let letters = glyphs
+                .into_iter()
+                .flat_map(|glyphs| glyphs.glyphs.iter().map(|glyph| Mark::Glyph(glyphs, glyph)));
+            letters.chain(icon)
+        })
+    }
+
+    /// Its stretches of letters, each with the colour that it asks for and the one that it gets.
+    pub fn colors(&self, pen: Pen) -> impl Iterator<Item = (&Glyphs, Option<Color>, Color)> {
+        self.parts.iter().filter_map(move |part| match part {
+            Part::Glyphs(glyphs, emphasis) => Some((&**glyphs, emphasis.color, pen.ink(emphasis))),
+            Part::Icon(..) => None,
+        })
     }
 
     /// Draws the line starting at `x`, with the middle of its characters at `middle`.

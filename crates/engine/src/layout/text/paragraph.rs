@@ -6,12 +6,15 @@ use super::breaks::{CLAUSE_ENDS, ends_clause};
 
 use super::prepare::Prepared;
 use super::shaper::{Run, RunKind, ShapedGlyph};
-use super::wrap::{Cluster, ClusterKind, SLACK, wrap};
+use super::wrap::{BreakKind, Cluster, ClusterKind, SLACK, unit_width, wrap};
+use crate::base::Diagnostic;
 use crate::scene::{Art, Asset};
 
 /// A last line shorter than this looks like a mistake.
 const RUNT: f32 = 2.75;
 const SHORT_TEXT_LINES: usize = 4;
+/// Anything longer is a sentence that was typed without its spaces.
+const LONGEST_WORD: f32 = 10.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum TextAlign {
@@ -54,13 +57,29 @@ impl Shaped {
         }
     }
 
-    /// The characters that fell through every font.
-    pub fn missing<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
-        let missing = self
+    /// The characters that fell through every font, or would print as a colour font's blanks.
+    pub fn missing<'t>(&self, text: &'t str) -> impl Iterator<Item = (&'t str, &Run)> {
+        self.clusters.iter().filter_map(|cluster| {
+            let run = &self.runs[cluster.run as usize];
+            let is_missing =
+                |glyph: &ShapedGlyph| glyph.id == 0 || run.choice.font.is_colored(glyph.id);
+            (self.glyphs_of(cluster).iter().any(is_missing))
+                .then(|| (&text[cluster.text.start as usize..cluster.text.end as usize], run))
+        })
+    }
+
+    /// The width of the widest word that would be split if it had to be.
+    fn widest_word(&self) -> f32 {
+        let is_split =
+            |cluster: &Cluster| matches!(cluster.break_before, Some((BreakKind::InWord, _)));
+        if !self.clusters.iter().any(is_split) {
+            return 0.0;
+        }
+        let units = self
             .clusters
-            .iter()
-            .filter(|cluster| self.glyphs_of(cluster).iter().any(|glyph| glyph.id == 0));
-        missing.map(|cluster| &text[cluster.text.start as usize..cluster.text.end as usize])
+            .chunk_by(|last, next| last.kind != ClusterKind::Break && !next.starts_unit());
+        let widths = units.filter(|unit| unit.iter().any(is_split)).map(unit_width);
+        widths.filter(|&width| width <= LONGEST_WORD).fold(0.0, f32::max)
     }
 }
 
@@ -73,19 +92,28 @@ pub struct Paragraph {
     pub starts_right: bool,
     /// The widest part that cannot be broken.
     pub min_width: f32,
+    /// The widest part that it is better to shrink the text for than to break.
+    pub word_width: f32,
+    /// About the fonts that it is set in.
+    pub warnings: Vec<Diagnostic>,
     unwrapped: Extent,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Extent {
     pub width: f32,
     pub lines: usize,
     last_width: f32,
+    /// How many lines end within a word or a run of icons.
+    splits: usize,
 }
 
 fn extent(clusters: &[Cluster], width: f32) -> Extent {
-    wrap(clusters, &[width]).fold(Extent { width: 0.0, lines: 0, last_width: 0.0 }, |all, line| {
-        Extent { width: all.width.max(line.width), lines: all.lines + 1, last_width: line.width }
+    wrap(clusters, &[width]).fold(Extent::default(), |all, line| Extent {
+        width: all.width.max(line.width),
+        lines: all.lines + 1,
+        last_width: line.width,
+        splits: all.splits + usize::from(line.splits_unit),
     })
 }
 
@@ -95,12 +123,15 @@ impl Paragraph {
         Prepared { text, icons, declarations, .. }: Prepared,
         shaped: Shaped,
         leans_right: bool,
+        warnings: Vec<Diagnostic>,
     ) -> Self {
         let (min_width, unwrapped) =
             (extent(&shaped.clusters, 0.0).width, extent(&shaped.clusters, f32::INFINITY));
         Self {
             text: text.into(),
             starts_right: shaped.is_rtl || leans_right,
+            word_width: shaped.widest_word(),
+            warnings,
             shaped,
             icons,
             declarations,
@@ -133,8 +164,10 @@ impl Paragraph {
         if natural.lines == self.unwrapped.lines {
             return width;
         }
-        let same_lines =
-            |width: f32| Some(self.extent(width)).filter(|extent| extent.lines == natural.lines);
+        let same_lines = |width: f32| {
+            Some(self.extent(width))
+                .filter(|extent| extent.lines == natural.lines && extent.splits <= natural.splits)
+        };
         if balanced {
             let (mut narrow, mut wide) = ((width / 2.0).max(self.min_width), width);
             while wide - narrow > 0.25 {

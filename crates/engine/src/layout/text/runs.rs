@@ -82,9 +82,9 @@ pub fn runs(
             .unwrap_or_default();
         let chinese = wide.next_if(|range| range.start < end).is_some();
         let is_half_width = crowded.next_if(|range| range.start < end).is_some();
-        let stack =
+        let slot =
             stack_for(FontStyle { bold: emphasis.bold, italic: emphasis.italic, chinese }, stacks);
-        let stack = &mut stacks[stack];
+        let stack = &mut stacks[slot];
         let index = if kind == RunKind::Glyphs { stack.choose(c, marks) } else { 0 };
         let (choice, level) =
             (&stack.choices[index], levels.map_or(Level::ltr(), |levels| levels[start]));
@@ -106,6 +106,7 @@ pub fn runs(
                 text: start..end,
                 kind,
                 choice: choice.clone(),
+                stack: slot,
                 emphasis,
                 script,
                 level,

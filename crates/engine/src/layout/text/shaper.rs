@@ -21,6 +21,8 @@ pub struct Run {
     pub text: Range<usize>,
     pub kind: RunKind,
     pub choice: Choice,
+    /// Which of the typesetter's stacks that came from.
+    pub stack: usize,
     pub emphasis: Emphasis,
     pub script: Script,
     pub level: Level,
@@ -38,6 +40,8 @@ pub enum RunKind {
 /// Fonts in the order in which they are asked for a character.
 pub struct Stack {
     pub choices: Vec<Choice>,
+    /// Whether any of them is a colour font.
+    pub has_color: bool,
     fonts: Vec<Rc<LazyFont>>,
     first_with: HashMap<char, usize>,
 }
@@ -86,6 +90,10 @@ impl LazyFont {
     }
 
     fn has(&self, c: char) -> bool {
+        !self.font.passes_over(c) && self.maps(c)
+    }
+
+    fn maps(&self, c: char) -> bool {
         self.opened().is_some_and(|font| {
             ShaperFont::new(font).nominal_glyph(c.into()).is_some_and(|glyph| glyph.to_u32() != 0)
         })
@@ -102,11 +110,17 @@ impl Stack {
         };
         let with_marks = (!marks.is_empty()).then(|| fonts.iter().position(has_all)).flatten();
         with_marks.unwrap_or_else(|| {
-            *self
-                .first_with
-                .entry(c)
-                .or_insert_with(|| fonts.iter().position(|lazy| lazy.has(c)).unwrap_or(0))
+            *self.first_with.entry(c).or_insert_with(|| {
+                let plain = || fonts.iter().position(|lazy| !lazy.font.has_color);
+                fonts.iter().position(|lazy| lazy.has(c)).or_else(plain).unwrap_or(0)
+            })
         })
+    }
+
+    /// The colour font that a character would have been taken from.
+    pub fn passed_over(&self, c: char) -> Option<&Font> {
+        let first = self.fonts.iter().find(|lazy| lazy.maps(c))?;
+        Some(&*first.font).filter(|font| font.passes_over(c))
     }
 }
 
@@ -117,7 +131,8 @@ impl Shaper {
 
     pub fn stack(&mut self, choices: Vec<Choice>) -> Stack {
         let fonts = choices.iter().map(|choice| self.lazy(&choice.font)).collect();
-        Stack { choices, fonts, first_with: HashMap::default() }
+        let has_color = choices.iter().any(|choice| choice.font.has_color);
+        Stack { choices, has_color, fonts, first_with: HashMap::default() }
     }
 
     fn lazy(&mut self, font: &Arc<Font>) -> Rc<LazyFont> {
@@ -129,7 +144,7 @@ impl Shaper {
     pub fn hyphen(&mut self, font: &Arc<Font>) -> Option<(u16, f32)> {
         let lazy = self.lazy(font);
         let font = ShaperFont::new(lazy.opened()?);
-        let glyph = font.nominal_glyph('-'.into())?;
+        let glyph = font.nominal_glyph('-'.into()).filter(|_| lazy.has('-'))?;
         Some((
             glyph.to_u32() as u16,
             font.glyph_h_advance(glyph) as f32 / f32::from(font.units_per_em()),

@@ -6,18 +6,17 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::breaks::opportunities;
+use super::cautions::{Cautions, Licences};
 use super::hyphens::SOFT_HYPHEN;
-
 use super::paragraph::{Paragraph, Shaped};
 use super::prepare::{Prepared, TextError, Typeface};
 use super::runs;
 use super::shaper::{RunKind, Shaper, Stack};
 use super::wrap::{Cluster, ClusterKind};
 use crate::base::Diagnostic;
-
 use crate::game::Settings;
 use crate::layout::art::Resources;
-use crate::layout::fonts::{FontStyle, missing_character};
+use crate::layout::fonts::FontStyle;
 
 /// Enough for the labels that a deck repeats, without keeping every card's text.
 const CACHED_PARAGRAPHS: usize = 128;
@@ -38,12 +37,14 @@ pub struct Typesetter<'a> {
     shaper: Shaper,
     stacks: Vec<Stack>,
     caches: HashMap<Typeface, TypefaceCache>,
+    licences: Licences,
 }
 
 impl<'a> Typesetter<'a> {
     pub fn new(settings: &'a Settings, resources: Arc<Resources<'a>>) -> Self {
         let shaper = Shaper::new(&settings.language.tag);
-        Self { settings, resources, shaper, stacks: Vec::new(), caches: HashMap::default() }
+        let (stacks, caches, licences) = Default::default();
+        Self { settings, resources, shaper, stacks, caches, licences }
     }
 
     /// Checks the named families, and gives the value for `Typeface::families`.
@@ -67,15 +68,21 @@ impl<'a> Typesetter<'a> {
         let mut prepared = Prepared::new(text, typeface, self.settings, &self.resources);
         let mut errors = std::mem::take(&mut prepared.errors);
         let shaped = self.shape(&prepared, typeface);
-        errors.extend(
-            shaped.missing(&prepared.text).map(|text| (missing_character(text), text.into())),
-        );
+        let cautions = Cautions {
+            text: &prepared.text,
+            shaped: &shaped,
+            stacks: &self.stacks,
+            fonts: &self.resources.fonts,
+            named: &typeface.families,
+        };
+        errors.extend(cautions.errors());
         if !errors.is_empty() {
             return Err(errors);
         }
+        let warnings = cautions.warnings(&self.settings.language, &mut self.licences);
         let is_neutral =
             self.settings.language.is_right_to_left && !prepared.text.contains(char::is_alphabetic);
-        let paragraph = Rc::new(Paragraph::new(prepared, shaped, is_neutral));
+        let paragraph = Rc::new(Paragraph::new(prepared, shaped, is_neutral, warnings));
         let paragraphs = &mut self.caches.entry(typeface.clone()).or_default().paragraphs;
         if paragraphs.len() >= CACHED_PARAGRAPHS {
             paragraphs.clear();
@@ -145,17 +152,17 @@ impl<'a> Typesetter<'a> {
             }
         }
 
-        let (mut offsets, mut hyphens) = (opportunities(text).peekable(), Vec::new());
+        let (mut offsets, mut hyphens) = (opportunities(text).into_iter().peekable(), Vec::new());
         for index in 1..clusters.len() {
             let start = clusters[index].text.start as usize;
-            while offsets.next_if(|&offset| offset < start).is_some() {}
-            if offsets.peek() == Some(&start) {
+            while offsets.next_if(|&(offset, _)| offset < start).is_some() {}
+            if let Some((_, kind)) = offsets.next_if(|&(offset, _)| offset == start) {
                 let font = &runs[clusters[index - 1].run as usize].choice.font;
                 let hyphen = text[..start]
                     .ends_with(SOFT_HYPHEN)
                     .then(|| self.shaper.hyphen(font))
                     .flatten();
-                clusters[index].break_before = Some(hyphen.map_or(0.0, |(_, width)| width));
+                clusters[index].break_before = Some((kind, hyphen.map_or(0.0, |(_, width)| width)));
                 hyphens.extend(hyphen.map(|(glyph, _)| (index, glyph)));
             }
         }

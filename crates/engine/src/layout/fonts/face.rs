@@ -1,0 +1,185 @@
+//! One font of a file, and the instances that are made of it.
+
+use std::sync::Arc;
+
+use fontdb::{Database, FaceInfo, Source};
+use skrifa::raw::TableProvider;
+use skrifa::{FontRef, MetadataProvider};
+use usvg::FontData;
+
+use super::{colored, names};
+use crate::base::Memo;
+use crate::scene::{Asset, Font};
+use crate::world::FontFile;
+
+pub const WEIGHT: [u8; 4] = *b"wght";
+pub const WIDTH: [u8; 4] = *b"wdth";
+const ITALIC: [u8; 4] = *b"ital";
+const SLANT: [u8; 4] = *b"slnt";
+/// The percentages of the nine widths that OpenType and CSS name.
+const WIDTHS: [f32; 9] = [50.0, 62.5, 75.0, 87.5, 100.0, 112.5, 125.0, 150.0, 200.0];
+/// From here on, a weight looks bold.
+const HEAVY: u16 = 600;
+
+/// A variable font's axes, each with its value.
+pub type Coordinates = Vec<([u8; 4], f32)>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Style {
+    pub weight: u16,
+    /// From 1, the narrowest, to 9.
+    pub stretch: u16,
+    pub italic: bool,
+}
+
+impl Style {
+    pub const REGULAR: Self = Self { weight: 400, stretch: 5, italic: false };
+
+    /// What is heavier than bold already stays as it is.
+    pub fn emphasised(self, bold: bool, italic: bool) -> Self {
+        let weight = if bold { self.weight.max(700) } else { self.weight };
+        Self { weight, italic: self.italic || italic, ..self }
+    }
+
+    /// That of a variable font's instance.
+    pub fn at(mut self, coordinates: &Coordinates) -> Self {
+        for &(axis, value) in coordinates {
+            match axis {
+                WEIGHT => self.weight = value as u16,
+                WIDTH => {
+                    let passed = WIDTHS.windows(2).filter(|pair| pair[0] + pair[1] < 2.0 * value);
+                    self.stretch = 1 + passed.count() as u16;
+                }
+                ITALIC | SLANT => self.italic |= value != 0.0,
+                _ => {}
+            }
+        }
+        self
+    }
+}
+
+pub struct Face {
+    /// Every name of its family, in any language.
+    pub families: Vec<String>,
+    pub post_script_name: String,
+    pub style: Style,
+    /// What sets it apart in its family besides its style, such as "display" or "outline".
+    pub design: String,
+    pub data: FontData,
+    pub asset: Option<Asset>,
+    pub has_color: bool,
+    axes: Vec<[u8; 4]>,
+    instances: Memo<Vec<([u8; 4], u32)>, Arc<Font>>,
+}
+
+/// A font, and what must be faked because it lacks the style that was asked for.
+#[derive(Clone)]
+pub struct Choice {
+    pub font: Arc<Font>,
+    pub embolden: bool,
+    pub slant: bool,
+}
+
+impl PartialEq for Choice {
+    fn eq(&self, other: &Self) -> bool {
+        (self.font.id, self.embolden, self.slant) == (other.font.id, other.embolden, other.slant)
+    }
+}
+
+pub fn faces_in(data: FontFile, asset: impl Fn(&FaceInfo) -> Option<Asset>) -> Vec<Arc<Face>> {
+    let mut database = Database::new();
+    database.load_font_source(Source::Binary(data.clone()));
+    let faces = database.faces().filter_map(|info| Face::new(info, data.clone(), asset(info)));
+    faces.map(Arc::new).collect()
+}
+
+impl Face {
+    fn new(info: &FaceInfo, bytes: FontFile, asset: Option<Asset>) -> Option<Self> {
+        // A cut-off file still has its names, and would print blanks.
+        let font = FontRef::from_index((*bytes).as_ref(), info.index).ok()?;
+        let is_whole = font
+            .table_directory()
+            .table_records()
+            .iter()
+            .all(|table| font.table_data(table.tag()).is_some());
+        let has_outlines = font.outline_glyphs().format().is_some() && font.hmtx().is_ok();
+        let has_color = colored::has_color(&font);
+        let style = Style {
+            weight: info.weight.0,
+            stretch: info.stretch.to_number(),
+            italic: info.style != fontdb::Style::Normal,
+        };
+        (is_whole && (has_outlines || has_color) && !info.families.is_empty()).then(|| Self {
+            families: info.families.iter().map(|(family, _)| family.clone()).collect(),
+            post_script_name: info.post_script_name.clone(),
+            style,
+            design: names::design(&font, style),
+            data: FontData { data: bytes.clone(), index: info.index },
+            asset,
+            has_color,
+            axes: font.axes().iter().map(|axis| axis.tag().to_be_bytes()).collect(),
+            instances: Memo::default(),
+        })
+    }
+
+    pub fn tables(&self) -> Option<FontRef<'_>> {
+        FontRef::from_index(self.data.as_bytes(), self.data.index).ok()
+    }
+
+    pub fn family(&self) -> &str {
+        &self.families[0]
+    }
+
+    pub fn is_bundled(&self) -> bool {
+        self.asset.is_none()
+    }
+
+    pub fn varies(&self, axis: [u8; 4]) -> bool {
+        self.axes.contains(&axis)
+    }
+
+    pub fn prints(&self, c: char) -> bool {
+        self.tables().is_some_and(|font| match self.has_color {
+            true => colored::prints(&font, c),
+            false => font.charmap().map(c).is_some(),
+        })
+    }
+
+    /// As near to `wanted` as it gets. A variable font starts from the `named` instance, and moves
+    /// only the axes on which that is not what is wanted.
+    pub fn choice(&self, wanted: Style, named: &Coordinates) -> Choice {
+        let start = Style::REGULAR.at(named);
+        let mut variations = named.clone();
+        let mut set = |axis: [u8; 4], value: f32| {
+            variations.retain(|(known, _)| *known != axis);
+            variations.push((axis, value));
+        };
+        if named.is_empty() || wanted.weight != start.weight {
+            set(WEIGHT, wanted.weight.into());
+        }
+        if wanted.stretch != start.stretch {
+            set(WIDTH, WIDTHS[usize::from(wanted.stretch.clamp(1, 9)) - 1]);
+        }
+        if wanted.italic && !start.italic {
+            set(ITALIC, 1.0);
+            set(SLANT, -14.0);
+        }
+        variations.retain(|(axis, _)| self.varies(*axis));
+        let leans = self.style.italic || self.varies(ITALIC) || self.varies(SLANT);
+        Choice {
+            font: self.instance(variations),
+            embolden: wanted.weight >= HEAVY && self.style.weight < HEAVY && !self.varies(WEIGHT),
+            slant: wanted.italic && !leans,
+        }
+    }
+
+    /// Made once, so that a PDF stores it once.
+    fn instance(&self, variations: Coordinates) -> Arc<Font> {
+        let key = variations.iter().map(|(axis, value)| (*axis, value.to_bits())).collect();
+        self.instances.get(key, || {
+            let name = names::of_instance(self, &variations);
+            let font = Font::new(name, self.data.clone(), self.asset.clone(), variations);
+            Arc::new(Font { has_color: self.has_color, ..font })
+        })
+    }
+}

@@ -1,0 +1,107 @@
+//! What a font's name stands for, and which of its faces suits a style.
+
+use std::sync::Arc;
+
+use super::face::{Choice, Coordinates, Face, Style, WEIGHT, WIDTH};
+use super::names::{self, squeezed};
+
+/// Two weights that are further apart than this do not pass for each other.
+const SIMILAR_WEIGHT: u16 = 150;
+
+#[derive(Default)]
+pub struct Family {
+    pub faces: Vec<Arc<Face>>,
+    /// If the name is not the whole family's, the member that bold and italic start from.
+    start: Option<Member>,
+}
+
+/// A face, or a named instance of a variable one.
+pub struct Member {
+    pub face: Arc<Face>,
+    pub coordinates: Coordinates,
+}
+
+impl Member {
+    fn style(&self) -> Style {
+        self.face.style.at(&self.coordinates)
+    }
+}
+
+impl Family {
+    /// A family of that name, or else one that has a member of that name.
+    pub fn called(name: &str, faces: &[Arc<Face>]) -> Option<Self> {
+        let whole = |is_it: &dyn Fn(&String) -> bool| {
+            let faces = faces.iter().filter(|face| face.families.iter().any(is_it));
+            Some(Self { faces: faces.cloned().collect(), start: None })
+                .filter(|family| !family.faces.is_empty())
+        };
+        let loosely = squeezed(name);
+        let around_member = || {
+            let members = faces.iter().flat_map(names::members);
+            let called =
+                members.filter(|(_, names)| names.iter().any(|name| squeezed(name) == loosely));
+            // An old-style family's name is shared by up to four.
+            let start = called.map(|(member, _)| member).min_by_key(|member| {
+                let Style { weight, italic, .. } = member.style();
+                (italic, weight.abs_diff(Style::REGULAR.weight))
+            })?;
+            let family = whole(&|family| family == start.face.family())?;
+            Some(Self { start: Some(start), ..family })
+        };
+        whole(&|family| family.eq_ignore_ascii_case(name))
+            .or_else(|| whole(&|family| squeezed(family) == loosely))
+            .or_else(around_member)
+    }
+
+    /// That of text which is neither bold nor italic.
+    pub fn style(&self) -> Style {
+        self.start.as_ref().map_or(Style::REGULAR, Member::style)
+    }
+
+    pub fn is_instance(&self) -> bool {
+        self.start.as_ref().is_some_and(|start| !start.coordinates.is_empty())
+    }
+
+    /// All its faces, the most suitable first.
+    pub fn nearest(&self, wanted: Style) -> impl Iterator<Item = &Arc<Face>> {
+        let start = self.start.as_ref().map(|start| &start.face);
+        let mut faces: Vec<&Arc<Face>> = self.faces.iter().collect();
+        faces.sort_by_key(|face| {
+            let Style { weight, stretch, italic } = face.style;
+            let off_weight = if face.varies(WEIGHT) { 0 } else { weight.abs_diff(wanted.weight) };
+            let stretches = wanted.stretch != Style::REGULAR.stretch && face.varies(WIDTH);
+            let is_start = start.is_some_and(|start| Arc::ptr_eq(start, face));
+            (
+                !(is_start && wanted == self.style()),
+                start.is_some_and(|start| start.design != face.design),
+                if stretches { 0 } else { stretch.abs_diff(wanted.stretch) },
+                // A weight that was asked for by name matters more than a true italic.
+                start.is_some() && off_weight > SIMILAR_WEIGHT,
+                italic != wanted.italic,
+                off_weight,
+                !is_start,
+                !face.design.is_empty(),
+            )
+        });
+        faces.into_iter()
+    }
+
+    /// The wanted style, backed up by the plain one. A style may be split into a file for each script.
+    pub fn best(&self, wanted: Style) -> impl Iterator<Item = Choice> {
+        let files = |style: Style| {
+            let mut faces = self.nearest(style).peekable();
+            let first = faces.peek().map(|first| (first.style, &first.design));
+            faces.filter(move |face| Some((face.style, &face.design)) == first)
+        };
+        let faces = [wanted, self.style(), Style::REGULAR].into_iter().flat_map(files);
+        faces.map(move |face| self.choice(face, wanted))
+    }
+
+    pub fn all(&self, wanted: Style) -> impl Iterator<Item = Choice> {
+        self.nearest(wanted).map(move |face| self.choice(face, wanted))
+    }
+
+    fn choice(&self, face: &Face, wanted: Style) -> Choice {
+        face.choice(wanted, self.start.as_ref().map_or(&Vec::new(), |start| &start.coordinates))
+    }
+}

@@ -1,0 +1,57 @@
+//! The ink of one glyph or icon, in em from the start of its line's middle.
+
+use super::breaks::is_ideograph;
+use super::line::MIDDLE;
+use crate::scene::{Glyph, Glyphs, Point, Region};
+
+/// The bundled ideographs all fill this square, which saves measuring thousands of them.
+const IDEOGRAPH: Region = Region { x: 0.03, y: -0.82, width: 0.94, height: 0.9 };
+/// How much of its square an icon is taken to fill, since few reach into the corners.
+const ICON_FILL: f32 = 0.45;
+
+#[derive(Clone, Copy)]
+pub enum Mark<'l> {
+    Glyph(&'l Glyphs, &'l Glyph),
+    Icon(Region),
+}
+
+fn lean(glyphs: &Glyphs) -> f32 {
+    if glyphs.slant { Glyphs::SLANT } else { 0.0 }
+}
+
+impl Mark<'_> {
+    /// A space has none.
+    pub fn bounds(self) -> Option<Region> {
+        let (glyphs, glyph) = match self {
+            Self::Icon(place) => return Some(place),
+            Self::Glyph(glyphs, glyph) => (glyphs, glyph),
+        };
+        let text = &glyphs.text[glyph.text.start as usize..glyph.text.end as usize];
+        let is_square = glyphs.font.asset.is_none() && text.starts_with(is_ideograph);
+        let ink = if is_square { IDEOGRAPH } else { glyphs.font.ink_bounds(glyph.id)? };
+        Some(Region {
+            x: glyph.x + ink.x - (glyph.y + ink.bottom()) * lean(glyphs),
+            y: MIDDLE + glyph.y + ink.y,
+            width: ink.width + ink.height * lean(glyphs),
+            height: ink.height,
+        })
+    }
+
+    /// Points along the edge of the ink.
+    pub fn points(self) -> Vec<Point> {
+        match self {
+            Self::Icon(place) => {
+                let (across, down) = (place.width * ICON_FILL, place.height * ICON_FILL);
+                let ends = [(across, 0.0), (-across, 0.0), (0.0, down), (0.0, -down)];
+                ends.map(|(x, y)| place.center() + Point::from_xy(x, y)).into()
+            }
+            Self::Glyph(glyphs, glyph) => {
+                let placed = |point: &Point| {
+                    let y = glyph.y + point.y;
+                    Point::from_xy(glyph.x + point.x - y * lean(glyphs), MIDDLE + y)
+                };
+                glyphs.font.ink_points(glyph.id).iter().map(placed).collect()
+            }
+        }
+    }
+}
