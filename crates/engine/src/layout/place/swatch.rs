@@ -22,9 +22,12 @@ const TILES: usize = 24;
 /// Enough for the backgrounds that a deck repeats, without keeping every card's picture.
 const KEPT: usize = 64;
 
-/// One thread's, by the art and the pixels of its longer side.
+/// The art, and the pixels of the longer side.
+type Key = (Id, u32);
+
+/// One thread's.
 #[derive(Default)]
-pub struct Swatches(RefCell<HashMap<(Id, u32), Option<Rc<Swatch>>>>);
+pub struct Swatches(RefCell<HashMap<Key, Option<Rc<Swatch>>>>);
 
 pub struct Swatch {
     pixmap: Pixmap,
