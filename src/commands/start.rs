@@ -7,7 +7,7 @@ use std::path::Path;
 use cropmark_engine::unstable::{
     EXAMPLE_GAME, GAME_FILE, Spreadsheet, Starter, builtin_template_text, counted, read_file,
 };
-use cropmark_engine::{Diagnostic, Diagnostics};
+use cropmark_engine::{Diagnostic, Diagnostics, tr};
 
 use crate::args::{NewArgs, SchemaKind, TemplateArgs};
 use crate::report::lines;
@@ -44,7 +44,8 @@ pub fn new(args: &NewArgs) -> Result<String, Diagnostics> {
         None => (EXAMPLE_GAME.into(), String::new()),
     };
     create(&game_file, SchemaKind::Game.install(&args.folder)? + &game)?;
-    Ok(format!("Wrote {}.\n{notes}Next, in that folder: cropmark build\n", game_file.display()))
+    let wrote = tr!("Wrote {file}.", file = game_file.display());
+    Ok(format!("{wrote}\n{notes}{}\n", tr!("Next, in that folder: cropmark build")))
 }
 
 /// The game file, and what to tell the user about it.
@@ -55,30 +56,21 @@ fn around_spreadsheet(args: &NewArgs, path: &Path) -> Result<(String, String), D
         .zip(real(&args.folder))
         .and_then(|(own, new)| own.strip_prefix(new).ok().map(slashed));
     let (sheet, encoding) = (args.sheet.as_deref(), args.encoding.as_deref());
-    let from = Spreadsheet {
-        file: &disk.game_file,
-        sheet,
-        encoding,
-        folder: inside.as_deref().unwrap_or_default(),
-    };
-    let Starter { game, file, mut notes, pictures } = Starter::around(&disk, &from)?;
-    if inside.is_none() {
+    let from = Spreadsheet { file: &disk.game_file, sheet, encoding, folder: inside.as_deref() };
+    let home = Disk::around(&Path::new(".").join(&args.folder).join(GAME_FILE), &[]);
+    let Starter { game, file, mut notes, mut copies } = Starter::around(&disk, &home, &from)?;
+    if let Some(bytes) = copies.remove(&file) {
         let copy = args.folder.join(&file);
-        create(&copy, read_file(&disk, &file)?)?;
-        notes.push(format!(
-            "Copied the spreadsheet in. From now on edit {}, not the original.",
-            copy.display()
+        create(&copy, bytes)?;
+        notes.push(tr!(
+            "Copied the spreadsheet in. From now on edit {copy}, not the original.",
+            copy = copy.display()
         ));
-        let mut copied = 0;
-        for picture in pictures.iter().filter(|picture| is_free(&args.folder, picture)) {
-            if let Ok(bytes) = read_file(&disk, picture) {
-                create(&args.folder.join(picture), bytes)?;
-                copied += 1;
-            }
-        }
-        notes
-            .extend((copied > 0).then(|| format!("Copied {} in too.", counted(copied, "picture"))));
     }
+    copies.retain(|picture, _| is_free(&args.folder, picture));
+    copies.iter().try_for_each(|(picture, bytes)| create(&args.folder.join(picture), bytes))?;
+    let pictures = counted(copies.len(), "picture");
+    notes.extend((!copies.is_empty()).then(|| tr!("Copied {pictures} in too.", pictures)));
     Ok((game, lines(notes)))
 }
 
@@ -90,10 +82,10 @@ pub fn template(args: &TemplateArgs) -> Result<String, Diagnostics> {
     let path = disk.folder.join("templates").join(format!("{name}.toml"));
     disk.check_writable(&path)?;
     create(&path, SchemaKind::Template.install(&disk.folder)? + text)?;
-    Ok(format!(
-        "Wrote {}, which now takes the built-in's place in this game; `diff` counts that as a change.\n",
-        path.display()
-    ))
+    Ok(tr!(
+        "Wrote {file}, which now takes the built-in's place in this game; `diff` counts that as a change.",
+        file = path.display()
+    ) + "\n")
 }
 
 fn is_free(folder: &Path, name: &str) -> bool {
@@ -101,8 +93,8 @@ fn is_free(folder: &Path, name: &str) -> bool {
 }
 
 fn already_there(path: &Path) -> Diagnostic {
-    let remedy = "move it away, or choose another folder";
-    Diagnostic::error(format!("`{}` is there already", path.display()), remedy)
+    let remedy = tr!("move it away, or choose another folder");
+    Diagnostic::error(tr!("`{file}` is there already", file = path.display()), remedy)
 }
 
 fn create(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Diagnostic> {
@@ -111,8 +103,8 @@ fn create(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Diagnostic> {
     written.map_err(|error| match error.kind() {
         io::ErrorKind::AlreadyExists => already_there(path),
         _ => Diagnostic::error(
-            format!("cannot write `{}`: {error}", path.display()),
-            "choose a folder that you may write to",
+            tr!("cannot write `{file}`: {error}", file = path.display(), error),
+            tr!("choose a folder that you may write to"),
         ),
     })
 }

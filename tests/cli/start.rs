@@ -46,6 +46,27 @@ fn a_spreadsheet_inside_stays_where_it_is() {
 }
 
 #[test]
+fn the_pictures_that_cells_name_come_along() {
+    let svg = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 9 9'><circle r='4'/></svg>";
+    let project =
+        Project::empty().with("a.csv", "名称,图片,效果,Size\n绳,art/a.svg,<icon=b.svg>,Large");
+    let project = project.with("art/a.svg", svg).with("b.svg", svg);
+    assert_has(
+        &project.ok(&["new", "game", "--from", "a.csv"]),
+        &["Copied 2 pictures", "`own_size`"],
+    );
+    project.ok(&["build", "game"]);
+}
+
+#[test]
+fn a_game_that_would_not_build_is_not_written() {
+    let project = Project::empty().with("a.csv", "text\nTea\nCake\nGoose, obviously\nJam");
+    let run = project.run(&["new", "game", "--from", "a.csv"]);
+    assert_has(&run.stderr, &["a.csv:4", "more cells than the header", "none was written"]);
+    assert_eq!((run.status, project.list("")), (1, vec!["a.csv".into()]));
+}
+
+#[test]
 fn a_copied_template_draws_the_same_until_it_is_edited() {
     let project = Project::card("name = \"A\"\nicon = \"🐱\"");
     let before = project.build().files.remove(0).bytes;

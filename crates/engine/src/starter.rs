@@ -1,45 +1,48 @@
 //! A game file to start from: an example, or one around a spreadsheet.
 
-use std::collections::BTreeSet;
+mod columns;
+mod trial;
 
-use crate::base::{Diagnostics, ProjectPath};
-use crate::files::spreadsheet::{Cell, Grid, Options};
-use crate::files::{Project, is_picture_path};
-use crate::game::{Header, MAKING_KEYS, encoding};
+use std::collections::BTreeMap;
+
+use columns::Plan;
+use trial::Trial;
+
+use crate::base::{Diagnostic, Diagnostics, ProjectPath, folded};
+use crate::files::spreadsheet::{Cell, Grid, Options, WORKBOOK_ENDINGS};
+use crate::files::{GAME_FILE, Project, is_picture_path};
+use crate::game::{Header, encoding};
+use crate::tr;
 use crate::world::World;
 
 pub const EXAMPLE_GAME: &str = include_str!("starter.toml");
-
-/// For each field of the built-in card, what else designers call its column.
-const SYNONYMS: [(&str, &str); 5] = [
-    ("name", "title card card_name 名称 名字 牌名 卡名"),
-    ("type", "kind category class card_type suit 类型 种类"),
-    ("cost", "price mana mana_cost energy 费用 花费"),
-    ("icon", "emoji image art 图标"),
-    ("text", "effect rules rules_text card_text ability abilities description desc 效果 描述 说明"),
-];
 
 pub struct Spreadsheet<'s> {
     pub file: &'s str,
     pub sheet: Option<&'s str>,
     pub encoding: Option<&'s str>,
-    /// The path from the new game's folder to the one that it will lie in.
-    pub folder: &'s str,
+    /// The path to its folder from the new game's, if it lies within that.
+    pub folder: Option<&'s str>,
 }
 
 pub struct Starter {
     pub game: String,
-    /// The spreadsheet's name, as it is really spelt.
+    /// The spreadsheet's path in the new game.
     pub file: String,
     /// What was guessed, and what is left out.
     pub notes: Vec<String>,
-    /// The paths of the pictures that its cells name.
-    pub pictures: BTreeSet<String>,
+    /// The files to copy in: the spreadsheet, and the pictures that its cells name.
+    pub copies: BTreeMap<String, Vec<u8>>,
 }
 
 impl Starter {
-    /// `world` is the spreadsheet's folder.
-    pub fn around(world: &dyn World, from: &Spreadsheet) -> Result<Self, Diagnostics> {
+    /// `world` is the spreadsheet's folder, and `home` the new game's. The game has been built once,
+    /// so it builds there; if no game would, these are the errors.
+    pub fn around(
+        world: &dyn World,
+        home: &dyn World,
+        from: &Spreadsheet,
+    ) -> Result<Self, Diagnostics> {
         let worksheet = from.sheet.map(str::to_owned);
         let options = Options {
             worksheet,
@@ -48,72 +51,74 @@ impl Starter {
         };
         let project = Project::new(world, from.file);
         let grid = Grid::read(&project, &project.game_file, &options)
-            .map_err(|error| error.adding("`new` takes --sheet and --encoding"))?;
-        let header = Header::find(&grid, None, &Default::default())?;
-        let has = |name: &str| header.fields().any(|column| column == name);
-        let guess = |&(field, synonyms): &(&'static str, &'static str)| {
-            Some((synonyms.split(' ').find(|column| has(column))?, field))
+            .map_err(|error| error.adding(tr!("`new` takes --sheet and --encoding")))?;
+        let header = Header::find(&grid)?;
+        let name = project.real_name(from.file);
+        let (file, copies) = match from.folder {
+            Some(folder) => (ProjectPath::new(folder).join(&name).to_string(), BTreeMap::new()),
+            None => copies(&project, &name, &grid, &Project::new(home, GAME_FILE))?,
         };
-        let mut mapping: Vec<(&str, &str)> =
-            SYNONYMS.iter().filter(|(field, _)| !has(field)).filter_map(guess).collect();
-        let used = || {
-            SYNONYMS
-                .iter()
-                .chain(&[("notes", ""), ("color", "")])
-                .chain(&mapping)
-                .map(|(name, _)| *name)
-                .chain(MAKING_KEYS)
-        };
-        let mut spare: Vec<&str> =
-            header.fields().filter(|column| used().all(|name| name != *column)).collect();
-        if !has("name") && mapping.iter().all(|(_, field)| *field != "name") && !spare.is_empty() {
-            mapping.push((spare.remove(0), "name"));
-        }
-
-        let guessed = |(column, field): &(&str, &str)| {
-            format!("Guessed that the column `{column}` is the card's {field}.")
-        };
-        let mut notes: Vec<String> = mapping.iter().map(guessed).collect();
-        // As opposed to emoji or paths. Words would print as they stand, in the art's place.
-        let is_word = |text: &&str| text.is_ascii() && !text.contains(['.', '{']);
-        let icons: Vec<&str> =
-            header.cells_of("icon", &grid).filter(|text| !text.is_empty()).collect();
-        if !icons.is_empty() && icons.iter().all(is_word) {
-            mapping.push(("icon", ""));
-            notes.push(
-                "Left `icon` out, since it holds words; [icons] can give each word a picture."
-                    .into(),
-            );
-        }
-        notes.extend(
-            (!has("count")).then(|| "Found no count column, so there is one of each card.".into()),
-        );
-        notes
-            .extend((!spare.is_empty()).then(|| format!("Not printed yet: {}.", spare.join(", "))));
-
-        let line = |(key, value): (&str, Option<&str>)| {
-            Some(format!("{key} = {}\n", toml::Value::from(value?)))
-        };
-        let file = project.real_name(from.file);
-        let source = ProjectPath::new(from.folder).join(&file);
-        let keys =
-            [("source", Some(source.as_str())), ("sheet", from.sheet), ("encoding", from.encoding)];
-        let game = format!(
-            "format = 1\n\n[game]\ntitle = \"My game\"\n\n[[deck]]\nid = \"cards\"\nsize = \"poker\"\n{}\
-             # Which column is which field. A card shows name, type, cost, icon and text.\ncolumns = {}\n",
-            keys.into_iter().filter_map(line).collect::<String>(),
-            toml::Value::Table(
-                mapping.into_iter().map(|(column, field)| (column.into(), field.into())).collect()
-            ),
-        );
-        let named = grid.rows.iter().flatten().map(Cell::text).filter(|text| is_picture_path(text));
-        Ok(Self {
-            game,
-            file,
-            notes,
-            pictures: named.map(|text| project.real_name(text)).collect(),
-        })
+        let game = |plan: &Plan| game_file(&file, from, plan);
+        let attempt = |plan: &Plan| Trial { home, copies: &copies, game: game(plan) }.build();
+        let plan = Plan::guess(&grid, &header).repaired(&attempt).map_err(|mut errors| {
+            errors.push(Diagnostic::error(
+                tr!("a game around `{name}` would not build, so none was written", name),
+                tr!(
+                    "correct the spreadsheet; or start without --from, and add `source` to the deck"
+                ),
+            ));
+            errors
+        })?;
+        Ok(Self { game: game(&plan), notes: plan.notes(), file, copies })
     }
+}
+
+/// With the name of the spreadsheet's own copy.
+fn copies(
+    project: &Project,
+    name: &str,
+    grid: &Grid,
+    home: &Project,
+) -> Result<(String, BTreeMap<String, Vec<u8>>), Diagnostic> {
+    // Under another ending, it might be in the way of a game's own files and folders.
+    let ending = ProjectPath::new(name).ending();
+    let is_usual =
+        ["csv", "tsv", "txt"].iter().chain(&WORKBOOK_ENDINGS).any(|usual| *usual == ending);
+    let file = if is_usual { name.into() } else { format!("{name}.csv") };
+    let mut copies = BTreeMap::from([(file.clone(), project.bytes(&project.game_file)?)]);
+    let texts = grid.rows.iter().flatten().map(Cell::text);
+    let named = texts.flat_map(|text| {
+        text.split(['=', '>']).chain([text]).map(|part| part.trim_matches([' ', '"', '\'']))
+    });
+    for picture in named.filter(|text| is_picture_path(text)) {
+        let path = ProjectPath::new(&project.real_name(picture));
+        let is_ours = ["out/", ".schemas/", "../"]
+            .iter()
+            .any(|folder| folded(path.as_str()).starts_with(folder));
+        if !is_ours && !copies.contains_key(path.as_str()) && !home.exists(&path) {
+            copies.extend(project.bytes(&path).map(|bytes| (path.to_string(), bytes)));
+        }
+    }
+    Ok((file, copies))
+}
+
+fn game_file(source: &str, from: &Spreadsheet, plan: &Plan) -> String {
+    // A path may hold expressions, and this one's braces are none.
+    let escaped =
+        |c: char| if matches!(c, '{' | '｛') { format!("{{{{ '{c}' }}}}") } else { c.into() };
+    let source = String::from_iter(source.chars().map(escaped));
+    let line = |(key, value): (&str, Option<&str>)| {
+        Some(format!("{key} = {}\n", toml::Value::from(value?)))
+    };
+    let keys =
+        [("source", Some(source.as_str())), ("sheet", from.sheet), ("encoding", from.encoding)];
+    format!(
+        "format = 1\n\n[game]\ntitle = \"{}\"\n\n[[deck]]\nid = \"cards\"\nsize = \"poker\"\n{}# {}\ncolumns = {}\n",
+        if plan.is_chinese() { "我的游戏" } else { "My game" },
+        keys.into_iter().filter_map(line).collect::<String>(),
+        tr!("Which column is which field. A card shows name, type, cost, icon and text."),
+        plan.columns(),
+    )
 }
 
 /// A file's bytes, found as a game would find them.

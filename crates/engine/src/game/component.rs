@@ -6,14 +6,16 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::expr::{Bindings, Formula, Scope, Value, to_text, to_whole};
-
+use super::expr::{Bindings, Formula, Scope, Value, to_list, to_text, to_whole};
 use super::size::Shape;
-use super::sources::{combine, markdown, rows};
+use super::sources::doubts::Doubt;
+use super::sources::rows::{self, Rows};
+use super::sources::{combine, markdown};
 use super::variant::PieceChanges;
 use super::{Component, Kind, Outline, Piece, SameSize, Stock, Trim, back, tuck_box};
 use crate::base::{Diagnostic, Diagnostics, Length, Located, Span, length_within};
 use crate::files::{Data, Entry, Key, Project, Table, overlay};
+use crate::tr;
 
 /// Keys that a component passes on to its pieces, and that a piece may set for itself.
 const INHERITED: [&str; 3] = ["count", "size", "template"];
@@ -37,6 +39,7 @@ pub struct Head {
     base: Length,
     data_only: Vec<String>,
     same_text_size: SameSize,
+    doubts: Vec<Doubt>,
 }
 
 #[derive(Debug)]
@@ -62,22 +65,26 @@ impl Declared<Bindings> {
         if matches!(kind, Kind::Board | Kind::Sheet) {
             markdown::include(&mut table, project, vars, &mut errors);
         }
-        let head = Head::read(kind, &mut table, &mut errors);
-        let label: Arc<str> = format!("{component_key} \"{}\"", head.id).into();
+        let mut head = Head::read(kind, &mut table, &mut errors);
+        let noun = if kind == Kind::Card { tr!("deck") } else { kind.noun() };
+        let label: Arc<str> = format!("{noun} \"{}\"", head.id).into();
         let outline = if kind == Kind::Token { Outline::Round } else { Outline::Square };
         let shape = table
             .read("shape", &mut errors, Shape::read)
             .unwrap_or(Shape { outline, contour: None });
         let is_one_piece = matches!(kind, Kind::Board | Kind::Sheet | Kind::Box);
-        let (mut tables, mut combined) = (Vec::new(), 0..0);
+        let (Rows { mut tables, mut shown, .. }, mut combined) = (Rows::default(), 0..0);
         if !is_one_piece {
-            tables = rows::read(&mut table, project, vars, &mut errors);
+            Rows { tables, shown, doubts: head.doubts } =
+                rows::read(&mut table, project, vars, &mut errors);
             combined.start = tables.len();
             tables.extend(combine::read(&mut table, vars, &mut errors));
             combined.end = tables.len();
         }
         tables.extend(table.sections(piece_key, &mut errors));
-        changes.apply(piece_key, &mut tables, &mut errors);
+        if !errors.is_past_a_limit() {
+            changes.apply(piece_key, &mut tables, &mut errors);
+        }
         let mut defaults = vec![
             ("count".into(), Formula::fixed(1, &head.span)),
             ("size".into(), Formula::fixed(default_size(kind), &head.span)),
@@ -108,15 +115,23 @@ impl Declared<Bindings> {
                 );
             }
         } else {
-            let advice = format!(
-                "to give every {piece_key} a field, put it under [{component_key}.defaults]"
-            );
+            let advice = match kind {
+                Kind::Card => {
+                    tr!("to give every card a field, put it under [deck.defaults]").into()
+                }
+                _ => tr!(
+                    "to give every piece a field, put it under [{component_key}.defaults]",
+                    component_key
+                ),
+            };
             table.finish_or(&advice, &mut errors);
         }
         if tables.is_empty() && !errors.has_errors() {
-            let remedy = format!("add a [[{component_key}.{piece_key}]] below it");
-            errors
-                .push(Diagnostic::error(format!("it has no {piece_key}s"), remedy).at(&head.span));
+            let message =
+                if kind == Kind::Card { tr!("it has no cards") } else { tr!("it has no pieces") };
+            let remedy =
+                tr!("add a [[{component_key}.{piece_key}]] below it", component_key, piece_key);
+            errors.push(Diagnostic::error(message, remedy).at(&head.span));
         }
         all.push(errors.about(&label));
 
@@ -143,11 +158,26 @@ impl Declared<Bindings> {
                     .filter(|(_, entry)| !entry.is_blank() && !combined.contains(&index))
                     .map(|(key, _)| key.clone())
                     .collect();
-                overlay(&mut fields, Formula::compile_all(table));
+                overlay(
+                    &mut fields,
+                    table.entries.into_iter().map(|(key, entry)| (key, shown.compile(entry))),
+                );
                 let label = match written_name(&fields) {
                     _ if is_single => label.clone(),
-                    Some(name) => format!("{} \"{name}\" of \"{}\"", kind.name(), head.id).into(),
-                    None => format!("{} {} of \"{}\"", kind.name(), index + 1, head.id).into(),
+                    Some(name) => tr!(
+                        "{kind} \"{name}\" of \"{component}\"",
+                        kind = kind.noun(),
+                        name,
+                        component = head.id
+                    )
+                    .into(),
+                    None => tr!(
+                        "{kind} {number} of \"{component}\"",
+                        kind = kind.noun(),
+                        number = index + 1,
+                        component = head.id
+                    )
+                    .into(),
                 };
                 all.push(errors.about(&label));
                 DeclaredPiece { label, span, shape, own, back, fields }
@@ -175,8 +205,8 @@ impl Head {
             errors.keep(entry.into_text())
         });
         let id = id.filter(|id| !id.trim().is_empty() && !id.contains(',')).unwrap_or_else(|| {
-            let remedy = "give it a short name without commas, such as id = \"spells\"";
-            errors.push(Diagnostic::error("it needs an `id`", remedy).at(&span));
+            let remedy = tr!("give it a short name without commas, such as id = \"spells\"");
+            errors.push(Diagnostic::error(tr!("it needs an `id`"), remedy).at(&span));
             format!("at line {}", span.line())
         });
         let title = table.take("title").map(Formula::compile);
@@ -196,6 +226,7 @@ impl Head {
             base: Length::ZERO,
             data_only,
             same_text_size: SameSize::None,
+            doubts: Vec::new(),
         };
         if matches!(kind, Kind::Card | Kind::Token | Kind::Standee) {
             head.same_text_size =
@@ -222,7 +253,9 @@ impl Declared {
         let head = &self.head;
         let mut pieces = Vec::new();
         let mut ids: HashMap<String, &Span> = HashMap::new();
-        for (index, declared) in self.pieces.iter().enumerate() {
+        // Once a run is to end, what is missing must not cause further errors.
+        let goes_on = !diagnostics.is_past_a_limit();
+        for (index, declared) in self.pieces.iter().enumerate().filter(|_| goes_on) {
             let mut errors = Diagnostics::default();
             declared.fields.resolve_all(&mut errors);
             if let Some(id) = errors.keep(declared.read("id", to_text)).flatten()
@@ -238,7 +271,10 @@ impl Declared {
                 break;
             }
         }
-        let title = diagnostics.keep(head.title.read(scope, to_text)).unwrap_or_default();
+        let title = goes_on
+            .then(|| diagnostics.keep(head.title.read(scope, to_text)))
+            .flatten()
+            .unwrap_or_default();
         Component {
             id: head.id.clone(),
             title: Located { value: title, span: head.title.span.clone() },
@@ -250,6 +286,7 @@ impl Declared {
             data_only: head.data_only.clone(),
             same_text_size: head.same_text_size.clone(),
             pieces,
+            doubts: head.doubts.clone(),
         }
     }
 }
@@ -276,11 +313,25 @@ impl DeclaredPiece {
     }
 
     pub fn count(&self) -> Result<usize, Diagnostics> {
-        Ok(self.read("count", |count| to_whole("the count", count))?.map_or(1, |count| count.value))
+        Ok(self
+            .read("count", |count| to_whole(tr!("the count"), count))?
+            .map_or(1, |count| count.value))
     }
 
     pub fn trim(&self) -> Result<Option<Located<Trim>>, Diagnostics> {
-        self.read("size", |size| Trim::parse(&to_text(size)?, self.shape.outline))
+        let trim = self.read("size", |size| Trim::parse(&size_as_text(size)?, self.shape.outline));
+        let is_cell = || {
+            self.fields
+                .slot("size")
+                .and_then(|slot| slot.formula())
+                .is_some_and(|size| size.span.is_cell())
+        };
+        trim.map_err(|errors| match is_cell() {
+            true => errors.adding(tr!(
+                "if the column is not the size to cut, write columns = { size = \"own_size\" }"
+            )),
+            false => errors,
+        })
     }
 
     fn resolve(
@@ -291,11 +342,11 @@ impl DeclaredPiece {
     ) -> Option<Piece> {
         let is_shaped = self.shape.outline != Outline::Square || self.shape.contour.is_some();
         if matches!(kind, Kind::Standee | Kind::Box) && is_shaped {
-            let message = format!(
-                "a {} cannot have another shape, since it folds along a straight top",
-                kind.name()
+            let message = tr!(
+                "a {kind} cannot have another shape, since it folds along a straight top",
+                kind = kind.noun()
             );
-            errors.push(Diagnostic::error(message, "remove `shape`").at(&self.span));
+            errors.push(Diagnostic::error(message, tr!("remove `shape`")).at(&self.span));
         }
         let identity = errors.keep(self.identity()).flatten();
         let count = errors.keep(self.count()).unwrap_or(1);
@@ -316,8 +367,11 @@ impl DeclaredPiece {
         };
         if self.back.is_some() && matches!(kind, Kind::Standee | Kind::Sheet | Kind::Box) {
             errors.push(
-                Diagnostic::error(format!("a {} cannot have a back", kind.name()), "remove `back`")
-                    .at(&self.span),
+                Diagnostic::error(
+                    tr!("a {kind} cannot have a back", kind = kind.noun()),
+                    tr!("remove `back`"),
+                )
+                .at(&self.span),
             );
             return Some(front);
         }
@@ -329,8 +383,23 @@ impl DeclaredPiece {
 }
 
 pub fn repeated_id(id: &str, first: &Span) -> Diagnostic {
-    let message = format!("the id `{id}` is repeated; it is first used at {first}");
-    Diagnostic::error(message, "give each its own id; for copies of one piece, use `count`")
+    let message = tr!("the id `{id}` is repeated; it is first used at {first}", id, first);
+    Diagnostic::error(message, tr!("give each its own id; for copies of one piece, use `count`"))
+}
+
+/// `[30, 42]` is "30x42mm".
+fn size_as_text(size: &Value) -> Result<String, Diagnostic> {
+    let sides = Vec::from_iter(to_list(size).into_iter().flatten().take(3));
+    let mm = |side: &Value| Length::parse(&to_text(side)?).map(Length::to_mm);
+    match &sides[..] {
+        [width, height] => Ok(format!("{}x{}mm", mm(width)?, mm(height)?)),
+        _ => to_text(size).map_err(|_| {
+            Diagnostic::error(
+                tr!("a size is a width and a height"),
+                tr!("write \"30x42mm\" or [30, 42]"),
+            )
+        }),
+    }
 }
 
 fn default_size(kind: Kind) -> &'static str {

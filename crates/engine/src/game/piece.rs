@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use super::expr::{Formula, Scope, to_text};
 use super::size::{Outline, Trim};
+use super::sources::doubts::Doubt;
 use crate::base::{Diagnostics, Length, Located, Span, named};
 use crate::files::{Entry, Key};
+use crate::tr;
 
 /// Keys that say how a piece is made, not what is on it.
 pub const MAKING_KEYS: [&str; 4] = ["id", "count", "size", "template"];
@@ -35,6 +37,8 @@ pub struct Component {
     pub data_only: Vec<String>,
     pub same_text_size: SameSize,
     pub pieces: Vec<Piece>,
+    /// About the columns of its spreadsheet.
+    pub(super) doubts: Vec<Doubt>,
 }
 
 /// The boxes whose text is to have one size on all of a component's pieces.
@@ -91,6 +95,18 @@ named! {
 }
 
 impl Kind {
+    /// What messages call a piece of this kind.
+    pub(super) fn noun(self) -> &'static str {
+        match self {
+            Self::Card => tr!("card"),
+            Self::Token => tr!("token"),
+            Self::Standee => tr!("standee"),
+            Self::Board => tr!("board"),
+            Self::Sheet => tr!("sheet"),
+            Self::Box => tr!("box"),
+        }
+    }
+
     /// The key that declares a component of this kind, and the key of its pieces.
     pub(super) fn keys(self) -> (&'static str, &'static str) {
         match self {

@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::expr::{Record, Value, to_list};
-use super::sources::header::COUNT_NAMES;
+use super::sources::doubts::{Doubt, Kind};
+use super::sources::names::{Likeness, like_a_count, likely_fields};
 use super::{Component, MAKING_KEYS, Piece};
 use crate::base::{Diagnostic, Diagnostics, closest};
 use crate::files::Key;
+use crate::tr;
 
 /// Ours, or a piece's identity.
 const ALWAYS_USED: [&str; 5] = ["id", "name", "count", "size", "template"];
@@ -55,13 +57,14 @@ pub fn unused_fields(
             && !ALWAYS_USED.contains(&name)
             && piece.own_fields.contains(&slot.name)
         {
-            let message = format!(
-                "its `{name}` is not printed, since its template does not show it on this piece"
+            let message = tr!(
+                "its `{name}` is not printed, since its template does not show it on this piece",
+                name
             );
             errors.push(
                 Diagnostic::warning(
                     message,
-                    "check the template's conditions, or list it in `data_only`",
+                    tr!("check the template's conditions, or list it in `data_only`"),
                 )
                 .at(&formula.span),
             );
@@ -84,14 +87,44 @@ pub fn unused_fields(
     if let Some(first) = cells.clone().next().filter(|_| shown_within.is_some())
         && !cells.clone().any(|name| piece.fields.slot(name).is_some_and(|slot| slot.was_read()))
     {
-        let remedy = format!(
-            "say which column is which field, such as columns = {{ \"{first}\" = \"name\" }}"
+        let mut guesses = likely_fields(&Vec::from_iter(cells.map(|name| &**name)));
+        guesses.retain(|(_, field)| shown.contains(*field));
+        guesses.extend(guesses.is_empty().then_some((&**first, "name")));
+        let pairs = guesses.iter().map(|(column, field)| format!("\"{column}\" = \"{field}\""));
+        let remedy = tr!(
+            "say which column is which field, such as columns = {{ {pairs} }}",
+            pairs = Vec::from_iter(pairs).join(", ")
         );
         errors.push(
-            Diagnostic::error("nothing in this row would be printed", remedy).at(&piece.span),
+            Diagnostic::error(tr!("nothing in this row would be printed"), remedy).at(&piece.span),
         );
     }
-    errors.about(&piece.label)
+    let mut errors = errors.about(&piece.label);
+    if component.pieces.first().is_some_and(|first| std::ptr::eq(first, piece)) {
+        let standing = component.doubts.iter().filter(|doubt| stands(doubt, component, shown));
+        standing.for_each(|doubt| errors.push(doubt.warning.clone()));
+    }
+    errors
+}
+
+fn stands(
+    Doubt { field, kind, .. }: &Doubt,
+    component: &Component,
+    shown: &BTreeSet<String>,
+) -> bool {
+    let slots = |name| component.pieces.iter().filter_map(move |piece| piece.fields.slot(name));
+    let is_used = || shown.contains(&**field) || slots(field).any(|slot| slot.was_read());
+    let gives_the_count = || {
+        slots("count")
+            .filter_map(|slot| slot.formula())
+            .any(|count| count.names().any(|name| name == &**field))
+    };
+    match kind {
+        Kind::Damage => is_used(),
+        Kind::Count(_) if component.data_only.iter().any(|name| **name == **field) => false,
+        Kind::Count(Likeness::Surely) => !gives_the_count(),
+        Kind::Count(Likeness::Perhaps) => !is_used(),
+    }
 }
 
 fn unread_keys(
@@ -120,19 +153,22 @@ fn unread_keys(
 fn unused<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Diagnostic {
     let likely = match name.to_lowercase().as_str() {
         "shape" => Some("options.shape"),
-        other if COUNT_NAMES.contains(&other) => Some("count"),
+        other if like_a_count(other) == Some(Likeness::Surely) => Some("count"),
         _ => closest(name, known.filter(|known| *known != name)),
     };
     let remedy = match likely {
-        Some(likely) => format!(
-            "did you mean `{likely}`? If `{name}` is not for printing, list it in `data_only`"
+        Some(likely) => tr!(
+            "did you mean `{likely}`? If `{name}` is not for printing, list it in `data_only`",
+            likely,
+            name
         ),
-        None => format!(
-            "show it in the template, remove it, or add data_only = [\"{name}\"] to its component"
+        None => tr!(
+            "show it in the template, remove it, or add data_only = [\"{name}\"] to its component",
+            name
         ),
     };
     Diagnostic::error(
-        format!("nothing uses the field `{name}`, so it would not be printed"),
+        tr!("nothing uses the field `{name}`, so it would not be printed", name),
         remedy,
     )
 }
@@ -146,14 +182,14 @@ fn unread_key(key: &str, record: &Record, known: &BTreeSet<String>) -> Diagnosti
         .collect();
     let remedy = match closest(key, known.iter().map(String::as_str)) {
         _ if key.parse::<i64>().is_ok() => {
-            "nothing has that number; correct it or remove it".into()
+            tr!("nothing has that number; correct it or remove it").into()
         }
-        Some(likely) if likely != key => format!("did you mean `{likely}`?"),
-        _ if beside.is_empty() => "see the manual for the keys that go here".into(),
-        _ => format!(
-            "it does not go with `{}` here; see the manual for the keys that do",
-            beside.join("`, `")
+        Some(likely) if likely != key => tr!("did you mean `{likely}`?", likely),
+        _ if beside.is_empty() => tr!("see the manual for the keys that go here").into(),
+        _ => tr!(
+            "it does not go with `{keys}` here; see the manual for the keys that do",
+            keys = beside.join("`, `")
         ),
     };
-    Diagnostic::error(format!("nothing uses the key `{key}`, so it would have no effect"), remedy)
+    Diagnostic::error(tr!("nothing uses the key `{key}`, so it would have no effect", key), remedy)
 }

@@ -146,3 +146,115 @@ fn a_language_tag_chooses_the_footer_by_its_script() {
         );
     }
 }
+
+fn with_price(price: &str, expression: &str) -> Project {
+    Project::card(&format!("price = \"{price}\"\ntext = \"={{{{ {expression} }}}}\""))
+}
+
+#[test]
+fn text_that_is_a_number_is_one_to_every_operator() {
+    let all = "[price * 2, 2 * price, price * price, price + 1, price + price, price - 1, price / 2, \
+        price // 2, price % 2, price ** 2, -price, price | int, price | round, price | abs, price | ceil, \
+        [price, 1] | sum, [price, 10] | max, range(price) | length] | map('int') | join(' ') ~ \
+        ('!' if price == 3 and price != 4 and 2 < price <= 3 and price in [1, 3] and price is odd \
+        and [price] | select('lt', 10) | list) ~ '★' * price";
+    for price in ["3", "3.0", "3.00", "+3", "003", "３", "＋３", " 3 ", "٣"] {
+        let text = with_price(price, all).build().first().text();
+        assert_eq!(text, "=6694621119-333334103!★★★", "{price}");
+    }
+    for (price, double) in
+        [("1.50", "3"), ("−2", "-4"), ("1,000.50", "2001"), ("1 000", "2000"), ("", "")]
+    {
+        assert_eq!(with_price(price, "price * 2").build().first().text(), format!("={double}"));
+    }
+}
+
+#[test]
+fn an_amount_that_cannot_be_read_is_an_error_to_every_operator() {
+    for price in ["1,000", "1,5", "1.000,50", "25%", "$3", "1，000"] {
+        for expression in [
+            "price * 2",
+            "price + price",
+            "price + 1",
+            "price - 1",
+            "-price",
+            "price > 2",
+            "[price, 1] | max",
+        ] {
+            with_price(price, expression).fails_with(&[&format!("`{price}` is not a number")]);
+        }
+    }
+    for price in ["X", "d6", "2 kg", "?", "三"] {
+        with_price(price, "price * 2").fails_with(&["is not a number", "| string"]);
+    }
+}
+
+#[test]
+fn text_is_still_repeated_and_joined() {
+    let long_sum = ["price"; 400].join(" + ");
+    for (price, expression, expected) in [
+        ("3", "'★' * 3 ~ '0' * price", "★★★000"),
+        ("★", "price * 2", "★★"),
+        ("1", "(price | string) * 3", "111"),
+        ("007", "price + '1' + price", "0071007"),
+        ("a", "price + price", "aa"),
+        ("+1", "price | signed", "+1"),
+        ("X", "'high' if price > 3 else 'other'", "other"),
+        (
+            "1",
+            "{'a': [1, (2, 3)]}['a'][1][price * 1:][0] ~ 'é\\\\n' | trim ~ (none is none and not false) | int",
+            "3é1",
+        ),
+        ("1", &long_sum, "400"),
+    ] {
+        assert_eq!(with_price(price, expression).build().first().text(), format!("={expected}"));
+    }
+}
+
+#[test]
+fn a_condition_is_decided_by_the_side_that_can() {
+    for condition in
+        ["cost > 3 or type == 'a'", "type == 'a' or cost > 3", "not (cost > 3 and type == 'b')"]
+    {
+        let template = format!(
+            "box.a.text = \"{{{{ cost }}}}{{{{ type }}}}\"\nbox.b = {{ if = \"{condition}\", text = \"yes\" }}"
+        );
+        assert_eq!(
+            Project::templated(&template, "cost = \"X\"\ntype = \"a\"").build().first().text(),
+            "Xayes"
+        );
+    }
+}
+
+#[test]
+fn an_odd_character_is_named() {
+    for (text, expected) in [
+        ("{{ [1，2] | max }}", "`，` (U+FF0C) is a full-width character; type the plain `,`"),
+        ("{{ （1 + 2）* 2 }}", "`（`"),
+        ("{{ ‘a’ }}", "`‘` (U+2018) is a curly quote"),
+        ("{{ 'a’ }}", "`’` (U+2019) is a curly quote"),
+        ("{{ 2 × 3 }}", "type `*`"),
+        ("{{ 2 * ３ }}", "type the plain `3`"),
+        ("{{ '，' ｜ upper }}", "`｜`"),
+        ("{{ 1 ｝｝", "`｝`"),
+        ("造成｛｛ 1 ｝｝点", "`｛｛` has a full-width brace"),
+        ("{{ 1 }} ｛{ 1 }}", "`｛{`"),
+    ] {
+        assert_eq!(Project::card(&format!("text = \"{text}\"")).fails_with(&[expected]), 1);
+    }
+    assert_eq!(
+        Project::card("text = \"｛a｝{b}{{ '｛｛' }}c｝｝\"").build().first().text(),
+        "｛a｝{b}｛｛c｝｝"
+    );
+}
+
+#[test]
+fn a_size_may_be_a_pair() {
+    let pdf = |size: &str| {
+        Project::card(&format!("name = \"A\"\nsize = {size}")).build().files.remove(0).bytes
+    };
+    assert!(pdf("[30, 42]") == pdf("\"30x42mm\"") && pdf("[30, \"4.2cm\"]") == pdf("\"30x42mm\""));
+    for size in ["[30]", "[1, 2, 3]", "{ width = 30, height = 42 }"] {
+        Project::card(&format!("size = {size}")).fails_with(&["write \"30x42mm\" or [30, 42]"]);
+    }
+}

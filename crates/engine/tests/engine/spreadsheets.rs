@@ -1,5 +1,10 @@
 //! `source`: CSV, TSV, XLSX and ODS.
 
+mod cells;
+mod filters;
+mod rows;
+mod starter;
+
 use std::io::{Cursor, Write};
 
 use rust_xlsxwriter::{Format, Formula, Workbook};
@@ -17,6 +22,13 @@ fn sourced(name: &str, contents: impl AsRef<[u8]>, keys: &str) -> Project {
 
 fn cards(project: &Project) -> Vec<String> {
     project.build().placed().iter().map(|card| card.text()).collect()
+}
+
+/// The cards of a game that must build without a warning.
+#[track_caller]
+fn quiet_cards(project: &Project) -> Vec<String> {
+    assert_eq!(project.warnings(&[]), "");
+    cards(project)
 }
 
 #[test]
@@ -80,11 +92,6 @@ fn files_as_people_save_them_give_the_same_pdf() {
             String::from_utf8_lossy(&contents)
         );
     }
-}
-
-#[test]
-fn no_other_column_is_guessed_to_be_the_count() {
-    assert_eq!(cards(&sourced("a.csv", "name,amount,number,n\nA,5,5,5", "")), ["A"]);
 }
 
 #[test]
@@ -186,7 +193,7 @@ fn xlsx() -> Vec<u8> {
 #[test]
 fn a_workbook_gives_what_its_cells_show() {
     assert_eq!(cards(&sourced("a.xlsx", xlsx(), "sheet = \"cards\"")), CARDS);
-    assert_eq!(cards(&sourced("a.xlsx", xlsx(), "sheet = \"Shown\"")), ["T25%", "T3", "T1/2"]);
+    assert_eq!(cards(&sourced("a.xlsx", xlsx(), "sheet = \"Shown\"")), ["T25%", "T3.00", "T1/2"]);
     sourced("a.xlsx", xlsx(), "").fails_with(&["several worksheets: Notes, Cards, Shown"]);
     sourced("a.xlsx", xlsx(), "sheet = \"Card\"").fails_with(&["did you mean `Cards`?"]);
     sourced("a.xlsx", xlsx(), "sheet = \"Cards\"\ncolumns = { text = \"count\" }")

@@ -3,17 +3,65 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Cell, limits};
+use encoding_rs::UTF_8;
+
+use super::{Cell, Grid, Meaning, Options, limits, unreadable};
 use crate::base::{Diagnostic, Source, Span};
+use crate::tr;
 
 const DELIMITERS: [u8; 3] = [b'\t', b';', b','];
 const SAMPLE_ROWS: usize = 50;
 
-pub fn rows(
+pub fn read(
+    bytes: &[u8],
+    source: Source,
+    options: &Options,
+    is_tsv: bool,
+) -> Result<Grid, Diagnostic> {
+    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        let message = tr!("`{file}` is a workbook, not text", file = source.name);
+        return Err(unreadable(
+            message,
+            tr!("give it its own ending, such as .xlsx, or export it as CSV"),
+        ));
+    }
+    // A byte-order mark overrules the game.
+    let (text, encoding, is_malformed) = options.encoding.unwrap_or(UTF_8).decode(bytes);
+    let file = Arc::new(Source { text: text.into_owned(), ..source.clone() });
+    if is_malformed || file.text.contains('\0') {
+        let offset = file.text.find([char::REPLACEMENT_CHARACTER, '\0']).unwrap_or(0);
+        let error = unreadable(
+            tr!(
+                "this file is not {encoding} text: some bytes cannot be decoded in that encoding",
+                encoding = encoding.name()
+            ),
+            tr!(
+                "save it as \"CSV UTF-8\", or name its encoding beside `source`, such as encoding = \"gbk\" or \"windows-1252\""
+            ),
+        );
+        return Err(error.at(&Span::new(&file, offset..offset)));
+    }
+    let legacy_encoding = Some(encoding).filter(|encoding| encoding.output_encoding() != UTF_8);
+    let mut grid = Grid { source, is_delimited: true, legacy_encoding, ..Grid::default() };
+    if legacy_encoding.is_some() && !bytes.is_ascii() && str::from_utf8(bytes).is_ok() {
+        grid.warnings.push(Diagnostic::warning(
+            tr!(
+                "`{file}` seems to be UTF-8, so as {encoding} its text is garbled",
+                file = file.name,
+                encoding = encoding.name()
+            ),
+            tr!("remove `encoding`"),
+        ));
+    }
+    cut_into_rows(&file, options.delimiter, is_tsv, &mut grid).map(|()| grid)
+}
+
+fn cut_into_rows(
     source: &Arc<Source>,
     delimiter: Option<u8>,
     is_tsv: bool,
-) -> Result<Vec<Vec<Cell>>, Diagnostic> {
+    grid: &mut Grid,
+) -> Result<(), Diagnostic> {
     limits::check_lines(&source.name, &source.text)?;
     // Excel's own way to name the delimiter. It takes no row in the spreadsheet.
     let (declared, start) = match source.text.as_bytes() {
@@ -21,7 +69,8 @@ pub fn rows(
         [b's', b'e', b'p', b'=', delimiter, b'\n', ..] => (Some(*delimiter), 6),
         _ => (None, 0),
     };
-    let text = &source.text[start..];
+    // MS-DOS ended a file with this mark.
+    let text = source.text[start..].trim_end_matches('\u{1a}');
     let delimiter = delimiter.or(declared).unwrap_or_else(|| {
         if is_tsv && is_tab_separated(text) { b'\t' } else { likely_delimiter(text) }
     });
@@ -35,19 +84,28 @@ pub fn rows(
             false,
         ),
         Err(offset) => {
-            let remedy = "put quotes around the whole cell, and double each quote inside it: \"a \"\"big\"\" one\"";
+            let line = text[offset + 1..].lines().next().unwrap_or_default();
+            let remedy = match line.chars().find(|c| "\"”“＂".contains(*c)).filter(|c| *c != '"') {
+                Some(odd) => tr!("`{odd}` is a curly quote; end the cell with a straight `\"`", odd),
+                None => tr!("put quotes around the whole cell, and double each quote inside it: \"a \"\"big\"\" one\"").into(),
+            };
             let error =
-                Diagnostic::error("a cell starts with a quote, and does not end with one", remedy);
+                unreadable(tr!("a cell starts with a quote, and does not end with one"), remedy);
             return Err(error.at(&Span::new(source, start + offset..start + offset + 1)));
         }
     };
     let mut reader = reader(&tidied, delimiter, quoting);
-    let (mut rows, mut record, mut widest) = (Vec::new(), csv::StringRecord::new(), 0);
-    let unreadable = |error: csv::Error| {
-        Diagnostic::error(format!("cannot read `{}`: {error}", source.name), "save it again as CSV")
+    let (rows, mut record, mut widest) = (&mut grid.rows, csv::StringRecord::new(), 0);
+    let damaged = |problem: csv::Error| {
+        unreadable(
+            tr!("cannot read `{file}`: {problem}", file = source.name, problem),
+            tr!("save it again as CSV"),
+        )
     };
+    // Semicolons are for countries that write a decimal comma.
+    let cell = if delimiter == b';' { with_decimal_comma } else { Cell::new };
     let mut blank_rows = 0;
-    while reader.read_record(&mut record).map_err(unreadable)? {
+    while reader.read_record(&mut record).map_err(damaged)? {
         // A spreadsheet may be saved with any number of empty rows and columns after its last cell.
         let Some(last) = (0..record.len()).rfind(|&column| !record[column].is_empty()) else {
             blank_rows += 1;
@@ -56,9 +114,23 @@ pub fn rows(
         widest = widest.max(last + 1);
         limits::check_grid(&source.name, rows.len() + blank_rows + 1, widest)?;
         rows.resize(rows.len() + std::mem::take(&mut blank_rows), Vec::new());
-        rows.push(record.iter().take(limits::MOST_COLUMNS).map(Cell::new).collect());
+        if record.iter().skip(1).any(|cell| cell.starts_with(' ')) {
+            grid.spaced_rows.insert(rows.len());
+        }
+        rows.push(record.iter().take(limits::MOST_COLUMNS).map(cell).collect());
     }
-    Ok(rows)
+    Ok(())
+}
+
+/// With three digits after it, the comma might still mark thousands.
+fn with_decimal_comma(text: &str) -> Cell {
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|c| c.is_ascii_digit());
+    let parts = text
+        .trim()
+        .split_once(',')
+        .filter(|(_, decimals)| is_digits(decimals) && decimals.len() != 3);
+    let number = parts.and_then(|(whole, decimals)| format!("{whole}.{decimals}").parse().ok());
+    number.map_or_else(|| Cell::new(text), |number| Cell::meaning_as(text, Meaning::Number(number)))
 }
 
 fn reader(text: &str, delimiter: u8, quoting: bool) -> csv::Reader<&[u8]> {
@@ -117,6 +189,9 @@ fn tidy(text: &str, delimiter: char) -> Result<String, usize> {
         } else {
             let (plain, after) =
                 cell.split_at(cell.find([delimiter, '\r', '\n']).unwrap_or(cell.len()));
+            if cell.len() < rest.len() && !plain.is_empty() {
+                tidied.push(' ');
+            }
             tidied.push_str(if plain.is_empty() { "\"\"" } else { plain });
             after
         };

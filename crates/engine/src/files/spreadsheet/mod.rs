@@ -1,37 +1,48 @@
 //! CSV, TSV, XLSX and ODS files, each read as a grid of the texts that its cells show.
 
+mod cell;
 mod delimited;
+mod format;
 mod limits;
+mod ods;
+mod words;
 mod workbook;
+mod xlsx;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Data, Entry, Project};
-use crate::base::{Diagnostic, ProjectPath, Source, Span};
+pub use cell::{Cell, Meaning};
+use encoding_rs::Encoding;
+pub use words::switch_in;
 
-const FORMULA_ERRORS: [&str; 8] =
-    ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#ERROR!"];
+use super::Project;
+use crate::base::{Diagnostic, Diagnostics, ProjectPath, Source, Span};
+use crate::tr;
+
+pub const WORKBOOK_ENDINGS: [&str; 5] = ["xlsx", "xlsm", "xlsb", "xls", "ods"];
 
 #[derive(Default)]
 pub struct Options {
     pub worksheet: Option<String>,
-    pub encoding: Option<&'static encoding_rs::Encoding>,
+    pub encoding: Option<&'static Encoding>,
     pub delimiter: Option<u8>,
 }
 
+#[derive(Default)]
 pub struct Grid {
     source: Source,
     /// Every row, from the file's first. They may differ in length.
     pub rows: Vec<Vec<Cell>>,
     /// Whether a row that is longer than the header means that a delimiter was left unquoted.
     pub is_delimited: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Cell {
-    Text(String),
-    /// A formula whose value the file does not hold.
-    Uncalculated,
+    /// The rows in which a space follows a delimiter, as it does in a sentence.
+    pub spaced_rows: BTreeSet<usize>,
+    /// The rows that are one cell merged across several columns.
+    pub headings: BTreeSet<usize>,
+    /// The file's encoding, if that cannot hold every character.
+    pub legacy_encoding: Option<&'static Encoding>,
+    pub warnings: Diagnostics,
 }
 
 impl Grid {
@@ -40,24 +51,16 @@ impl Grid {
         path: &ProjectPath,
         options: &Options,
     ) -> Result<Self, Diagnostic> {
-        let ending = path.ending();
-        let mut source = project.source(path);
-        let is_delimited = !["xlsx", "xlsm", "xlsb", "xls", "ods"].contains(&ending.as_str());
-        let rows = if is_delimited {
-            if options.worksheet.is_some() {
-                return Err(Diagnostic::error("only a workbook has worksheets", "remove `sheet`"));
-            }
-            let remedy = "save it as \"CSV UTF-8\", or name its encoding beside `source`, such as encoding = \"gbk\" or \"windows-1252\"";
-            let text =
-                project.decoded(path, options.encoding.unwrap_or(encoding_rs::UTF_8), remedy)?;
-            delimited::rows(&text, options.delimiter, ending == "tsv")?
+        let (ending, source, bytes) = (path.ending(), project.source(path), project.bytes(path)?);
+        let mut grid = if WORKBOOK_ENDINGS.contains(&ending.as_str()) {
+            workbook::read(&bytes, source, options.worksheet.as_deref())?
+        } else if options.worksheet.is_some() {
+            return Err(unreadable(tr!("only a workbook has worksheets"), tr!("remove `sheet`")));
         } else {
-            let (worksheet, rows) =
-                workbook::rows(&project.bytes(path)?, &source.name, options.worksheet.as_deref())?;
-            source.name = format!("{}[{worksheet}]", source.name);
-            rows
+            delimited::read(&bytes, source, options, ending == "tsv")?
         };
-        Ok(Self { source, rows, is_delimited })
+        grid.remove_fences()?;
+        Ok(grid)
     }
 
     /// A source for spans, which name each column by its text in the `header` row.
@@ -66,52 +69,37 @@ impl Grid {
             self.rows.get(header).into_iter().flatten().map(|cell| cell.text().to_owned());
         Arc::new(Source { columns: Some(columns.collect()), ..self.source.clone() })
     }
+
+    /// Text copied from a chat or a web page brings Markdown's code fence along.
+    fn remove_fences(&mut self) -> Result<(), Diagnostic> {
+        let only_text = |row: &[Cell]| {
+            let first = row.first().filter(|first| first.text().starts_with(['`', '~']))?;
+            row[1..].iter().all(Cell::is_empty).then(|| first.text().to_owned())
+        };
+        let is_filled = |row: &Vec<Cell>| !row.iter().all(Cell::is_empty);
+        let first = self.rows.iter().find(|row| is_filled(row)).and_then(|row| only_text(row));
+        // Tildes may be a card, unless the file starts with them.
+        let mark = if first.is_some_and(|text| text.starts_with("~~~")) { "~~~" } else { "```" };
+        let is_fence = |text: String| {
+            let language = text.trim_start_matches(['`', '~']).trim();
+            text.starts_with(mark) && language.chars().all(|c| c.is_ascii_alphanumeric())
+        };
+        let fences =
+            (0..self.rows.len()).filter(|&row| only_text(&self.rows[row]).is_some_and(is_fence));
+        let fences: Vec<usize> = fences.collect();
+        fences.iter().for_each(|&row| self.rows[row].clear());
+        let [_, .., last] = fences[..] else { return Ok(()) };
+        let Some(after) = self.rows[last..].iter().position(is_filled) else { return Ok(()) };
+        let error = unreadable(
+            tr!("this row comes after the end of a code fence, so it may be no piece"),
+            tr!("remove the fence's lines, and any text around them that is no piece"),
+        );
+        Err(error.at(&Span::cell(&self.source(0), last + after, None)))
+    }
 }
 
-impl Cell {
-    fn new(text: &str) -> Self {
-        let text = text.trim();
-        Self::Text(if text.contains('\r') {
-            text.replace("\r\n", "\n").replace('\r', "\n")
-        } else {
-            text.into()
-        })
-    }
-
-    pub fn text(&self) -> &str {
-        match self {
-            Self::Text(text) => text,
-            Self::Uncalculated => "",
-        }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        matches!(self, Self::Text(text) if text.is_empty())
-    }
-
-    /// It is a number only if that number prints exactly as typed, so 007 and +1 stay text.
-    pub fn to_entry(&self, span: Span) -> Entry {
-        let text = self.text();
-        let unreadable = |message: String, remedy: &str| {
-            Data::Unreadable(Box::new(Diagnostic::error(message, remedy).at(&span)))
-        };
-        let data = match (text.parse::<i64>(), text.parse::<f64>()) {
-            _ if *self == Self::Uncalculated => unreadable(
-                "this formula has no stored value".into(),
-                "open the workbook in a spreadsheet program and save it",
-            ),
-            _ if FORMULA_ERRORS.contains(&text) => {
-                unreadable(format!("this formula gives {text}"), "correct the formula")
-            }
-            _ if text == "TRUE" || text == "FALSE" => Data::Bool(text == "TRUE"),
-            (Ok(number), _) if number.to_string() == text => Data::Integer(number),
-            (_, Ok(number))
-                if number.to_string() == text && text.contains('.') && text.len() <= 10 =>
-            {
-                Data::Float(number)
-            }
-            _ => Data::Text(text.into()),
-        };
-        Entry { span, data }
-    }
+/// An error that leaves a component without its pieces. It ends the run, since all that reads those
+/// would fail too, and falsely.
+pub fn unreadable(message: impl Into<String>, remedy: impl Into<String>) -> Diagnostic {
+    Diagnostic::limit(message, remedy)
 }

@@ -7,6 +7,7 @@ use minijinja::{Error, State, Value};
 
 use super::{Record, failure, trace};
 use crate::base::Diagnostic;
+use crate::tr;
 
 const LONGEST_TEXT: usize = 100_000;
 /// In one value, where each four bytes of text count as an item.
@@ -32,8 +33,9 @@ pub fn shared<T>(work: impl FnOnce() -> T) -> T {
 pub fn spend(steps: usize) -> Result<(), Diagnostic> {
     SPENT.set(SPENT.get().map(|spent| spent.saturating_add(steps)));
     if SPENT.get().is_some_and(|spent| spent > MOST_WORK) {
-        let message = format!("its expressions take more than the limit of {MOST_WORK} steps");
-        return Err(Diagnostic::limit(message, "use shorter lists, or fewer repeats"));
+        let message =
+            tr!("its expressions take more than the limit of {most} steps", most = MOST_WORK);
+        return Err(Diagnostic::limit(message, tr!("use shorter lists, or fewer repeats")));
     }
     Ok(())
 }
@@ -42,8 +44,8 @@ pub fn check_length(text: &str) -> Result<(), Diagnostic> {
     if text.len() <= LONGEST_TEXT {
         return Ok(());
     }
-    let message = format!("this text is longer than the limit of {LONGEST_TEXT} bytes");
-    Err(Diagnostic::limit(message, "split it into several blocks"))
+    let message = tr!("this text is longer than the limit of {most} bytes", most = LONGEST_TEXT);
+    Err(Diagnostic::limit(message, tr!("split it into several blocks")))
 }
 
 /// Refuses a value that is too large, and charges for the rest.
@@ -55,8 +57,8 @@ pub fn admit(value: &Value) -> Result<(), Diagnostic> {
     let counted = if value.as_object().is_some() { trace::record(measure).0 } else { measure() };
     counted.ok_or_else(|| {
         Diagnostic::limit(
-            format!("this value has more than the limit of {MOST_ITEMS} items"),
-            "make it smaller",
+            tr!("this value has more than the limit of {most} items", most = MOST_ITEMS),
+            tr!("make it smaller"),
         )
     })?;
     spend(MOST_ITEMS - left)

@@ -3,63 +3,120 @@
 use std::error::Error as _;
 use std::sync::{Arc, OnceLock};
 
+use minijinja::machinery::{parse_expr, tokenize};
 use minijinja::value::Object;
-use minijinja::{Error, ErrorKind, Value};
+use minijinja::{Error, ErrorKind, State, Value};
 
+use super::condition::Logic;
 use super::filters::{FUEL, LANGUAGE, exceeds_a_limit};
-use super::syntax::Syntax;
-use super::{Formula, Scope, budget, failure, is_present, to_number};
+use super::number::{is_figure, not_a_number};
+use super::rewrite::Writer;
+use super::syntax::{Mentions, Syntax};
+use super::{Scope, budget, failure, typos};
 use crate::base::{Diagnostic, Diagnostics, Span, closest};
+use crate::tr;
 
 const LONGEST: usize = 5_000;
+/// The name under which our operators find an evaluation's `Lookup`. No expression can spell it.
+const LOOKUP: &str = "";
 
 #[derive(Debug)]
 pub struct Expression {
     pub span: Span,
-    source: String,
+    pub(super) source: String,
     compiled: minijinja::Expression<'static, 'static>,
     /// The names that it reads, each with the keys that follow it: `["item", "slots"]`.
     paths: Vec<Vec<String>>,
-    /// Whether it allows for a missing name, with `is defined` or `| default`.
-    guarded: bool,
-    /// The names that are compared as numbers.
-    ranked: Vec<String>,
+    pub(super) syntax: Box<Syntax>,
+    /// Its parts, which only a condition that cannot be decided as a whole needs.
+    pub(super) logic: OnceLock<Option<Box<Logic>>>,
+}
+
+/// What came of an evaluation.
+pub(super) struct Outcome {
+    pub result: Result<Value, Diagnostics>,
+    /// The first value that had to be a number, and is none. It is undefined for a missing field.
+    pub no_number: Option<Value>,
 }
 
 impl Expression {
     pub fn compile(source: &str, span: &Span) -> Result<Self, Diagnostic> {
-        let source = source.trim();
-        if source.len() > LONGEST {
-            let message = format!("this expression is longer than the limit of {LONGEST} bytes");
-            return Err(Diagnostic::limit(message, "move parts of it into variables").at(span));
-        }
-        let compile = |text: String| {
-            LANGUAGE.compile_expression_owned(text).map_err(|error| {
-                let message = format!("cannot read `{{{{ {source} }}}}`: {}", describe(&error));
-                let remedy =
-                    "write an expression such as {{ damage + 1 }}, with text in 'single quotes'";
-                Diagnostic::error(message, remedy).at(span)
-            })
-        };
-        let mut compiled = compile(source.into())?;
-        let Syntax { ranked, is_guarded: guarded, may_be_long } = Syntax::of(source);
-        if may_be_long {
-            compiled = compile(format!("({source}) | _metered"))?;
-        }
-        let mut paths: Vec<Vec<String>> = (compiled.undeclared_variables(true).iter())
-            .map(|path| path.split('.').map(str::to_owned).collect())
-            .collect();
-        paths.sort_by_key(|path| (source.find(&path.join(".")), path.clone()));
-        Ok(Self { span: span.clone(), source: source.to_owned(), compiled, paths, guarded, ranked })
+        // The built-in templates calculate only with real numbers, and do so for every piece.
+        Self::new(source, span, |syntax| syntax.calculates && !span.is_builtin())
     }
 
     /// A condition or a list is written without braces, but they do no harm.
     pub fn bare(text: &str, span: &Span) -> Result<Self, Diagnostic> {
         let text = text.trim();
-        Self::compile(
-            text.strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}")).unwrap_or(text),
-            span,
-        )
+        let source = text.strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}"));
+        Self::new(source.unwrap_or(text), span, |syntax| {
+            syntax.ranks || (syntax.calculates && !span.is_builtin())
+        })
+    }
+
+    fn new(
+        source: &str,
+        span: &Span,
+        needs_our_operators: impl Fn(&Syntax) -> bool,
+    ) -> Result<Self, Diagnostic> {
+        let source = source.trim();
+        if source.len() > LONGEST {
+            let message =
+                tr!("this expression is longer than the limit of {most} bytes", most = LONGEST);
+            return Err(Diagnostic::limit(message, tr!("move parts of it into variables")).at(span));
+        }
+        let unreadable = |error: Error| {
+            let usual =
+                tr!("write an expression such as {{ damage + 1 }}, with text in 'single quotes'");
+            Diagnostic::error(
+                tr!(
+                    "cannot read `{{{{ {source} }}}}`: {problem}",
+                    source,
+                    problem = describe(&error)
+                ),
+                typos::remedy(source).unwrap_or(usual.into()),
+            )
+            .at(span)
+        };
+        let compile = |text: String| LANGUAGE.compile_expression_owned(text).map_err(unreadable);
+        let mut compiled = compile(source.into())?;
+        // After a quoted text, the parser takes a character that it cannot read for the end.
+        if source.contains(['\'', '"']) {
+            tokenize(source, true, Default::default())
+                .try_for_each(|token| token.map(drop))
+                .map_err(unreadable)?;
+        }
+        let mut paths: Vec<Vec<String>> = (compiled.undeclared_variables(true).iter())
+            .map(|path| path.split('.').map(str::to_owned).collect())
+            .collect();
+        paths.sort_by_key(|path| (source.find(&path.join(".")), path.clone()));
+        let tree = parse_expr(source).map_err(unreadable)?;
+        let syntax = Box::new(Syntax::of(&tree));
+        let rewritten = needs_our_operators(&syntax).then(|| Writer::WithOurOperators.write(&tree));
+        if syntax.may_be_long {
+            compiled = compile(format!("({}) | _metered", rewritten.as_deref().unwrap_or(source)))?;
+        } else if let Some(rewritten) = rewritten {
+            compiled = compile(rewritten)?;
+        }
+        let (span, source, logic) = (span.clone(), source.to_owned(), OnceLock::new());
+        Ok(Self { span, source, compiled, paths, syntax, logic })
+    }
+
+    pub fn mentions(&self) -> &Mentions {
+        &self.syntax.mentions
+    }
+
+    /// Fails on a name that nothing has, even one that an evaluation would not get to.
+    pub fn check_names(&self, scope: &Arc<Scope>) -> Result<(), Diagnostic> {
+        let is_there = |name: &&str| {
+            scope.is_known(name)
+                || scope.visible_names().any(|other| other == *name)
+                || is_global(name)
+        };
+        match self.names().find(|name| !is_there(name)).filter(|_| !self.syntax.is_guarded) {
+            Some(name) => Err(self.undefined(name, scope, None)),
+            None => Ok(()),
+        }
     }
 
     pub fn paths(&self) -> &[Vec<String>] {
@@ -72,57 +129,25 @@ impl Expression {
 
     /// The value, which must be defined. `own` is the name being defined, if any.
     pub fn value(&self, scope: &Arc<Scope>, own: Option<&Arc<str>>) -> Result<Value, Diagnostics> {
-        self.evaluate(scope, own, true)
+        self.settle(self.evaluate(scope, own, true), scope)
     }
 
     /// The value, which may be a field that this piece lacks.
     pub fn optional(&self, scope: &Arc<Scope>) -> Result<Value, Diagnostics> {
-        self.evaluate(scope, None, false)
+        self.settle(self.evaluate(scope, None, false), scope)
     }
 
-    /// As a condition. A bare name asks whether there is a value.
-    pub fn holds(&self, scope: &Arc<Scope>) -> Result<bool, Diagnostics> {
-        Ok(self.decide(scope)?.unwrap_or(false))
+    /// A cost of "X" is neither more nor less than 3, but one of "25%" was meant to be compared.
+    fn settle(&self, outcome: Outcome, scope: &Arc<Scope>) -> Result<Value, Diagnostics> {
+        let value = outcome.result?;
+        outcome.no_number.map_or(Ok(()), |odd| self.refuse_figure(&odd, scope)).map(|()| value)
     }
 
-    /// `None` if it asks whether something is more or less, and that is no number. minijinja
-    /// would rank a cost of "X", or of "+1", above every number.
-    fn decide(&self, scope: &Arc<Scope>) -> Result<Option<bool>, Diagnostics> {
-        let mut numbers = Vec::new();
-        for name in &self.ranked {
-            match scope.get(name).transpose()? {
-                Some(text) if text.as_str().is_some() => match to_number(&text) {
-                    Ok(number) => {
-                        numbers.push((name.as_str().into(), Formula::fixed(number, &self.span)))
-                    }
-                    Err(_) => return Ok(None),
-                },
-                None if scope.is_known(name) && !self.guarded => return Ok(None),
-                _ => {}
-            }
+    pub(super) fn refuse_figure(&self, odd: &Value, scope: &Arc<Scope>) -> Result<(), Diagnostics> {
+        match odd.as_str().is_some_and(is_figure) {
+            true => Err(self.blame(not_a_number(odd), scope)),
+            false => Ok(()),
         }
-        let value = if numbers.is_empty() {
-            self.optional(scope)
-        } else {
-            self.optional(&scope.with_formulas(numbers))
-        }?;
-        Ok(Some(if self.is_bare() { is_present(&value) } else { value.is_true() }))
-    }
-
-    /// As a condition on a piece. `None` if the piece has no value for a field that it reads.
-    pub fn holds_where_given(&self, scope: &Arc<Scope>) -> Result<Option<bool>, Diagnostics> {
-        let is_missing = |name: &str| match scope.get(name) {
-            Some(value) => value.is_ok_and(|value| value.as_str() == Some("")),
-            None => scope.is_known(name),
-        };
-        if !self.guarded && !self.is_bare() && self.names().any(is_missing) {
-            return Ok(None);
-        }
-        self.decide(scope)
-    }
-
-    fn is_bare(&self) -> bool {
-        self.source.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '.')
     }
 
     /// Places a complaint about this expression's value.
@@ -132,12 +157,12 @@ impl Expression {
             .placed(scope.origin(&self.paths, "").as_ref().unwrap_or(&self.span), &self.span)
     }
 
-    fn evaluate(
+    pub(super) fn evaluate(
         &self,
         scope: &Arc<Scope>,
         own: Option<&Arc<str>>,
         required: bool,
-    ) -> Result<Value, Diagnostics> {
+    ) -> Outcome {
         // Most expressions are just a name.
         if let [path] = &self.paths[..]
             && path[0] == self.source
@@ -145,7 +170,7 @@ impl Expression {
             && let Some(Ok(value)) = scope.get(&self.source)
             && !value.is_undefined()
         {
-            return Ok(value);
+            return Outcome { result: Ok(value), no_number: None };
         }
         let lookup = Arc::new(Lookup {
             scope: scope.clone(),
@@ -153,6 +178,7 @@ impl Expression {
             absent: OnceLock::new(),
             unknown: OnceLock::new(),
             failed: OnceLock::new(),
+            no_number: OnceLock::new(),
         });
         let evaluate = || {
             budget::spend(self.source.len() / 4).map_err(failure)?;
@@ -167,12 +193,17 @@ impl Expression {
             Ok(value)
         });
         if let Some(diagnostics) = lookup.failed.get() {
-            return Err(diagnostics.clone());
+            return Outcome { result: Err(diagnostics.clone()), no_number: None };
         }
-        if let Some(name) = lookup.unknown.get().filter(|_| !self.guarded || result.is_err()) {
-            return Err(self.undefined(name, scope, own).into());
+        if let Some(name) =
+            lookup.unknown.get().filter(|_| !self.syntax.is_guarded || result.is_err())
+        {
+            return Outcome {
+                result: Err(self.undefined(name, scope, own).into()),
+                no_number: None,
+            };
         }
-        result.map_err(|error| {
+        let result = result.map_err(|error| {
             if let Some(ours) = error.source().and_then(|e| e.downcast_ref::<Diagnostics>()) {
                 return self.blame(ours.clone(), scope);
             }
@@ -180,41 +211,75 @@ impl Expression {
                 Some(name) => self.undefined(name, scope, own).into(),
                 None => self.blame(self.failed(&error), scope),
             }
-        })
+        });
+        // What is undefined without being a missing field is a misspelt key.
+        let is_data = |odd: &&Value| !odd.is_undefined() || lookup.absent.get().is_some();
+        Outcome { result, no_number: lookup.no_number.get().filter(is_data).cloned() }
     }
 
     fn undefined(&self, name: &str, scope: &Scope, own: Option<&Arc<str>>) -> Diagnostic {
         if own.is_some_and(|own| &**own == name) {
-            let message = format!("`{name}` is defined in terms of itself");
-            return Diagnostic::error(message, "give it a plain value, or use another name")
+            let message = tr!("`{name}` is defined in terms of itself", name);
+            return Diagnostic::error(message, tr!("give it a plain value, or use another name"))
                 .at(&self.span);
         }
-        let remedy = match closest(name, scope.visible_names()) {
-            Some(likely) if !scope.is_known(name) => format!("did you mean `{likely}`?"),
-            _ => format!(
-                "define `{name}` under [vars] or on the piece; if it is optional, write {{{{ {name} | default('') }}}}"
+        let remedy = match closest(name, scope.visible_names())
+            .or_else(|| closest(name, scope.known_names()))
+        {
+            Some(likely) if !scope.is_known(name) => tr!("did you mean `{likely}`?", likely),
+            _ => tr!(
+                "define `{name}` under [vars] or on the piece; if it is optional, write {{{{ {name} | default('') }}}}",
+                name
             ),
         };
-        Diagnostic::error(format!("undefined variable `{name}`"), remedy).at(&self.span)
+        Diagnostic::error(
+            tr!("undefined variable `{name}`", name),
+            typos::remedy(name).unwrap_or(remedy),
+        )
+        .at(&self.span)
     }
 
     fn failed(&self, error: &Error) -> Diagnostic {
         if exceeds_a_limit(error) {
-            let message =
-                format!("`{{{{ {} }}}}` takes more than the limit of {FUEL} steps", self.source);
-            return Diagnostic::limit(message, "simplify it, or give it shorter lists and texts");
+            let message = tr!(
+                "`{{{{ {source} }}}}` takes more than the limit of {most} steps",
+                source = self.source,
+                most = FUEL
+            );
+            return Diagnostic::limit(
+                message,
+                tr!("simplify it, or give it shorter lists and texts"),
+            );
         }
         let remedy = match error.kind() {
-            ErrorKind::UndefinedError => "check the spelling of its keys, or add `| default(…)`",
-            _ => "check its names and values: arithmetic needs numbers, written without quotes",
+            ErrorKind::UndefinedError => {
+                tr!("check the spelling of its keys, or add `| default(…)`")
+            }
+            _ => {
+                tr!("check its names and values: arithmetic needs numbers, written without quotes")
+            }
         };
-        let message = format!("cannot work out `{{{{ {} }}}}`: {}", self.source, describe(error));
+        let message = tr!(
+            "cannot work out `{{{{ {source} }}}}`: {problem}",
+            source = self.source,
+            problem = describe(error)
+        );
         Diagnostic::error(message, remedy)
     }
 }
 
 fn describe(error: &Error) -> String {
     error.detail().map_or_else(|| error.kind().to_string(), str::to_owned)
+}
+
+fn is_global(name: &str) -> bool {
+    LANGUAGE.globals().any(|(global, _)| global == name)
+}
+
+pub(super) fn note_no_number(state: &State, value: &Value) {
+    if let Some(lookup) = state.lookup(LOOKUP).and_then(|found| found.downcast_object::<Lookup>()) {
+        lookup.no_number.get_or_init(|| value.clone());
+    }
 }
 
 /// Answers one evaluation's questions, and remembers those that it could not.
@@ -227,6 +292,7 @@ struct Lookup {
     /// A name that nothing in the game has: surely a mistake, even in a condition.
     unknown: OnceLock<String>,
     failed: OnceLock<Diagnostics>,
+    no_number: OnceLock<Value>,
 }
 
 impl Object for Lookup {
@@ -235,6 +301,9 @@ impl Object for Lookup {
     }
 
     fn get_value_by_str(self: &Arc<Self>, name: &str) -> Option<Value> {
+        if name == LOOKUP {
+            return Some(Value::from_dyn_object(self.clone()));
+        }
         // In `damage = "{{ damage + 1 }}"`, the second `damage` is the outer one.
         let found = match self.own.as_deref() {
             Some(own) if own == name => self.scope.parent().and_then(|parent| parent.get(name)),
@@ -243,7 +312,7 @@ impl Object for Lookup {
         match found {
             Some(Ok(value)) => return Some(value),
             Some(Err(diagnostics)) => drop(self.failed.set(diagnostics)),
-            None if LANGUAGE.globals().any(|(global, _)| global == name) => {}
+            None if is_global(name) => {}
             None if self.scope.is_known(name) => drop(self.absent.set(name.into())),
             None => drop(self.unknown.set(name.into())),
         }

@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, Value};
 
-use super::{budget, failure, from_length, to_flag, to_number, to_text, to_whole};
+use super::{budget, failure, from_length, operators, to_flag, to_number, to_text, to_whole};
 use crate::base::{Color, Diagnostic, Length, letters};
+use crate::tr;
 
 /// Steps that one expression may take.
 pub const FUEL: u64 = 100_000;
@@ -14,6 +15,7 @@ pub static LANGUAGE: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut language = Environment::new();
     language.set_undefined_behavior(UndefinedBehavior::SemiStrict);
     language.set_fuel(Some(FUEL));
+    operators::install(&mut language);
     language.add_filter("_metered", budget::metered);
     language.add_filter("tint", |color: &str, amount: f32| {
         recolor(color, |color| color.mix(Color::WHITE, amount))
@@ -27,7 +29,7 @@ pub static LANGUAGE: LazyLock<Environment<'static>> = LazyLock::new(|| {
     language.add_filter("ink", |color: &str| recolor(color, Color::ink));
     language.add_filter("deep", |color: &str| recolor(color, Color::deep));
     language.add_filter("whole", |value: Value, what: Option<&str>| {
-        to_whole(what.unwrap_or("the number"), &value).map_err(failure)
+        to_whole(what.unwrap_or(tr!("the number")), &value).map_err(failure)
     });
     // An empty spreadsheet cell is a missing value too.
     language.add_filter("default", |value: Value, fallback: Option<Value>| {
@@ -38,18 +40,19 @@ pub static LANGUAGE: LazyLock<Environment<'static>> = LazyLock::new(|| {
     language.add_filter("ceil", |value: Value| rounded(&value, f64::ceil));
     language.add_filter("floor", |value: Value| rounded(&value, f64::floor));
     language.add_filter("signed", |value: Value| -> Result<String, Error> {
-        let sign = if to_number(&value).map_err(failure)? < 0.0 { "" } else { "+" };
-        Ok(format!("{sign}{}", to_text(&value).map_err(failure)?))
+        let (number, text) =
+            (to_number(&value).map_err(failure)?, to_text(&value).map_err(failure)?);
+        Ok(if number < 0.0 || text.starts_with(['+', '＋']) { text } else { format!("+{text}") })
     });
     language.add_filter("mm", |value: Value| {
         to_text(&value).and_then(|text| Length::parse(&text)).map(from_length).map_err(failure)
     });
     language.add_filter("letter", |value: Value| -> Result<String, Error> {
-        let number = to_whole("the number", &value).map_err(failure)?;
+        let number = to_whole(tr!("the number"), &value).map_err(failure)?;
         Ok(number.checked_sub(1).map(letters).unwrap_or_default())
     });
     language.add_function("error", |message: String| -> Result<Value, Error> {
-        Err(failure(Diagnostic::error(message, "correct the value")))
+        Err(failure(Diagnostic::error(message, tr!("correct the value"))))
     });
     language
 });

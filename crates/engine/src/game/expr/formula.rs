@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use minijinja::Value;
 
-use super::{Bindings, Expression, Record, Scope, budget, to_text};
+use super::{Bindings, Expression, Record, Scope, budget, to_text, typos};
 use crate::base::{Diagnostic, Diagnostics, Span};
 use crate::files::{Data, Entry, Table};
+use crate::tr;
 
 #[derive(Debug)]
 pub struct Formula {
@@ -38,8 +39,11 @@ impl Formula {
 
     pub fn compile(entry: Entry) -> Arc<Self> {
         let form = match entry.data {
-            Data::Text(text) if !text.contains("{{") => Form::Fixed(text.into()),
-            Data::Text(text) => split(&text, &entry.span).map_or_else(Form::Broken, Form::Text),
+            Data::Text(text) if !text.contains(['{', '｛']) => Form::Fixed(text.into()),
+            Data::Text(text) => match split(&text, &entry.span) {
+                Ok(parts) if matches!(parts[..], [Part::Literal(_)]) => Form::Fixed(text.into()),
+                parts => parts.map_or_else(Form::Broken, Form::Text),
+            },
             Data::Integer(number) => Form::Fixed(number.into()),
             Data::Float(number) => Form::Fixed(number.into()),
             Data::Bool(flag) => Form::Fixed(flag.into()),
@@ -200,8 +204,10 @@ fn split(mut text: &str, span: &Span) -> Result<Vec<Part>, Diagnostics> {
     let mut errors = Diagnostics::default();
     while let Some((before, rest)) = text.split_once("{{") {
         let Some(end) = expression_end(rest) else {
-            let remedy = "close it with `}}`; to print two braces, write {{ '{{' }}";
-            errors.push(Diagnostic::error("`{{` is never closed", remedy).at(span));
+            let remedy = tr!("close it with `}}`; to print two braces, write {{ '{{' }}");
+            let odd = typos::remedy(rest.split_inclusive(['}', '｝']).next().unwrap_or_default());
+            let remedy = odd.filter(|_| rest.contains(['}', '｝'])).unwrap_or(remedy.into());
+            errors.push(Diagnostic::error(tr!("`{{` is never closed"), remedy).at(span));
             return Err(errors);
         };
         parts.push(Part::Literal(before.into()));
@@ -210,6 +216,11 @@ fn split(mut text: &str, span: &Span) -> Result<Vec<Part>, Diagnostics> {
     }
     parts.push(Part::Literal(text.into()));
     parts.retain(|part| !matches!(part, Part::Literal(text) if text.is_empty()));
+    for part in &parts {
+        if let Part::Literal(text) = part {
+            errors.keep(typos::check_braces(text).map_err(|error| error.at(span)));
+        }
+    }
     errors.or(parts)
 }
 

@@ -1,18 +1,28 @@
 //! `{{ … }}` expressions: the values that hold them, the names they see, and how results print.
 
 pub mod budget;
+mod condition;
 mod expression;
 mod filters;
 mod formula;
+mod number;
+mod operators;
 mod record;
+mod rewrite;
 mod scope;
+mod shown;
 mod syntax;
 pub mod trace;
+mod typos;
 mod value;
 
+pub use condition::Verdict;
 pub use expression::Expression;
 pub use formula::{Formula, expression_ranges};
 pub use minijinja::Value;
+pub use number::{is_figure, number_in};
+pub use operators::are_equal;
 pub use record::Record;
 pub use scope::{Bindings, Scope};
+pub use shown::Shown;
 pub use value::{failure, from_length, is_present, to_flag, to_list, to_number, to_text, to_whole};

@@ -11,6 +11,7 @@ use super::trace::{self, Read, Trace};
 use super::{Expression, Formula, Record};
 use crate::base::{Diagnostic, Diagnostics, Span};
 use crate::files::Key;
+use crate::tr;
 
 /// How many values may wait on one another in a chain.
 const DEEPEST_CHAIN: usize = 64;
@@ -244,6 +245,9 @@ impl Scope {
 
     /// Works out every slot, so that mistakes show even in values that nothing needs today.
     pub fn resolve_all(self: &Arc<Self>, diagnostics: &mut Diagnostics) {
+        if diagnostics.is_past_a_limit() {
+            return;
+        }
         // A spreadsheet may have any number of columns that are not meant for us.
         for slot in self
             .slots
@@ -256,6 +260,10 @@ impl Scope {
 
     pub fn is_known(&self, name: &str) -> bool {
         self.vocabulary.contains(name)
+    }
+
+    pub fn known_names(&self) -> impl Iterator<Item = &str> {
+        self.vocabulary.iter().map(|name| &**name)
     }
 
     pub fn visible_names(&self) -> impl Iterator<Item = &str> {
@@ -331,13 +339,16 @@ fn enter(slot: &Slot) -> Result<(), Diagnostic> {
         if let Some(start) = chain.iter().position(|(other, _)| std::ptr::eq(*other, slot)) {
             let names: Vec<&str> = chain[start..].iter().map(|(_, name)| &**name).collect();
             let (name, circle) = (&slot.name, names.join(" → "));
-            let message = format!("`{name}` is defined in terms of itself: {circle} → {name}");
-            return Err(Diagnostic::error(message, "give one of them a plain value"));
+            let message =
+                tr!("`{name}` is defined in terms of itself: {circle} → {name}", name, circle);
+            return Err(Diagnostic::error(message, tr!("give one of them a plain value")));
         }
         if chain.len() >= DEEPEST_CHAIN {
-            let message =
-                format!("more than {DEEPEST_CHAIN} values depend on one another in a chain");
-            return Err(Diagnostic::error(message, "shorten the chain"));
+            let message = tr!(
+                "more than {most} values depend on one another in a chain",
+                most = DEEPEST_CHAIN
+            );
+            return Err(Diagnostic::error(message, tr!("shorten the chain")));
         }
         chain.push((slot, slot.name.clone()));
         Ok(())

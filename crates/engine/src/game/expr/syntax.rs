@@ -1,22 +1,42 @@
 //! What an expression's syntax tree tells before it is evaluated.
 
-use minijinja::machinery::ast::{BinOpKind as Op, CallArg, CompareOpKind as Chained, Expr};
-use minijinja::machinery::parse_expr;
+use minijinja::machinery::ast::{
+    BinOpKind as Op, CallArg, CompareOpKind as Chained, Expr, UnaryOpKind,
+};
 
-#[derive(Default)]
+use super::rewrite::is_range;
+
+#[derive(Debug, Default)]
 pub struct Syntax {
-    /// The names that `<` or `>` compares as numbers.
-    pub ranked: Vec<String>,
+    /// Whether it is a name, or a key of one, and nothing else.
+    pub is_bare: bool,
     /// Whether it allows for a missing name, with `is defined` or `| default`.
     pub is_guarded: bool,
     /// Whether it can take many more steps than it has characters.
     pub may_be_long: bool,
+    /// Whether it matters to it which of its values are numbers.
+    pub calculates: bool,
+    /// Whether it asks if something is more or less.
+    pub ranks: bool,
+    pub mentions: Mentions,
+}
+
+/// What an expression does with plain names.
+#[derive(Debug, Default)]
+pub struct Mentions {
+    /// Those of which it asks `is defined`.
+    pub optional: Vec<String>,
+    /// Those that it takes as true or false, if it is a condition.
+    pub switches: Vec<String>,
+    /// Those that it compares with a written text, and that text.
+    pub texts: Vec<(String, String)>,
 }
 
 impl Syntax {
-    pub fn of(source: &str) -> Self {
-        let mut syntax = Self::default();
-        parse_expr(source).iter().for_each(|root| syntax.visit(root));
+    pub fn of(root: &Expr) -> Self {
+        let mut syntax = Self { is_bare: is_bare(root), ..Self::default() };
+        syntax.mentions.switches.extend(name(root));
+        syntax.visit(root);
         syntax
     }
 
@@ -34,34 +54,53 @@ impl Syntax {
             Expr::Var(_) | Expr::Const(_) => Vec::new(),
             Expr::BinOp(binary) => {
                 self.may_be_long |= matches!(binary.op, Op::Mul | Op::Pow | Op::Concat | Op::In);
-                if matches!(binary.op, Op::Lt | Op::Lte | Op::Gt | Op::Gte) {
-                    self.rank(&binary.left, &binary.right);
+                self.ranks |= matches!(binary.op, Op::Lt | Op::Lte | Op::Gt | Op::Gte);
+                self.calculates |= !matches!(binary.op, Op::ScAnd | Op::ScOr | Op::Concat);
+                for (own, other) in [(&binary.left, &binary.right), (&binary.right, &binary.left)] {
+                    match binary.op {
+                        Op::ScAnd | Op::ScOr => self.mentions.switches.extend(name(own)),
+                        Op::Eq | Op::Ne => self.note_texts(own, std::slice::from_ref(other)),
+                        _ => {}
+                    }
+                }
+                if let (Op::In, Expr::List(list)) = (binary.op, &binary.right) {
+                    self.note_texts(&binary.left, &list.items);
                 }
                 vec![&binary.left, &binary.right]
             }
             Expr::Compare(chain) => {
-                let operands: Vec<&Expr> = [&chain.expr]
-                    .into_iter()
-                    .chain(chain.ops.iter().map(|step| &step.expr))
-                    .collect();
-                for (left, step) in operands.iter().zip(&chain.ops) {
+                self.calculates = true;
+                for step in &chain.ops {
                     self.may_be_long |= matches!(step.op, Chained::In | Chained::NotIn);
-                    if matches!(step.op, Chained::Lt | Chained::Lte | Chained::Gt | Chained::Gte) {
-                        self.rank(left, &step.expr);
-                    }
+                    self.ranks |=
+                        matches!(step.op, Chained::Lt | Chained::Lte | Chained::Gt | Chained::Gte);
                 }
-                operands
+                [&chain.expr].into_iter().chain(chain.ops.iter().map(|step| &step.expr)).collect()
             }
             Expr::Filter(filter) => {
                 self.is_guarded |= filter.name == "default";
+                self.calculates |= matches!(filter.name, "sum" | "min" | "max" | "sort");
                 with(filter.expr.as_ref(), &filter.args)
             }
             Expr::Test(test) => {
-                self.is_guarded |= matches!(test.name, "defined" | "undefined");
+                if matches!(test.name, "defined" | "undefined") {
+                    self.is_guarded = true;
+                    self.mentions.optional.extend(name(&test.expr));
+                }
+                self.calculates |= matches!(test.name, "even" | "odd" | "divisibleby");
                 with(Some(&test.expr), &test.args)
             }
-            Expr::Call(call) => with(Some(&call.expr), &call.args),
-            Expr::UnaryOp(unary) => vec![&unary.expr],
+            Expr::Call(call) => {
+                self.calculates |= is_range(&call.expr);
+                with(Some(&call.expr), &call.args)
+            }
+            Expr::UnaryOp(unary) => {
+                match unary.op {
+                    UnaryOpKind::Not => self.mentions.switches.extend(name(&unary.expr)),
+                    UnaryOpKind::Neg => self.calculates = true,
+                }
+                vec![&unary.expr]
+            }
             Expr::GetAttr(get) => vec![&get.expr],
             Expr::GetItem(get) => vec![&get.expr, &get.subscript_expr],
             Expr::Slice(slice) => [&slice.start, &slice.stop, &slice.step]
@@ -80,31 +119,21 @@ impl Syntax {
         parts.into_iter().for_each(|part| self.visit(part));
     }
 
-    fn rank(&mut self, left: &Expr, right: &Expr) {
-        // What is compared with text is meant to be ranked as text.
-        self.ranked.extend(
-            terms(left)
-                .zip(terms(right))
-                .into_iter()
-                .flat_map(|(left, right)| [left, right].concat()),
-        );
+    fn note_texts(&mut self, subject: &Expr, others: &[Expr]) {
+        let text = |other: &Expr| Some((name(subject)?, other.as_const()?.as_str()?.to_owned()));
+        self.mentions.texts.extend(others.iter().filter_map(text));
     }
 }
 
-/// The names that a sum or product is made of, unless it has text in it.
-fn terms(expression: &Expr) -> Option<Vec<String>> {
+fn name(expression: &Expr) -> Option<String> {
+    if let Expr::Var(name) = expression { Some(name.id.into()) } else { None }
+}
+
+fn is_bare(expression: &Expr) -> bool {
     match expression {
-        Expr::Var(name) => Some(vec![name.id.into()]),
-        Expr::Const(constant) if constant.value.as_str().is_some() => None,
-        Expr::UnaryOp(unary) => terms(&unary.expr),
-        Expr::BinOp(sum)
-            if matches!(
-                sum.op,
-                Op::Add | Op::Sub | Op::Mul | Op::Div | Op::FloorDiv | Op::Rem | Op::Pow
-            ) =>
-        {
-            Some([terms(&sum.left)?, terms(&sum.right)?].concat())
-        }
-        _ => Some(Vec::new()),
+        Expr::Var(_) => true,
+        Expr::GetAttr(get) => is_bare(&get.expr),
+        Expr::GetItem(get) => is_bare(&get.expr) && matches!(get.subscript_expr, Expr::Const(_)),
+        _ => false,
     }
 }

@@ -3,7 +3,11 @@
 use minijinja::value::ValueKind;
 use minijinja::{Error, ErrorKind, Value};
 
+use super::number::not_a_number;
+use super::shown::{behind, number_of, text_of};
 use crate::base::{Diagnostic, Diagnostics, Length};
+use crate::files::spreadsheet::switch_in;
+use crate::tr;
 
 /// How a value prints. Numbers have no needless decimals: 6 / 2 prints as 3.
 pub fn to_text(value: &Value) -> Result<String, Diagnostic> {
@@ -18,42 +22,41 @@ pub fn to_text(value: &Value) -> Result<String, Diagnostic> {
         // As in a spreadsheet, whose TRUE and FALSE must print as they stand.
         ValueKind::Bool => Ok(if value.is_true() { "TRUE" } else { "FALSE" }.into()),
         ValueKind::None | ValueKind::Undefined => Ok(String::new()),
-        _ => Err(Diagnostic::error(
-            "a list or table cannot be printed as text",
-            "pick one item or key from it, or join a list with `| join(', ')`",
-        )),
+        _ => text_of(value).map(str::to_owned).ok_or_else(|| {
+            Diagnostic::error(
+                tr!("a list or table cannot be printed as text"),
+                tr!("pick one item or key from it, or join a list with `| join(', ')`"),
+            )
+        }),
     }
 }
 
 pub fn to_number(value: &Value) -> Result<f64, Diagnostic> {
-    let number = match value.as_str() {
-        Some(text) => text.trim().parse().ok(),
-        None if value.is_number() => f64::try_from(value.clone()).ok(),
-        None => None,
-    };
-    number.filter(|number| number.is_finite()).ok_or_else(|| {
-        let remedy = "write a number, or an expression such as \"{{ players * 2 }}\"";
-        Diagnostic::error(format!("`{value}` is not a number"), remedy)
-    })
+    let number = number_of(value).and_then(|number| f64::try_from(number).ok());
+    number.filter(|number| number.is_finite()).ok_or_else(|| not_a_number(value))
 }
 
 /// A number of things. `what` names it in the message.
 pub fn to_whole(what: &str, value: &Value) -> Result<usize, Diagnostic> {
     let number = to_number(value)?;
     if number < 0.0 {
-        Err(Diagnostic::error(format!("{what} is negative: {number}"), "make it 0 or more"))
+        Err(Diagnostic::error(
+            tr!("{what} is negative: {number}", what, number),
+            tr!("make it 0 or more"),
+        ))
     } else if (number - number.round()).abs() > 1e-9 {
-        let remedy = "make it whole; in an expression, `//` divides and rounds down";
-        Err(Diagnostic::error(format!("{what} is not a whole number: {number}"), remedy))
+        let remedy = tr!("make it whole; in an expression, `//` divides and rounds down");
+        Err(Diagnostic::error(tr!("{what} is not a whole number: {number}", what, number), remedy))
     } else {
         Ok(number.round() as usize)
     }
 }
 
 pub fn to_flag(value: &Value) -> Result<bool, Diagnostic> {
-    bool::try_from(value.clone()).map_err(|_| {
-        let message = format!("`{value}` is neither true nor false");
-        Diagnostic::error(message, "write one of them, without quotes")
+    let flag = bool::try_from(behind(value).clone()).ok();
+    flag.or_else(|| switch_in(value.as_str()?)).ok_or_else(|| {
+        let message = tr!("`{value}` is neither true nor false", value);
+        Diagnostic::error(message, tr!("write one of them, without quotes"))
     })
 }
 
@@ -65,7 +68,7 @@ pub fn to_list(value: &Value) -> Option<impl Iterator<Item = Value> + use<>> {
 
 /// Whether there is something to show. Unlike truth, this counts 0 in: a cost of 0 is a cost.
 pub fn is_present(value: &Value) -> bool {
-    value.is_number() || value.is_true()
+    value.is_true() || behind(value).is_number()
 }
 
 /// Expressions see lengths as numbers of millimetres.

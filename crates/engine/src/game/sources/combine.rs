@@ -7,6 +7,7 @@ use crate::base::{Diagnostic, Diagnostics, Span};
 use crate::files::{Data, Entry, Key, Table};
 use crate::game::MOST_PIECES;
 use crate::game::expr::{Formula, Scope, Value, to_list, to_text};
+use crate::tr;
 
 /// The fields that one item gives a piece, and its part of the piece's id.
 type Choice = (Table, String);
@@ -21,8 +22,9 @@ pub fn read(component: &mut Table, vars: &Arc<Scope>, errors: &mut Diagnostics) 
         .collect();
     let total = lists.iter().fold(1usize, |total, list| total.saturating_mul(list.len()));
     if total > MOST_PIECES {
-        let message = format!("these lists make more than the limit of {MOST_PIECES} pieces");
-        errors.push(Diagnostic::error(message, "shorten them").at(&table.span));
+        let message =
+            tr!("these lists make more than the limit of {most} pieces", most = MOST_PIECES);
+        errors.push(Diagnostic::error(message, tr!("shorten them")).at(&table.span));
     }
     if lists.is_empty() || errors.has_errors() {
         return Vec::new();
@@ -57,8 +59,10 @@ fn choices(field: &Key, entry: Entry, vars: &Arc<Scope>) -> Result<Vec<Choice>, 
         _ => Formula::compile(entry).read(vars, |list| computed_items(list, &span))?,
     };
     if items.is_empty() {
-        let message = format!("`{field}` is an empty list, so there is no combination");
-        return Err(Diagnostic::error(message, "give it an item, or remove it").at(&span).into());
+        let message = tr!("`{field}` is an empty list, so there is no combination", field);
+        return Err(Diagnostic::error(message, tr!("give it an item, or remove it"))
+            .at(&span)
+            .into());
     }
     let choice = |item: Entry| {
         let fields = match item.data {
@@ -75,15 +79,16 @@ fn choices(field: &Key, entry: Entry, vars: &Arc<Scope>) -> Result<Vec<Choice>, 
 fn computed_items(list: &Value, span: &Span) -> Result<Vec<Entry>, Diagnostic> {
     let items = to_list(list).ok_or_else(|| {
         Diagnostic::error(
-            format!("`{list}` is not a list"),
-            "write one, such as [1, 2, 3] or \"{{ range(1, 11) }}\"",
+            tr!("`{list}` is not a list", list),
+            tr!("write one, such as [1, 2, 3] or \"{{ range(1, 11) }}\""),
         )
     })?;
     let entry = |item: Value| {
         let data = match item.as_i64().filter(|_| item.is_integer()) {
             Some(number) => Data::Integer(number),
             None => Data::Text(
-                to_text(&item).map_err(|error| error.adding("or write the tables out here"))?,
+                to_text(&item)
+                    .map_err(|error| error.adding(tr!("or write the tables out here")))?,
             ),
         };
         Ok(Entry { span: span.clone(), data })

@@ -1,23 +1,31 @@
 //! A component's `source`: each row of a spreadsheet becomes a piece.
 
-use std::collections::HashSet;
-
 use std::sync::Arc;
 
-use super::header::{Header, Mapping, field_name};
-use crate::base::{Diagnostic, Diagnostics, ProjectPath, Span, suggest};
-use crate::files::spreadsheet::{Cell, Grid, Options};
-use crate::files::{Data, Entry, Project, Table};
+use super::doubts::{self, Doubt};
+use super::filter::Filter;
+use super::header::{Header, Mapping, filled};
+use super::{slips, totals};
+use crate::base::{Diagnostic, Diagnostics, ProjectPath, suggest};
+use crate::files::spreadsheet::{Cell, Grid, Meaning, Options};
+use crate::files::{Data, Entry, Key, Project, Table};
 use crate::game::MAKING_KEYS;
-use crate::game::expr::{Expression, Formula, Scope, to_text};
+use crate::game::expr::{Formula, Scope, Shown, Value, Verdict, to_text};
+use crate::tr;
 
-const TOTALS: [&str; 8] = ["total", "totals", "sum", "grand total", "合计", "总计", "合計", "總計"];
+/// These are there to be read, so a word in them is never a switch.
+const WORDED_FIELDS: [&str; 4] = ["id", "name", "type", "text"];
 
-enum Filter {
-    /// Each field must have one of its values.
-    Values(Vec<(String, Span, Vec<String>)>),
-    Condition(Expression),
+#[derive(Default)]
+pub struct Rows {
+    pub tables: Vec<Table>,
+    pub shown: ShownCells,
+    pub doubts: Vec<Doubt>,
 }
+
+/// The cells that count as something other than their text, by row and column.
+#[derive(Default)]
+pub struct ShownCells(foldhash::HashMap<(usize, usize), Value>);
 
 /// The rows of `component`'s spreadsheet, if it names one. A filter can see `vars`.
 pub fn read(
@@ -25,11 +33,11 @@ pub fn read(
     project: &Project,
     vars: &Arc<Scope>,
     errors: &mut Diagnostics,
-) -> Vec<Table> {
+) -> Rows {
     let Some((span, path)) =
         component.read("source", errors, |entry| Ok((entry.span.clone(), entry.into_text()?)))
     else {
-        return Vec::new();
+        return Rows::default();
     };
     let options = Options {
         worksheet: component.read("sheet", errors, Entry::into_text),
@@ -38,38 +46,42 @@ pub fn read(
     };
     let header_row = component.read("header_row", errors, |entry| {
         let row = entry.into_text()?.parse::<usize>().ok().and_then(|row| row.checked_sub(1));
-        row.ok_or_else(|| Diagnostic::error("this is no row number", "count the rows from 1"))
+        row.ok_or_else(|| {
+            Diagnostic::error(tr!("this is no row number"), tr!("count the rows from 1"))
+        })
     });
     let mapping = Mapping::read(component.section("columns", errors), errors);
     let filter = component.read("filter", errors, Filter::read);
     let path = errors.keep(
         Formula::compile(Entry { span: span.clone(), data: Data::Text(path) }).read(vars, to_text),
     );
-    let Some(path) = path.filter(|_| !errors.has_errors()) else { return Vec::new() };
+    let Some(path) = path.filter(|_| !errors.has_errors()) else { return Rows::default() };
 
-    let rows = || {
-        let grid = Grid::read(project, &ProjectPath::new(&path), &options)?;
-        let header = Header::find(&grid, header_row, &mapping)?;
-        let mut rows = pieces(&grid, &header, filter.as_ref(), vars)?;
-        if rows.is_empty() {
+    let mut found = Diagnostics::default();
+    let mut read = || {
+        let mut grid = Grid::read(project, &ProjectPath::new(&path), &options)?;
+        found.push(std::mem::take(&mut grid.warnings));
+        let header = Header::mapped(&grid, header_row, &mapping)?;
+        found.push(slips::in_header(&grid, &header, header_row.is_some()));
+        found.stop_on_errors()?;
+        header.check(&mapping)?;
+        let rows = pieces(&grid, &header, filter.as_ref(), vars, &mut found)?;
+        if rows.tables.is_empty() && !found.has_errors() {
             let remedy = if filter.is_some() {
-                "check the `filter`'s spelling"
+                tr!("check the `filter`'s spelling")
             } else {
-                "add rows below the header"
+                tr!("add rows below the header")
             };
-            return Err(Diagnostic::error(format!("`{path}` gives no pieces"), remedy).into());
+            return Err(Diagnostic::error(tr!("`{path}` gives no pieces", path), remedy).into());
         }
-        // Left empty, these fall back on the component's.
-        for row in &mut rows {
-            row.entries.retain(|(key, entry)| !(MAKING_KEYS.contains(&&**key) && entry.is_blank()));
-        }
-        Ok(rows)
+        Ok::<_, Diagnostics>(rows)
     };
-    let rows: Vec<Table> = errors
-        .keep(rows().map_err(|errors: Diagnostics| errors.placed(&span, &span)))
-        .unwrap_or_default();
-    if let Some(filter) = filter.filter(|_| !rows.is_empty()) {
-        errors.push(filter.unmatched_values(&rows));
+    let rows = read();
+    let mut rows = found.keep(rows).unwrap_or_default();
+    errors.push(found.placed(&span, &span));
+    // Left empty, these fall back on the component's.
+    for row in &mut rows.tables {
+        row.entries.retain(|(key, entry)| !(MAKING_KEYS.contains(&&**key) && entry.is_blank()));
     }
     rows
 }
@@ -88,7 +100,7 @@ pub fn encoding(label: &str) -> Result<&'static encoding_rs::Encoding, Diagnosti
             "windows-1251",
             "macintosh",
         ];
-        Diagnostic::error(format!("unknown encoding `{label}`"), suggest(label, known))
+        Diagnostic::error(tr!("unknown encoding `{label}`", label), suggest(label, known))
     })
 }
 
@@ -96,164 +108,154 @@ fn delimiter(text: &str) -> Result<u8, Diagnostic> {
     match text.as_bytes() {
         [delimiter] if !b"\" \r\n".contains(delimiter) => Ok(*delimiter),
         _ => Err(Diagnostic::error(
-            format!("`{text}` cannot be a delimiter"),
-            "give one character, such as \";\", \"|\" or \"\\t\"",
+            tr!("`{text}` cannot be a delimiter", text),
+            tr!("give one character, such as \";\", \"|\" or \"\\t\""),
         )),
     }
 }
 
+/// A row with an error is left out, so that the others can be checked.
 fn pieces(
     grid: &Grid,
     header: &Header,
     filter: Option<&Filter>,
     vars: &Arc<Scope>,
-) -> Result<Vec<Table>, Diagnostics> {
-    filter.map_or(Ok(()), |filter| filter.check(header))?;
-    let mut errors = Diagnostics::default();
-    let mut tables = Vec::new();
-    let scope = vars.knowing(header.fields().map(Into::into));
-    for (index, cells) in grid.rows.iter().enumerate().skip(header.row + 1) {
-        // Text copied from a chat or a web page brings the end of its code fence along.
-        let is_blank = |cell: &Cell| cell.is_empty() || cell.text() == "```";
-        if cells.iter().all(is_blank) || *cells == grid.rows[header.row] {
-            continue;
-        }
-        let Some(row) = errors.keep(header.table(index, cells, grid.is_delimited)) else {
-            continue;
-        };
-        let is_chosen = filter.map_or(Ok(true), |filter| filter.admits(&row, &scope, header));
-        // A column of tick boxes is often filled down far past the last card.
-        let is_unused = row
-            .entries
-            .iter()
-            .all(|(_, entry)| entry.is_blank() || matches!(entry.data, Data::Bool(false)));
-        if errors.keep(is_chosen) == Some(true) && !is_unused {
-            tables.push(row);
-        }
-    }
-    for (_, row) in tables.iter().enumerate().filter(|(index, _)| is_total(&tables, *index)) {
-        let remedy = "move it to another worksheet, or leave it out with a `filter`; if it is a piece, give it an `id` and a `name`";
-        errors.push(
-            Diagnostic::error("this row looks like a total, not a piece", remedy).at(&row.span),
-        );
-    }
-    errors.or(tables)
-}
-
-/// A sum under the count column would print as that many nearly blank cards.
-fn is_total(rows: &[Table], index: usize) -> bool {
-    fn filled(row: &Table) -> impl Iterator<Item = (&str, &Data)> {
-        row.entries
-            .iter()
-            .filter(|(_, entry)| !entry.is_blank())
-            .map(|(key, entry)| (&**key, &entry.data))
-    }
-    let has = |row: &Table, field: &str| filled(row).any(|(key, _)| key == field);
-    let count = |row: &Table| {
-        filled(row).find_map(|(key, data)| {
-            if let ("count", Data::Integer(count)) = (key, data) {
-                Some(i128::from(*count))
-            } else {
-                None
-            }
-        })
-    };
-    let (above, row) = (&rows[..index], &rows[index]);
-    if has(row, "id") && has(row, "name") {
-        return false;
-    }
-    let mut texts = filled(row)
-        .filter_map(|(_, data)| if let Data::Text(text) = data { Some(text) } else { None });
-    let label = texts.next();
-    if texts.next().is_some() {
-        return false;
-    }
-    let is_labelled = label
-        .is_some_and(|text| TOTALS.contains(&text.to_lowercase().trim_end_matches([':', '：'])))
-        && filled(row).count() > 1;
-    let is_bare_count = filled(row).all(|(key, _)| key == "count") && row.entries.len() > 1;
-    // In any language: the last row adds the others up, and lacks something that they all have.
-    let adds_up = || {
-        above.len() > 1 && count(row) == Some(above.iter().map(|row| count(row).unwrap_or(1)).sum())
-    };
-    let is_sparse = || {
-        row.entries
-            .iter()
-            .any(|(key, entry)| entry.is_blank() && above.iter().all(|row| has(row, key)))
-    };
-    is_labelled || is_bare_count || (index + 1 == rows.len() && adds_up() && is_sparse())
-}
-
-impl Filter {
-    fn read(entry: Entry) -> Result<Self, Diagnostic> {
-        let span = entry.span.clone();
-        let Data::Table(table) = entry.data else {
-            return Expression::bare(&entry.into_text()?, &span).map(Self::Condition);
-        };
-        let values = (table.entries.into_iter()).map(|(key, entry)| {
-            Ok((
-                field_name(&key),
-                entry.span.clone(),
-                entry.into_list().iter().map(comparable).collect(),
-            ))
+    found: &mut Diagnostics,
+) -> Result<Rows, Diagnostics> {
+    // Where no variable has it, a column's own name stands for its field.
+    let renamed = Vec::from_iter(header.renamed().filter(|(name, _)| !vars.has(name)));
+    let scope =
+        vars.knowing(header.fields().chain(renamed.iter().map(|(name, _)| *name)).map(Into::into));
+    filter.map_or(Ok(()), |filter| filter.check(header, &scope))?;
+    let (places, tables): (Vec<usize>, Vec<Table>) =
+        filled_rows(grid, header, found).into_iter().unzip();
+    let shown = ShownCells::of(grid, header);
+    let totals = totals::find(&tables);
+    let (mut chosen, mut rows, mut open, mut headings) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for (index, (row, table)) in places.into_iter().zip(tables).enumerate() {
+        let verdict = filter.map_or(Ok(Verdict::Decided(true)), |filter| {
+            filter.admits(&table, (header, &shown), &scope)
         });
-        values.collect::<Result<_, _>>().map(Self::Values)
-    }
-
-    fn check(&self, header: &Header) -> Result<(), Diagnostic> {
-        let Self::Values(values) = self else { return Ok(()) };
-        values.iter().try_for_each(|(name, span, _)| {
-            header.field_called(name).map(drop).map_err(|error| error.at(span))
-        })
-    }
-
-    /// One misspelt value in a list would quietly leave its rows out.
-    fn unmatched_values(&self, rows: &[Table]) -> Diagnostics {
-        let mut warnings = Diagnostics::default();
-        let Self::Values(values) = self else { return warnings };
-        let cells: HashSet<String> =
-            rows.iter().flat_map(|row| &row.entries).map(|(_, entry)| comparable(entry)).collect();
-        for (name, span, wanted) in values {
-            for value in wanted.iter().filter(|value| !value.is_empty() && !cells.contains(*value))
-            {
-                warnings.push(
-                    Diagnostic::warning(
-                        format!("no row of this deck has `{value}` as its `{name}`"),
-                        "check its spelling",
-                    )
-                    .at(span),
+        match verdict {
+            Ok(Verdict::Decided(false)) => {}
+            _ if grid.headings.contains(&row) => headings.push(row),
+            Ok(Verdict::Open(odd)) => open.push((row, odd)),
+            Err(errors) => found.push(errors),
+            _ if totals.binary_search(&index).is_ok() => {
+                let remedy = tr!(
+                    "move it to another worksheet, or leave it out with a `filter`; if it is a piece, give it an `id` and a `name`"
+                );
+                found.push(
+                    Diagnostic::error(tr!("this row looks like a total, not a piece"), remedy)
+                        .at(&table.span),
                 );
             }
-        }
-        warnings
-    }
-
-    fn admits(
-        &self,
-        row: &Table,
-        scope: &Arc<Scope>,
-        header: &Header,
-    ) -> Result<bool, Diagnostics> {
-        match self {
-            Self::Values(values) => Ok(values.iter().all(|(name, _, wanted)| {
-                let field = header.field_called(name).unwrap_or_default();
-                row.entries
-                    .iter()
-                    .any(|(key, entry)| &**key == field && wanted.contains(&comparable(entry)))
-            })),
-            Self::Condition(condition) => {
-                let filled = row.entries.iter().filter(|(_, entry)| !entry.is_blank());
-                let fields =
-                    filled.map(|(key, entry)| (key.clone(), Formula::compile(entry.clone())));
-                condition.holds(&scope.with_formulas(fields))
+            _ => {
+                chosen.push(with_column_names(table, &renamed));
+                rows.push(row);
             }
         }
     }
+    let left_out = slips::headings(header, &headings)
+        .into_iter()
+        .chain(filter.and_then(|filter| filter.open_rows(&open)));
+    left_out.for_each(|warning| found.push(warning));
+    if let Some(filter) =
+        filter.filter(|filter| !chosen.is_empty() || matches!(filter, Filter::Condition(_)))
+    {
+        found.push(filter.doubts(&chosen, grid, (header, &shown), &scope));
+    }
+    Ok(Rows { tables: chosen, shown, doubts: doubts::find(grid, header, &rows) })
 }
 
-fn comparable(entry: &Entry) -> String {
-    match entry.data {
-        Data::Bool(flag) => flag.to_string(),
-        _ => entry.clone().into_text().unwrap_or_default().trim().to_lowercase(),
+/// Lets a cell's expression read another cell by the name that the spreadsheet has for it.
+fn with_column_names(mut row: Table, renamed: &[(&str, &Key)]) -> Table {
+    for &(name, field) in renamed {
+        let reads_it = |entry: &Entry| {
+            matches!(&entry.data, Data::Text(text) if text.contains("{{") && text.contains(name))
+                && Formula::compile(entry.clone()).names().any(|read| read == name)
+        };
+        let is_ours =
+            ["back", "options", "notes"].iter().chain(&MAKING_KEYS).any(|ours| *ours == name);
+        if let Some((_, reader)) = row.entries.iter().find(|(_, entry)| !is_ours && reads_it(entry))
+        {
+            let entry =
+                Entry { span: reader.span.clone(), data: Data::Text(format!("{{{{ {field} }}}}")) };
+            row.entries.push((name.into(), entry));
+        }
+    }
+    row
+}
+
+/// Those below the header that give a field a value, each with its place.
+fn filled_rows(grid: &Grid, header: &Header, found: &mut Diagnostics) -> Vec<(usize, Table)> {
+    let mut rows = Vec::new();
+    for (row, cells) in grid.rows.iter().enumerate().skip(header.row + 1) {
+        if filled(cells) == 0 || *cells == grid.rows[header.row] {
+            continue;
+        }
+        let slip = grid.is_delimited.then(|| slips::in_delimiters(grid, header, row)).flatten();
+        let slip = slip.map(Diagnostics::from).unwrap_or_default();
+        let is_broken = slip.has_errors();
+        found.push(slip);
+        // A column of tick boxes is often filled down far past the last card.
+        let is_unticked = |field: &str, cell: &Cell| {
+            cell.meaning() == Some(Meaning::Switch(false))
+                && !WORDED_FIELDS.contains(&field)
+                && header.fields().nth(1).is_some()
+        };
+        let is_used = header.columns.iter().zip(cells).any(|(column, cell)| {
+            column.field.as_ref().is_some_and(|field| !cell.is_empty() && !is_unticked(field, cell))
+        });
+        match is_used {
+            _ if is_broken => {}
+            true => rows.push((row, header.table(row, cells))),
+            false => slips::in_nameless_column(grid, header, row)
+                .into_iter()
+                .for_each(|warning| found.push(warning)),
+        }
+    }
+    rows
+}
+
+impl ShownCells {
+    fn of(grid: &Grid, header: &Header) -> Self {
+        let mut shown = Self::default();
+        for (place, column) in header.columns.iter().enumerate() {
+            let Some(field) = column.field.as_deref() else { continue };
+            for (row, cell) in header.cells_in(place, grid) {
+                let text = cell.text();
+                // A number that is only rounded counts as it shows.
+                let is_plain = |number: f64| {
+                    text.parse::<f64>()
+                        .is_ok_and(|own| own.to_string() == text && (own - number).abs() < 1.0)
+                };
+                let value = match cell.meaning() {
+                    Some(Meaning::Number(number)) if !is_plain(number) => {
+                        Shown::number(text, number)
+                    }
+                    Some(Meaning::Switch(_))
+                        if text == "TRUE" || text == "FALSE" || WORDED_FIELDS.contains(&field) =>
+                    {
+                        continue;
+                    }
+                    // As text, a word for true is true already.
+                    Some(Meaning::Switch(true)) if grid.is_delimited => continue,
+                    Some(Meaning::Switch(is_on)) => Shown::switch(text, is_on),
+                    _ => continue,
+                };
+                shown.0.insert((row + 1, place + 1), value);
+            }
+        }
+        shown
+    }
+
+    pub fn compile(&self, entry: Entry) -> Arc<Formula> {
+        let is_cell = !self.0.is_empty() && entry.span.is_cell();
+        match is_cell.then(|| self.0.get(&entry.span.ends()[0])).flatten() {
+            Some(value) => Formula::fixed(value.clone(), &entry.span),
+            None => Formula::compile(entry),
+        }
     }
 }
