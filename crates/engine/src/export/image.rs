@@ -7,8 +7,8 @@ use image::{Rgba, RgbaImage};
 
 use super::{painter, svg};
 use crate::base::{Color, Diagnostic, Length, Size, folded};
-
 use crate::scene::{Drawing, FillRule, Frame, Group, Item, Paint, Region, Transform};
+use crate::tr;
 
 const MOST_PIXELS: u64 = 150_000_000;
 const LONGEST_NAME_PART: usize = 30;
@@ -58,9 +58,13 @@ impl Side {
     /// Transparent outside the piece's outline and bleed.
     pub fn pixels(&self, canvas: Size, [width, height]: [u32; 2]) -> Result<RgbaImage, Diagnostic> {
         if u64::from(width) * u64::from(height) > MOST_PIXELS {
-            let message =
-                format!("a picture of {width}×{height} is past the limit of {MOST_PIXELS} pixels");
-            return Err(Diagnostic::error(message, "lower --dpi"));
+            let message = tr!(
+                "a picture of {width}×{height} is past the limit of {limit} pixels",
+                width,
+                height,
+                limit = MOST_PIXELS
+            );
+            return Err(Diagnostic::error(message, tr!("lower --dpi")));
         }
         painter::paint(&self.centred(canvas), canvas, [width, height])
             .ok_or_else(|| Diagnostic::fault("an empty picture"))

@@ -10,6 +10,7 @@ mod raster;
 mod sheets;
 pub mod svg;
 mod tts;
+mod usage;
 
 pub use ownership::OutputSet;
 pub use sheets::print_files;

@@ -129,9 +129,9 @@ impl Painter {
             ArtContent::Vector(frame) => {
                 self.layer(clipped, onto, |layer, onto| layer.frame(frame, onto))
             }
-            ArtContent::Effects(tree) => self.layer(clipped, onto, |layer, onto| {
-                resvg::render(tree, onto, &mut layer.pixmap.as_mut())
-            }),
+            ArtContent::Effects(effects) => {
+                self.layer(clipped, onto, |layer, onto| effects.paint(onto, &mut layer.pixmap))
+            }
             ArtContent::Picture(picture) => {
                 // Sampling alone would skip most pixels of a picture that shows much smaller than it is.
                 let (across, down) = (onto.sx.hypot(onto.ky), onto.kx.hypot(onto.sy));

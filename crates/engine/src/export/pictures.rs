@@ -6,11 +6,13 @@ use serde_json::json;
 
 use super::image::{Names, Side, pixels_in, png};
 use super::manifest::GENERATOR;
+use super::raster::without_halo;
 use super::{OutputSet, tts};
-use crate::base::{Diagnostic, Diagnostics, Length, Size};
+use crate::base::{Diagnostic, Diagnostics, Length, Phrase, Size};
 use crate::files::Output;
 use crate::game::{Backs, Game, Kind, Options};
 use crate::scene::Drawing;
+use crate::tr;
 
 const USUAL_DPI: f32 = 300.0;
 /// The shops cut poker cards to this; ours may be a little smaller, and the bleed makes it up.
@@ -22,6 +24,7 @@ const BATCH: usize = 32;
 #[derive(Clone, Copy)]
 pub struct Format {
     pub name: &'static str,
+    /// In English, to be translated where it is shown.
     pub about: &'static str,
     target: Target,
 }
@@ -36,17 +39,17 @@ enum Target {
 }
 
 pub const FORMATS: [Format; 5] = [
-    Format { name: "png", about: "A picture of each piece", target: Target::Png },
-    Format { name: "svg", about: "The same, as vector art", target: Target::Svg },
-    Format { name: "tts", about: "Decks for Tabletop Simulator", target: Target::Table },
+    Format { name: "png", about: Phrase("A picture of each piece").0, target: Target::Png },
+    Format { name: "svg", about: Phrase("The same, as vector art").0, target: Target::Svg },
+    Format { name: "tts", about: Phrase("Decks for Tabletop Simulator").0, target: Target::Table },
     Format {
         name: "tgc",
-        about: "Poker cards for The Game Crafter",
+        about: Phrase("Poker cards for The Game Crafter").0,
         target: Target::Shop([825, 1125]),
     },
     Format {
         name: "mpc",
-        about: "Poker cards for MakePlayingCards",
+        about: Phrase("Poker cards for MakePlayingCards").0,
         target: Target::Shop([822, 1122]),
     },
 ];
@@ -84,8 +87,8 @@ impl Export {
         if (self.dpi.is_some() && target != Target::Png)
             || (given.bleed.is_some() && !matches!(target, Target::Png | Target::Svg))
         {
-            let message = format!("`{name}` sets its own resolution and bleed");
-            return Err(Diagnostic::wrong_call(message, "leave out --dpi and --bleed"));
+            let message = tr!("`{name}` sets its own resolution and bleed", name);
+            return Err(Diagnostic::wrong_call(message, tr!("leave out --dpi and --bleed")));
         }
         let bleed =
             if let Target::Shop(_) = target { SHOP_BLEED } else { given.bleed.unwrap_or_default() };
@@ -105,24 +108,29 @@ impl Export {
                 component.kind == Kind::Card,
                 size.fits_in(SHOP_TRIM) && Size::mm(62.5, 87.9).fits_in(*size),
             );
-            let limit = match self.format.target {
-                Target::Table if !is_card => "cards",
-                Target::Shop(_) if !(is_card && is_poker) => "upright poker cards",
+            let (name, id) = (self.format.name, &component.id);
+            let message = match self.format.target {
+                Target::Table if !is_card => {
+                    tr!("`{name}` takes only cards, so pieces of `{id}` are left out", name, id)
+                }
+                Target::Shop(_) if !(is_card && is_poker) => tr!(
+                    "`{name}` takes only upright poker cards, so pieces of `{id}` are left out",
+                    name,
+                    id
+                ),
                 _ => return true,
             };
-            let (name, id) = (self.format.name, &component.id);
-            let message = format!("`{name}` takes only {limit}, so pieces of `{id}` are left out");
             diagnostics.push(Diagnostic::warning(
                 message,
-                "export those as png, or choose components with --only",
+                tr!("export those as png, or choose components with --only"),
             ));
             false
         };
         let suitable: Vec<&Drawing> = drawings.iter().filter(is_suitable).collect();
         if suitable.is_empty() && !diagnostics.has_errors() {
             diagnostics.push(Diagnostic::error(
-                "there is nothing to export",
-                "choose another format, or other components",
+                tr!("there is nothing to export"),
+                tr!("choose another format, or other components"),
             ));
         }
         suitable
@@ -185,7 +193,7 @@ impl Export {
                 png(&side.pixels(Size::new(width, height), pixels)?, dpi, false)
             }
             Target::Svg => Ok(side.svg(canvas)?.into()),
-            _ => png(&side.pixels(canvas, pixels_in(canvas, dpi))?, dpi, true),
+            _ => png(&without_halo(side.pixels(canvas, pixels_in(canvas, dpi))?), dpi, true),
         }
     }
 }

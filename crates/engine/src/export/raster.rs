@@ -1,5 +1,7 @@
 //! Work in pixels: SVG effects, gradients that fade out, and pictures larger than print needs.
 
+use std::borrow::Cow;
+
 use fast_image_resize::images::{Image, ImageRef};
 use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
 use image::codecs::jpeg::JpegEncoder;
@@ -9,7 +11,7 @@ use resvg::tiny_skia::{
 };
 
 use crate::base::Color;
-use crate::scene::{Gradient, GradientKind, Picture, Rect, Transform, rasterise, to_image};
+use crate::scene::{Art, ArtContent, Gradient, GradientKind, Picture, Rect, Transform, to_image};
 
 const PIXELS_PER_MM: f32 = 600.0 / 25.4;
 const REDUCED_PIXELS_PER_MM: f32 = 400.0 / 25.4;
@@ -17,34 +19,76 @@ const JPEG_QUALITY: u8 = 92;
 const LONGEST_SIDE: f32 = 4096.0;
 /// A gradient has no edges, so a small picture enlarges smoothly.
 const GRADIENT_SIDE: u32 = 256;
+/// Of 255. The colour of a pixel that is fainter than this cannot be seen, and is mostly noise.
+const FAINTEST: u8 = 3;
 
-/// `scale` is how many mm one of the SVG's units takes on the paper.
-pub fn svg(tree: &usvg::Tree, scale: f32) -> Option<RgbaImage> {
-    let size = tree.size();
-    let zoom = (scale * PIXELS_PER_MM).min(LONGEST_SIDE / size.width().max(size.height()));
-    let [width, height] = [size.width(), size.height()].map(|side| (side * zoom).ceil().max(1.0));
-    rasterise(tree, [width as u32, height as u32])
+/// Art as a file stores it.
+pub enum Bitmap<'a> {
+    Jpeg { data: Cow<'a, [u8]>, size: [u32; 2], is_gray: bool },
+    Pixels(RgbaImage),
 }
 
-/// A smaller picture for one that would print at over 600 dpi, where `scale` is the mm per pixel.
-/// Others are left exactly as they are.
-pub fn reduced(picture: &Picture, scale: f32) -> Option<(Picture, [u32; 2])> {
-    if scale * PIXELS_PER_MM >= 1.0 {
-        return None;
+/// `scale` is the most mm that one of the art's units takes on the paper. `None` for vector art.
+pub fn bitmap(art: &Art, scale: f32) -> Option<Bitmap<'_>> {
+    let picture = match &art.content {
+        ArtContent::Vector(_) => return None,
+        ArtContent::Picture(picture) => picture,
+        ArtContent::Effects(effects) => {
+            let zoom = (scale * PIXELS_PER_MM).min(LONGEST_SIDE / art.width.max(art.height));
+            return effects.pixels(zoom).map(Bitmap::Pixels);
+        }
+    };
+    let is_too_fine = scale * PIXELS_PER_MM < 1.0;
+    let size = [art.width, art.height].map(|side| match is_too_fine {
+        true => (side * scale * REDUCED_PIXELS_PER_MM).ceil().max(1.0) as u32,
+        false => side as u32,
+    });
+    if let (Picture::Jpeg { data, is_gray }, false) = (picture, is_too_fine) {
+        return Some(Bitmap::Jpeg { data: data.into(), size, is_gray: *is_gray });
     }
-    let pixels = picture.pixels();
-    let size = [pixels.width(), pixels.height()]
-        .map(|side| (side as f32 * scale * REDUCED_PIXELS_PER_MM).ceil().max(1.0) as u32);
-    let pixels = DynamicImage::from(resized(&pixels, size)?);
+    let pixels = if is_too_fine { resized(&picture.pixels(), size)? } else { picture.pixels() };
     if matches!(picture, Picture::Pixels(_)) {
-        return Some((Picture::Pixels(pixels), size));
+        return Some(Bitmap::Pixels(pixels));
     }
     let mut data = Vec::new();
-    pixels
+    DynamicImage::from(pixels)
         .into_rgb8()
         .write_with_encoder(JpegEncoder::new_with_quality(&mut data, JPEG_QUALITY))
         .ok()?;
-    Some((Picture::Jpeg { data, is_gray: false }, size))
+    Some(Bitmap::Jpeg { data: data.into(), size, is_gray: false })
+}
+
+/// Gives each invisible pixel the colour of the nearest visible one. Readers and printers scale
+/// colour and transparency apart, so any other colour there would show as a rim.
+pub fn without_halo(mut image: RgbaImage) -> RgbaImage {
+    let width = image.width() as usize;
+    let pixels = image.as_chunks_mut::<4>().0;
+    if pixels.iter().all(|pixel| pixel[3] >= FAINTEST) {
+        return image;
+    }
+    let mut distances: Vec<u16> =
+        pixels.iter().map(|pixel| if pixel[3] < FAINTEST { u16::MAX } else { 0 }).collect();
+    // From above and the left; then, with the picture turned round, from the other two sides.
+    for _ in 0..2 {
+        for row in (0..pixels.len()).step_by(width) {
+            for at in row..row + width {
+                if distances[at] == 0 {
+                    continue;
+                }
+                let left = if at > row { at - 1 } else { at };
+                let above = if row > 0 { at - width } else { at };
+                let nearer = if distances[left] < distances[above] { left } else { above };
+                if distances[nearer] < distances[at] - 1 {
+                    distances[at] = distances[nearer] + 1;
+                    let [red, green, blue, _] = pixels[nearer];
+                    pixels[at] = [red, green, blue, pixels[at][3]];
+                }
+            }
+        }
+        pixels.reverse();
+        distances.reverse();
+    }
+    image
 }
 
 pub fn resized(pixels: &RgbaImage, [width, height]: [u32; 2]) -> Option<RgbaImage> {

@@ -6,9 +6,10 @@ use std::io::Cursor;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
-use image::{DynamicImage, ImageFormat};
+use image::{ImageFormat, RgbaImage};
 
-use super::raster;
+use super::raster::{self, Bitmap};
+use super::usage::Usage;
 use crate::base::{Color, Diagnostic, Size};
 use crate::scene::{
     Art, ArtContent, FillRule, Font, Frame, GlyphRun, Glyphs, Gradient, GradientKind, Group, Id,
@@ -16,9 +17,11 @@ use crate::scene::{
 };
 
 pub fn write(frame: &Frame, size: Size) -> Result<String, Diagnostic> {
-    let mut writer = Writer::default();
+    let usage = Usage::of([frame].into_iter());
+    let scales = usage.art.iter().map(|(&id, &(_, scale))| (id, scale)).collect();
+    let mut writer = Writer { scales, ..Writer::default() };
     let mut body = String::new();
-    writer.frame(frame, 1.0, &mut body).map_err(Diagnostic::fault)?;
+    writer.frame(frame, &mut body).map_err(Diagnostic::fault)?;
     let (width, height) = (size.width.to_mm(), size.height.to_mm());
     Ok(format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}mm" height="{height}mm" viewBox="0 0 {width} {height}"><defs>{}</defs>{body}</svg>"#,
@@ -30,6 +33,8 @@ pub fn write(frame: &Frame, size: Size) -> Result<String, Diagnostic> {
 struct Writer {
     definitions: String,
     ids: usize,
+    /// The most mm that one unit of each art takes anywhere.
+    scales: HashMap<Id, f32>,
     art: HashMap<Id, usize>,
     glyphs: HashMap<(Id, u16), usize>,
 }
@@ -40,8 +45,7 @@ impl Writer {
         self.ids
     }
 
-    /// `scale` is how many mm one of the frame's units takes.
-    fn frame(&mut self, frame: &Frame, scale: f32, svg: &mut String) -> fmt::Result {
+    fn frame(&mut self, frame: &Frame, svg: &mut String) -> fmt::Result {
         for item in &frame.items {
             match item {
                 Item::Fill(path, rule, paint) => {
@@ -63,16 +67,16 @@ impl Writer {
                 }
                 Item::Text(run) => self.text(run, svg)?,
                 Item::Art(art, transform) => {
-                    let id = self.art(art, scale * transform.get_scale().0)?;
+                    let id = self.art(art)?;
                     write!(svg, r##"<use href="#d{id}" transform="{}"/>"##, matrix(*transform))?;
                 }
-                Item::Group(group) => self.group(group, scale, svg)?,
+                Item::Group(group) => self.group(group, svg)?,
             }
         }
         Ok(())
     }
 
-    fn group(&mut self, group: &Group, scale: f32, svg: &mut String) -> fmt::Result {
+    fn group(&mut self, group: &Group, svg: &mut String) -> fmt::Result {
         write!(svg, r#"<g transform="{}" opacity="{}""#, matrix(group.transform), group.opacity)?;
         if let Some((path, rule)) = &group.clip {
             let id = self.next_id();
@@ -85,7 +89,7 @@ impl Writer {
             write!(svg, r##" clip-path="url(#d{id})""##)?;
         }
         svg.push('>');
-        self.frame(&group.frame, scale * group.transform.get_scale().0, svg)?;
+        self.frame(&group.frame, svg)?;
         svg.write_str("</g>")
     }
 
@@ -120,7 +124,7 @@ impl Writer {
         Ok(id)
     }
 
-    fn art(&mut self, art: &Art, scale: f32) -> Result<usize, fmt::Error> {
+    fn art(&mut self, art: &Art) -> Result<usize, fmt::Error> {
         if let Some(&id) = self.art.get(&art.id) {
             return Ok(id);
         }
@@ -132,15 +136,18 @@ impl Writer {
             )
         };
         let mut body = String::new();
-        match &art.content {
-            ArtContent::Vector(frame) => self.frame(frame, scale, &mut body)?,
-            ArtContent::Picture(Picture::Jpeg { data, .. }) => {
-                body = image("jpeg", &without_exif(data))
-            }
-            ArtContent::Picture(Picture::Pixels(pixels)) => body = image("png", &png(pixels)?),
-            ArtContent::Effects(tree) => {
-                body = image("png", &png(&raster::svg(tree, scale).ok_or(fmt::Error)?.into())?)
-            }
+        if let ArtContent::Vector(frame) = &art.content {
+            self.frame(frame, &mut body)?;
+        } else {
+            // An SVG may be enlarged, so a picture that needs no converting keeps all its pixels.
+            let scale = match art.content {
+                ArtContent::Picture(Picture::Jpeg { .. } | Picture::Pixels(_)) => f32::INFINITY,
+                _ => self.scales.get(&art.id).copied().unwrap_or(1.0),
+            };
+            body = match raster::bitmap(art, scale).ok_or(fmt::Error)? {
+                Bitmap::Jpeg { data, .. } => image("jpeg", &data),
+                Bitmap::Pixels(pixels) => image("png", &png(pixels)?),
+            };
         }
         let id = self.next_id();
         // A nested <svg> clips the art to its own bounds.
@@ -191,23 +198,10 @@ impl Writer {
     }
 }
 
-fn png(image: &DynamicImage) -> Result<Vec<u8>, fmt::Error> {
+fn png(image: RgbaImage) -> Result<Vec<u8>, fmt::Error> {
     let mut bytes = Cursor::new(Vec::new());
-    image.write_to(&mut bytes, ImageFormat::Png).map_err(|_| fmt::Error)?;
+    raster::without_halo(image).write_to(&mut bytes, ImageFormat::Png).map_err(|_| fmt::Error)?;
     Ok(bytes.into_inner())
-}
-
-/// The frame has turned the photo upright already, and a browser would turn it again.
-fn without_exif(jpeg: &[u8]) -> Vec<u8> {
-    let mut bytes = jpeg.to_vec();
-    if let Some(start) = jpeg
-        .windows(10)
-        .position(|window| window.starts_with(b"\xff\xe1") && window.ends_with(b"Exif\0\0"))
-    {
-        // Makes the segment a comment.
-        bytes[start + 1] = 0xfe;
-    }
-    bytes
 }
 
 /// The cosine of a right angle is not quite zero, and what is left of it differs between systems.

@@ -13,8 +13,9 @@ const MB: u64 = 1_000_000;
 const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
 
 /// Endings that mark a value as a file name, even those that we then refuse to read.
-const PICTURE_ENDINGS: [&str; 13] = [
-    "svg", "png", "jpg", "jpeg", "svgz", "gif", "webp", "bmp", "tif", "tiff", "pdf", "heic", "avif",
+const PICTURE_ENDINGS: [&str; 18] = [
+    "svg", "png", "jpg", "jpeg", "jfif", "webp", "svgz", "gif", "bmp", "tif", "tiff", "pdf",
+    "heic", "heif", "avif", "jxl", "psd", "xcf",
 ];
 
 /// A folder's names as the world spells them, each after its `folded` form.

@@ -7,6 +7,7 @@ use crate::scene::{
     Art, ArtContent, FillRule, Frame, Item, Path, PathBuilder, PathSegment, Point, Region,
     Transform,
 };
+use crate::tr;
 
 /// The longer side of the picture that tells inside from outside.
 const MASK_SIDE: f32 = 1024.0;
@@ -33,9 +34,12 @@ impl Contour {
         // A shape that is both filled and stroked is there twice.
         shapes.dedup();
         let [shape] = &shapes[..] else {
-            let message =
-                format!("an outline is one plain shape, and this file has {}", shapes.len());
-            let remedy = "save an SVG with a single path; Path > Union in Inkscape joins several";
+            let message = tr!(
+                "an outline is one plain shape, and this file has {count}",
+                count = shapes.len()
+            );
+            let remedy =
+                tr!("save an SVG with a single path; Path > Union in Inkscape joins several");
             return Err(Diagnostic::error(message, remedy));
         };
         let fitted = || {
@@ -49,7 +53,7 @@ impl Contour {
             Self::new(closed(shape)?.transform(place)?, size)
         };
         fitted().ok_or_else(|| {
-            Diagnostic::error("this outline encloses nothing", "draw a closed shape")
+            Diagnostic::error(tr!("this outline encloses nothing"), tr!("draw a closed shape"))
         })
     }
 

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use image::{DynamicImage, RgbaImage};
-use resvg::tiny_skia::Pixmap;
+use resvg::tiny_skia::{ColorU8, Pixmap};
 use usvg::Tree;
 
 use super::{Asset, Frame, Id, Item, Transform};
@@ -27,7 +27,7 @@ pub enum ArtContent {
     Vector(Frame),
     Picture(Picture),
     /// An SVG with filters, masks or patterns, which is rasterised at the size that it prints.
-    Effects(Box<Tree>),
+    Effects(Effects),
 }
 
 impl Art {
@@ -63,12 +63,16 @@ impl Art {
     }
 }
 
+/// In sRGB, and without metadata.
 pub enum Picture {
     /// Goes into a PDF as it is, without loss.
     Jpeg {
         data: Vec<u8>,
         is_gray: bool,
     },
+    /// A JPEG that readers would not agree on, such as one in CMYK. It is converted when it is
+    /// needed, since the pixels of a deck of photos would not fit in memory.
+    Packed(Box<dyn Fn() -> Option<DynamicImage> + Send + Sync>),
     Pixels(DynamicImage),
 }
 
@@ -77,6 +81,7 @@ impl Picture {
     pub fn pixels(&self) -> RgbaImage {
         match self {
             Self::Pixels(pixels) => pixels.to_rgba8(),
+            Self::Packed(unpack) => unpack().unwrap_or_default().into_rgba8(),
             Self::Jpeg { data, .. } => {
                 image::load_from_memory(data).unwrap_or_default().into_rgba8()
             }
@@ -84,12 +89,45 @@ impl Picture {
     }
 }
 
-pub fn rasterise(tree: &Tree, [width, height]: [u32; 2]) -> Option<RgbaImage> {
-    let (mut pixmap, size) = (Pixmap::new(width, height)?, tree.size());
-    let onto_pixels =
-        Transform::from_scale(width as f32 / size.width(), height as f32 / size.height());
-    resvg::render(tree, onto_pixels, &mut pixmap.as_mut());
-    to_image(pixmap)
+pub(super) type Recoloring = Arc<dyn Fn(Color) -> Color + Send + Sync>;
+
+#[derive(Clone)]
+pub struct Effects {
+    tree: Arc<Tree>,
+    /// Applied to its pixels in turn.
+    pub(super) tints: Vec<Recoloring>,
+}
+
+impl Effects {
+    pub fn new(tree: Tree) -> Self {
+        Self { tree: Arc::new(tree), tints: Vec::new() }
+    }
+
+    /// The pixmap must be empty.
+    pub fn paint(&self, onto: Transform, pixmap: &mut Pixmap) {
+        resvg::render(&self.tree, onto, &mut pixmap.as_mut());
+        for tint in &self.tints {
+            for pixel in pixmap.pixels_mut().iter_mut().filter(|pixel| pixel.alpha() > 0) {
+                let old = pixel.demultiply();
+                let old = Color { rgb: [old.red(), old.green(), old.blue()], alpha: old.alpha() };
+                let Color { rgb: [red, green, blue], alpha } = tint(old);
+                *pixel = ColorU8::from_rgba(red, green, blue, alpha).premultiply();
+            }
+        }
+    }
+
+    /// With this many pixels to each of its units.
+    pub fn pixels(&self, zoom: f32) -> Option<RgbaImage> {
+        let size = self.tree.size();
+        let [width, height] =
+            [size.width(), size.height()].map(|side| (side * zoom).ceil().max(1.0));
+        let mut pixmap = Pixmap::new(width as u32, height as u32)?;
+        self.paint(
+            Transform::from_scale(width / size.width(), height / size.height()),
+            &mut pixmap,
+        );
+        to_image(pixmap)
+    }
 }
 
 pub fn to_image(pixmap: Pixmap) -> Option<RgbaImage> {

@@ -9,7 +9,7 @@ mod ink;
 mod region;
 mod tint;
 
-pub use art::{Art, ArtContent, Picture, rasterise, to_image};
+pub use art::{Art, ArtContent, Effects, Picture, to_image};
 pub use asset::{Asset, Declaration, Id};
 pub use drawing::{Drawing, Label, Labeler};
 pub use frame::{

@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use image::{Rgba, RgbaImage};
 
-use super::{Art, ArtContent, Frame, Group, Item, Paint, Picture, Transform, rasterise};
+use super::art::Recoloring;
+use super::{Art, ArtContent, Frame, Group, Item, Paint, Picture};
 use crate::base::Color;
 
 /// Art with nothing darker than this is a light silhouette, and takes the colour whole.
 const SILHOUETTE: f32 = 0.8;
+/// Enough pixels to find the darkest colour in.
 const EFFECTS_SIDE: f32 = 1024.0;
 
 impl Art {
@@ -20,10 +22,11 @@ impl Art {
                 if tint.lightness() > SILHOUETTE { Color::INK } else { Color::WHITE },
             );
             let range = if darkest < SILHOUETTE { 1.0 - darkest } else { f32::INFINITY };
-            self.recolored(&|color| {
+            let change: Recoloring = Arc::new(move |color| {
                 let mixed = tint.mix(details, ((color.lightness() - darkest) / range).max(0.0));
                 mixed.faded(color.opacity())
-            })
+            });
+            self.recolored(&change)
         };
         self.tints.get(tint, || Arc::new(make()))
     }
@@ -54,31 +57,34 @@ impl Art {
         let pixels = match &self.content {
             ArtContent::Vector(_) => None,
             ArtContent::Picture(picture) => Some(picture.pixels()),
-            ArtContent::Effects(tree) => {
-                let zoom = EFFECTS_SIDE / self.width.max(self.height);
-                rasterise(tree, [self.width, self.height].map(|side| (side * zoom).ceil() as u32))
+            ArtContent::Effects(effects) => {
+                effects.pixels(EFFECTS_SIDE / self.width.max(self.height))
             }
         };
         pixels.unwrap_or_default()
     }
 
-    fn recolored(&self, change: &dyn Fn(Color) -> Color) -> Self {
-        let tinted = |frame: Frame| {
-            Self::new(self.width, self.height, ArtContent::Vector(frame))
-                .made_from(self.assets.clone())
+    fn recolored(&self, change: &Recoloring) -> Self {
+        let tinted = |content: ArtContent| {
+            Self::new(self.width, self.height, content).made_from(self.assets.clone())
         };
-        if let ArtContent::Vector(frame) = &self.content {
-            return tinted(recolored(frame, change));
+        match &self.content {
+            ArtContent::Vector(frame) => {
+                return tinted(ArtContent::Vector(recolored(frame, change)));
+            }
+            ArtContent::Effects(effects) => {
+                let mut effects = effects.clone();
+                effects.tints.push(change.clone());
+                return tinted(ArtContent::Effects(effects));
+            }
+            ArtContent::Picture(_) => {}
         }
         let mut pixels = self.pixels();
         for pixel in pixels.pixels_mut() {
             let Color { rgb: [red, green, blue], alpha } = change(color_of(*pixel));
             *pixel = Rgba([red, green, blue, alpha]);
         }
-        let (width, height) = (pixels.width() as f32, pixels.height() as f32);
-        let picture = Self::new(width, height, ArtContent::Picture(Picture::Pixels(pixels.into())));
-        let place = Transform::from_scale(self.width / width, self.height / height);
-        tinted(Frame { items: vec![Item::Art(Arc::new(picture), place)] })
+        tinted(ArtContent::Picture(Picture::Pixels(pixels.into())))
     }
 }
 
@@ -101,7 +107,7 @@ fn darkest_in(frame: &Frame) -> f32 {
     frame.items.iter().map(darkest).fold(1.0, f32::min)
 }
 
-fn recolored(frame: &Frame, change: &dyn Fn(Color) -> Color) -> Frame {
+fn recolored(frame: &Frame, change: &Recoloring) -> Frame {
     let mut frame = frame.clone();
     for item in &mut frame.items {
         match item {

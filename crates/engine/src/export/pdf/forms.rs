@@ -4,10 +4,8 @@ use super::content::Content;
 use super::objects::Stored;
 use super::usage::Usage;
 use crate::base::Color;
-use crate::export::raster;
-use crate::scene::{
-    Art, ArtContent, FillRule, Gradient, Group, Item, Paint, Picture, Rect, bounds_of,
-};
+use crate::export::raster::{self, Bitmap};
+use crate::scene::{Art, ArtContent, FillRule, Gradient, Group, Item, Paint, Rect, bounds_of};
 
 /// Finer than any printer, in any unit that an SVG may use.
 const DIGITS: i32 = 5;
@@ -19,20 +17,13 @@ impl Forms<'_> {
     /// A form that draws the art in its own units, each of which takes `scale` mm at most.
     pub fn art(self, art: &Art, scale: f32) -> Stored {
         let area = Rect::from_xywh(0.0, 0.0, art.width, art.height);
-        let image = match &art.content {
-            ArtContent::Vector(frame) => return self.form(frame.items.iter(), area, false),
-            ArtContent::Picture(picture) => {
-                let reduced = raster::reduced(picture, scale);
-                let whole = (picture, [art.width as u32, art.height as u32]);
-                Some(match reduced.as_ref().map_or(whole, |(picture, size)| (picture, *size)) {
-                    (Picture::Jpeg { data, is_gray }, size) => Stored::jpeg(data, size, *is_gray),
-                    (picture, _) => Stored::pixels(&picture.pixels()),
-                })
-            }
-            ArtContent::Effects(tree) => {
-                raster::svg(tree, scale).map(|pixels| Stored::pixels(&pixels))
-            }
-        };
+        if let ArtContent::Vector(frame) = &art.content {
+            return self.form(frame.items.iter(), area, false);
+        }
+        let image = raster::bitmap(art, scale).map(|bitmap| match bitmap {
+            Bitmap::Jpeg { data, size, is_gray } => Stored::jpeg(data.into(), size, is_gray),
+            Bitmap::Pixels(pixels) => Stored::pixels(pixels),
+        });
         let mut content = Content::new(DIGITS);
         image.zip(area).into_iter().for_each(|(image, area)| content.image(image, area));
         Stored::form(content.bytes, content.resources, area, false)
@@ -107,7 +98,7 @@ impl Forms<'_> {
             content.transform(gradient.transform);
             content.named(Stored::shading(gradient), "sh");
         } else if let Some(pixels) = raster::gradient(gradient, area) {
-            content.image(Stored::pixels(&pixels), area);
+            content.image(Stored::pixels(pixels), area);
         }
     }
 

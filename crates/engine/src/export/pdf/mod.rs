@@ -8,7 +8,6 @@ mod fonts;
 mod forms;
 mod objects;
 mod page;
-mod usage;
 
 use std::collections::HashSet;
 
@@ -19,6 +18,7 @@ use printpdf::{
 use rayon::prelude::*;
 
 use super::manifest::GENERATOR;
+use super::usage::{self, Usage};
 use crate::base::Diagnostic;
 use crate::game::markup::plain_text;
 use crate::game::{Backs, Flip, Settings};
@@ -26,7 +26,6 @@ use crate::impose::PrintFile;
 use fonts::Fonts;
 use forms::Forms;
 use objects::Store;
-use usage::Usage;
 
 pub fn write(file: &PrintFile, settings: &Settings) -> Result<Vec<u8>, Diagnostic> {
     let usage = Usage::of(file.pages.iter().map(|page| &page.frame));

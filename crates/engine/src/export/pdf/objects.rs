@@ -13,6 +13,7 @@ use image::RgbaImage;
 use indexmap::IndexSet;
 use lopdf::{Dictionary, Document, Object, ObjectId, Stream, dictionary};
 
+use crate::export::raster::without_halo;
 use crate::scene::{Gradient, GradientKind, Rect};
 
 thread_local! {
@@ -163,13 +164,13 @@ impl Stored {
         }
     }
 
-    pub fn jpeg(data: &[u8], [width, height]: [u32; 2], is_gray: bool) -> Self {
-        let samples =
-            Samples { data: data.to_vec(), size: (width, height), is_gray, is_jpeg: true };
+    pub fn jpeg(data: Vec<u8>, [width, height]: [u32; 2], is_gray: bool) -> Self {
+        let samples = Samples { data, size: (width, height), is_gray, is_jpeg: true };
         Self::Image { samples, alpha: None }
     }
 
-    pub fn pixels(image: &RgbaImage) -> Self {
+    pub fn pixels(image: RgbaImage) -> Self {
+        let image = without_halo(image);
         let samples = |data: Vec<u8>, is_gray: bool| Samples {
             data,
             size: image.dimensions(),

@@ -1,8 +1,10 @@
 //! Artwork: SVG files, photographs and emoji. Each is loaded once, however often it is placed.
 
 mod emoji;
+mod jpeg;
 mod names;
 mod picture;
+mod profile;
 mod resources;
 mod svg;
 mod vector;

@@ -10,6 +10,7 @@ use crate::base::{Color, Diagnostic, ProjectPath, closest, suggest};
 use crate::files::is_picture_path;
 use crate::game::Tint;
 use crate::scene::{Asset, Declaration};
+use crate::tr;
 
 impl Resources<'_> {
     /// An icon's name, a picture's path or a single emoji. `None` for characters to be set as art.
@@ -26,13 +27,16 @@ impl Resources<'_> {
         if let Some(likely) =
             closest(name, icons).filter(|_| name.len() > 3 && !is_picture_path(name))
         {
-            let remedy =
-                format!("did you mean `{likely}`? To print the word itself, write <b>{name}</b>");
-            return Some(Err(Diagnostic::error(format!("there is no icon `{name}`"), remedy)));
+            let remedy = tr!(
+                "did you mean `{likely}`? To print the word itself, write <b>{name}</b>",
+                likely,
+                name
+            );
+            return Some(Err(Diagnostic::error(tr!("there is no icon `{name}`", name), remedy)));
         }
         self.picture(name, folder).or_else(|| {
-            let remedy = "write the emoji itself, a path that ends in .svg, .png or .jpg, or a name from [icons]";
-            (is_path || is_shortcode).then(|| Err(Diagnostic::error(format!("`{name}` names no art"), remedy)))
+            let remedy = tr!("write the emoji itself, a path that ends in .svg, .png, .jpg or .webp, or a name from [icons]");
+            (is_path || is_shortcode).then(|| Err(Diagnostic::error(tr!("`{name}` names no art", name), remedy)))
         })
     }
 
@@ -69,16 +73,19 @@ impl Resources<'_> {
             return self.picture(name, || ProjectPath::ROOT).unwrap_or_else(|| {
                 let remedy = match icons.is_empty() {
                     true => {
-                        format!("declare it under [icons]: {name} = \"🪙\" or \"art/{name}.svg\"")
+                        tr!("declare it under [icons]: {name} = \"🪙\" or \"art/{name}.svg\"", name)
                     }
                     false => suggest(name, icons.iter().map(|icon| icon.name.as_str())),
                 };
-                Err(Diagnostic::error(format!("there is no icon `{name}`"), remedy))
+                Err(Diagnostic::error(tr!("there is no icon `{name}`", name), remedy))
             });
         };
         let art = self.picture(icon.art.value.trim(), || icon.art.span.folder());
         let neither = || {
-            Err(Diagnostic::error("an icon is one emoji or a picture's path", "write one of those"))
+            Err(Diagnostic::error(
+                tr!("an icon is one emoji or a picture's path"),
+                tr!("write one of those"),
+            ))
         };
         let mut art = art.unwrap_or_else(neither).map_err(|error| error.at(&icon.art.span))?;
         if let Some(Tint::Color(color)) = icon.tint {

@@ -8,6 +8,7 @@ use crate::files::Project;
 use crate::game::Icon;
 use crate::layout::fonts::FontLibrary;
 use crate::scene::{Art, Asset};
+use crate::tr;
 
 pub type Loaded = Result<Arc<Art>, Diagnostic>;
 
@@ -31,21 +32,21 @@ impl<'a> Resources<'a> {
         let (project, path) = (self.project, folder.join(written));
         let load = || {
             let (bytes, name) = (project.bytes(&path)?, project.name(&path));
-            if ["svg", "svgz"].contains(&path.ending().as_str()) {
-                let (tree, assets) = svg::parse(&bytes, &path, project, &self.fonts)?;
-                return Ok(Arc::new(vector::art(tree, &name)?.made_from(assets)));
+            if ["svg", "svgz"].contains(&path.ending().as_str()) && !picture::is_picture(&bytes) {
+                return svg::load(&bytes, &path, project, &self.fonts).map(Arc::new);
             }
             let assets = vec![Asset::file(&path, &bytes)];
-            Ok(Arc::new(picture::load(bytes, &name, true)?.made_from(assets)))
+            Ok(Arc::new(picture::load(&bytes, &name)?.made_from(assets)))
         };
         self.files.get(path.clone(), load).map_err(|error| {
             if project.exists(&path) || !project.exists(&ProjectPath::new(written)) {
                 return error;
             }
-            let remedy = format!(
-                "a path starts from the file that it is written in; did you mean `../{written}`?"
+            let remedy = tr!(
+                "a path starts from the file that it is written in; did you mean `../{written}`?",
+                written
             );
-            Diagnostic::error(format!("there is no file `{}`", project.name(&path)), remedy)
+            Diagnostic::error(tr!("there is no file `{name}`", name = project.name(&path)), remedy)
         })
     }
 
@@ -54,8 +55,7 @@ impl<'a> Resources<'a> {
         self.emoji.get(svg, || {
             let tree =
                 usvg::Tree::from_str(svg, &usvg::Options::default(), &usvg::Resolvers::default());
-            vector::art(tree.map_err(|error| svg::unreadable("emoji", &error))?, "emoji")
-                .map(Arc::new)
+            vector::art(tree.map_err(Diagnostic::fault)?, "emoji", &[]).map(Arc::new)
         })
     }
 }

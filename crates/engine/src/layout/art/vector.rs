@@ -7,8 +7,8 @@ use usvg::{BlendMode, ImageKind, Node, PaintOrder, SpreadMethod, Tree};
 use super::picture;
 use crate::base::{Color, Diagnostic};
 use crate::scene::{
-    Art, ArtContent, FillRule, Frame, Gradient, GradientKind, Group, Item, Paint, Path, Point,
-    Stroke, Transform,
+    Art, ArtContent, Effects, FillRule, Frame, Gradient, GradientKind, Group, Item, Paint, Path,
+    Point, Stroke, Transform,
 };
 
 enum Obstacle {
@@ -17,18 +17,26 @@ enum Obstacle {
     Broken(Diagnostic),
 }
 
-pub fn art(tree: Tree, name: &str) -> Result<Art, Diagnostic> {
+/// A picture in an SVG, after the file that usvg holds for it.
+pub type Embedded = (Arc<Vec<u8>>, Arc<Art>);
+
+pub fn art(tree: Tree, name: &str, pictures: &[Embedded]) -> Result<Art, Diagnostic> {
     let mut frame = Frame::default();
     let (width, height) = (tree.size().width(), tree.size().height());
-    let content = match add_group(tree.root(), name, &mut frame) {
+    let content = match add_group(tree.root(), name, pictures, &mut frame) {
         Ok(()) => ArtContent::Vector(frame),
-        Err(Obstacle::Effect) => ArtContent::Effects(Box::new(tree)),
+        Err(Obstacle::Effect) => ArtContent::Effects(Effects::new(tree)),
         Err(Obstacle::Broken(error)) => return Err(error),
     };
     Ok(Art::new(width, height, content))
 }
 
-fn add_group(group: &usvg::Group, name: &str, frame: &mut Frame) -> Result<(), Obstacle> {
+fn add_group(
+    group: &usvg::Group,
+    name: &str,
+    pictures: &[Embedded],
+    frame: &mut Frame,
+) -> Result<(), Obstacle> {
     if group.mask().is_some()
         || !group.filters().is_empty()
         || group.blend_mode() != BlendMode::Normal
@@ -38,21 +46,24 @@ fn add_group(group: &usvg::Group, name: &str, frame: &mut Frame) -> Result<(), O
     let mut inner = Frame::default();
     for node in group.children() {
         match node {
-            Node::Group(group) => add_group(group, name, &mut inner)?,
-            Node::Text(text) => add_group(text.flattened(), name, &mut inner)?,
+            Node::Group(group) => add_group(group, name, pictures, &mut inner)?,
+            Node::Text(text) => add_group(text.flattened(), name, pictures, &mut inner)?,
             Node::Path(path) if path.is_visible() => add_path(path, &mut inner)?,
             Node::Image(image) if image.is_visible() => {
                 let art = match image.kind() {
-                    ImageKind::SVG(tree) => art(tree.clone(), name),
+                    ImageKind::SVG(tree) => art(tree.clone(), name, pictures).map(Arc::new),
                     ImageKind::JPEG(data)
                     | ImageKind::PNG(data)
                     | ImageKind::GIF(data)
-                    | ImageKind::WEBP(data) => picture::load(data.to_vec(), name, false),
+                    | ImageKind::WEBP(data) => {
+                        match pictures.iter().find(|(file, _)| Arc::ptr_eq(file, data)) {
+                            Some((_, art)) => Ok(art.clone()),
+                            // A glyph of a colour font.
+                            None => picture::load(data, name).map(Arc::new),
+                        }
+                    }
                 };
-                inner.push(Item::Art(
-                    Arc::new(art.map_err(Obstacle::Broken)?),
-                    Transform::identity(),
-                ));
+                inner.push(Item::Art(art.map_err(Obstacle::Broken)?, Transform::identity()));
             }
             Node::Path(_) | Node::Image(_) => {}
         }
