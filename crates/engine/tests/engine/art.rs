@@ -1,4 +1,9 @@
-//! SVG, PNG and JPEG art.
+//! SVG, PNG, JPEG and WebP art.
+
+mod outputs;
+mod pictures;
+mod svg_drawn;
+mod svg_errors;
 
 use std::io::Cursor;
 
@@ -159,7 +164,8 @@ fn broken_art_is_an_error() {
         ("a.svg", &svg("<text font-family='No Such Family'>a</text>"), "there is no font"),
         ("a.svg", &svg("<text>𓀀</text>"), "no font has the character"),
     ] {
-        framed(name, bytes, "").fails_with(&[expected, name, "cards.toml:4"]);
+        let place = if name == "a.svg" { "--> art/a.svg:1" } else { "cards.toml:4" };
+        framed(name, bytes, "").fails_with(&[expected, name, place]);
     }
 }
 

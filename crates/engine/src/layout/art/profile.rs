@@ -3,6 +3,7 @@
 use std::io::Cursor;
 use std::sync::Arc;
 
+use color::{ColorSpace, Srgb};
 use image::{DynamicImage, RgbImage};
 use moxcms::{
     Chromaticity, ColorPrimaries, ColorProfile, DataColorSpace, Layout, Transform8BitExecutor,
@@ -49,6 +50,8 @@ pub struct Conversion {
     transform: Arc<Transform8BitExecutor>,
     /// Whether the picture has one colour, and its profile three.
     spreads_gray: bool,
+    /// What each level of the result becomes.
+    levels: Option<[u8; 256]>,
 }
 
 impl Conversion {
@@ -66,10 +69,18 @@ impl Conversion {
             _ => return Err(Unreadable::Profile),
         };
         let transform = profile
-            .create_transform_8bit(layout, &ColorProfile::new_srgb(), Layout::Rgb, options())
+            .create_transform_8bit(
+                layout,
+                &ColorProfile::new_srgb(),
+                Layout::Rgb,
+                TransformOptions::default(),
+            )
             .map_err(|_| Unreadable::Profile)?;
         let spreads_gray = colors == 1 && layout == Layout::Rgb;
-        let conversion = Self { profile, layout, transform, spreads_gray };
+        let mut conversion = Self { profile, layout, transform, spreads_gray, levels: None };
+        if layout == Layout::Rgba {
+            conversion.levels = conversion.rgb(&[u8::MAX; 4]).and_then(|rgb| down_to_black(rgb[1]));
+        }
         Ok((!conversion.changes_nothing(colors)).then_some(conversion))
     }
 
@@ -97,6 +108,9 @@ impl Conversion {
         let samples = spread.as_deref().unwrap_or(samples);
         let mut rgb = vec![0; samples.len() / self.layout.channels() * 3];
         self.transform.transform(samples, &mut rgb).ok()?;
+        if let Some(levels) = &self.levels {
+            rgb.iter_mut().for_each(|level| *level = levels[usize::from(*level)]);
+        }
         Some(rgb)
     }
 
@@ -125,13 +139,24 @@ impl Conversion {
         };
         let mut rgb = vec![0; samples.len() / self.layout.channels() * 3];
         let srgb = ColorProfile::new_srgb();
-        let transform =
-            self.profile.create_transform_16bit(self.layout, &srgb, Layout::Rgb, options());
+        let transform = self.profile.create_transform_16bit(
+            self.layout,
+            &srgb,
+            Layout::Rgb,
+            TransformOptions::default(),
+        );
         transform.ok()?.transform(&samples, &mut rgb).ok()?;
         Some(rgb.into_iter().map(|sample| ((u32::from(sample) + 128) / 257) as u8).collect())
     }
 }
 
-fn options() -> TransformOptions {
-    TransformOptions::default()
+/// Black point compensation, which moxcms lacks: the `darkest` that a press can print stands for
+/// black, as it does in drawing programs. Otherwise the picture would look washed out.
+fn down_to_black(darkest: u8) -> Option<[u8; 256]> {
+    let light = |level: u8| Srgb::to_linear_srgb([f32::from(level) / 255.0; 3])[0];
+    let level = |level: usize| {
+        let stretched = (light(level as u8) - light(darkest)) / (1.0 - light(darkest));
+        (Srgb::from_linear_srgb([stretched.max(0.0); 3])[0] * 255.0).round() as u8
+    };
+    (darkest < u8::MAX / 2).then(|| std::array::from_fn(level))
 }

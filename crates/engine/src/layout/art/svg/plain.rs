@@ -203,25 +203,25 @@ impl<'d, 'i> Writer<'_, 'd, 'i> {
         };
         let (words, mut linked) = (words(value), Vec::new());
         for &word in &words {
-            match url(word).map(|address| self.target(address, tags, name, at)) {
-                None => linked.push(word.to_owned()),
-                Some(Ok(target)) if is_paint && !self.has_content(target) => {
-                    let message = tr!(
-                        "`{id}` is empty, so it paints nothing",
-                        id = target.attribute("id").unwrap_or_default()
-                    );
+            let Some(address) = url(word) else {
+                linked.push(word.to_owned());
+                continue;
+            };
+            let target = self.target(address, tags, name, at).and_then(|target| {
+                if is_paint && !self.has_content(target) {
+                    let message = tr!("`{address}` is empty, so it paints nothing", address);
                     return Err(self.file.error(
                         &at(),
                         message,
                         tr!("correct the link, or remove it"),
                     ));
                 }
-                Some(Ok(target)) => {
-                    linked.push(format!("url(#n{})", self.define(target, None, at)?))
-                }
+                Ok(target)
+            });
+            match target {
                 // What follows a paint's link is there for this case.
-                Some(Err(_)) if is_paint && words.len() > 1 => {}
-                Some(Err(error)) => return Err(error),
+                Err(_) if is_paint && words.len() > 1 => {}
+                target => linked.push(format!("url(#n{})", self.define(target?, None, at)?)),
             }
         }
         Ok(linked.join(" "))

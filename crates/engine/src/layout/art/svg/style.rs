@@ -58,9 +58,11 @@ impl Style {
         let mut strongest = IndexMap::new();
         for given in node.attributes().filter(|given| given.namespace().is_none()) {
             let (name, value, at) = (given.name(), given.value().trim(), given.range_value());
-            // These are CSS only, and mean something else as attributes.
-            let is_known =
-                |kind: &Kind| !matches!(kind, Kind::Lacking(_)) && name != "mix-blend-mode";
+            // These count only in CSS.
+            let is_known = |kind: &Kind| {
+                !matches!(kind, Kind::Lacking(_))
+                    && !["mix-blend-mode", "isolation", "font-kerning"].contains(&name)
+            };
             if let Some(kind) =
                 attribute(tag, name).or_else(|| Some(property(name)?.kind).filter(is_known))
             {
@@ -148,6 +150,8 @@ impl Style {
             None if is("null undefined none auto") && !["fill", "stop-color"].contains(&name) => {
                 Ok(None)
             }
+            // A cap and a join are easily confused, and both are square when they are not set.
+            None if name.starts_with("stroke-line") && is("butt miter square") => Ok(None),
             None => Err(unreadable(name, kind, value)),
         }
     }
@@ -217,6 +221,7 @@ fn longhands<'n>(node: Node, name: &'n str, value: &str) -> Vec<(&'n str, String
                 ("font-variant", font.font_variant),
                 ("font-weight", font.font_weight),
                 ("font-stretch", font.font_stretch),
+                ("font-kerning", None),
                 ("font-size", Some(font.font_size)),
                 ("font-family", Some(font.font_family)),
             ]
