@@ -45,6 +45,31 @@ pub fn data_url(kind: &str, bytes: &[u8]) -> String {
     format!("data:image/{kind};base64,{}", base64::prelude::BASE64_STANDARD.encode(bytes))
 }
 
+/// Puts up to 32 files on one card, since a page is slow to render, and checks the middle of each.
+#[track_caller]
+pub fn assert_all_show(files: &[(String, Vec<u8>)], formats: &[&str], color: [u8; 3]) {
+    let corner = |index: usize| ((index % 4 * 15) as f64, (index / 4 * 10) as f64);
+    let (mut project, mut template) = (Project::card(""), String::new());
+    for (index, (name, bytes)) in files.iter().enumerate() {
+        let (left, top) = corner(index);
+        template += &format!(
+            "box.a{index} = {{ art = '{name}', left = {left}, top = {top}, width = 14, height = 8 }}\n"
+        );
+        project = project.with(&format!("templates/{name}"), bytes);
+    }
+    assert!((1..=32).contains(&files.len()));
+    let middles =
+        std::array::from_fn(|index| corner(index % files.len())).map(|(x, y)| (x + 7.0, y + 4.0));
+    let names = Vec::from_iter(files.iter().map(|(name, _)| name));
+    assert_shows(
+        &format!("{names:?}"),
+        &project.with("templates/card.toml", template),
+        formats,
+        middles,
+        [color; 32],
+    );
+}
+
 /// Checks the colours at points of the card, in mm, in the PDF and in these exports.
 #[track_caller]
 pub fn assert_shows<const N: usize>(

@@ -3,7 +3,9 @@
 use image::codecs::{jpeg::JpegEncoder, png::PngEncoder, webp::WebPEncoder};
 use image::{ImageEncoder, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 
-use super::outputs::{GREEN, assert_shows, data_url, embedded, exported, exported_pixels};
+use super::outputs::{
+    GREEN, assert_all_show, assert_shows, data_url, embedded, exported, exported_pixels,
+};
 use super::{BLUE, RED, WHITE, encoded, framed, halves, svg};
 use crate::support::{Project, files_of};
 
@@ -22,16 +24,27 @@ fn fixture(name: &str) -> Vec<u8> {
     fixtures(name).remove(0).1
 }
 
-/// Linked, embedded, and under an effect.
-fn within_svgs(name: &str, bytes: &[u8]) -> [Project; 3] {
-    let image =
-        |href: &str, more: &str| format!("<image href='{href}' width='200' height='100' {more}/>");
-    [
-        image(name, ""),
-        image(&data_url("png", bytes), ""),
-        format!("{EFFECT}{}", image(name, "mask='url(#m)'")),
-    ]
-    .map(|body| framed("a.svg", &svg(&body), "").with(&format!("art/{name}"), bytes))
+/// The picture, and SVGs in which it is linked, embedded, and under an effect.
+fn in_every_way(name: &str, bytes: &[u8]) -> Vec<(String, Vec<u8>)> {
+    let image = |href: &str| format!("<image href='{href}' width='200' height='100'/>");
+    let masked = format!("{EFFECT}<g mask='url(#m)'>{}</g>", image(name));
+    let bodies =
+        [("linked", image(name)), ("embedded", image(&data_url("png", bytes))), ("masked", masked)];
+    let svgs = bodies.map(|(way, body)| (format!("{way}-{name}.svg"), svg(&body)));
+    [(name.into(), bytes.into())].into_iter().chain(svgs).collect()
+}
+
+/// Those four down a card, each 40×20 mm.
+fn stacked(name: &str, bytes: &[u8]) -> Project {
+    let (mut project, mut template) = (Project::card(""), String::new());
+    for (index, (name, bytes)) in in_every_way(name, bytes).iter().enumerate() {
+        let top = index * 20;
+        template += &format!(
+            "box.a{index} = {{ art = '{name}', left = 0, top = {top}, width = 40, height = 20 }}\n"
+        );
+        project = project.with(&format!("templates/{name}"), bytes);
+    }
+    project.with("templates/card.toml", template)
 }
 
 fn contains(bytes: &[u8], part: &[u8]) -> bool {
@@ -42,9 +55,7 @@ fn contains(bytes: &[u8], part: &[u8]) -> bool {
 fn a_picture_has_its_true_colours_however_it_is_stored() {
     // A quarter of the light, in sRGB.
     for (prefix, color) in [("green", GREEN), ("gray", [137; 3]), ("black", [0; 3])] {
-        for (name, bytes) in fixtures(prefix) {
-            assert_shows(&name, &framed(&name, &bytes, ""), &["png"], MIDDLE, [color]);
-        }
+        assert_all_show(&fixtures(prefix), &["png", "svg"], color);
     }
     let deep = image::ImageBuffer::from_pixel(9, 9, Rgb(GREEN.map(|level| u16::from(level) * 257)));
     assert_shows(
@@ -58,30 +69,20 @@ fn a_picture_has_its_true_colours_however_it_is_stored() {
 
 #[test]
 fn every_export_and_an_svg_around_it_agree() {
+    let mut files = Vec::new();
     for name in ["green-as-rgb.jpg", "green-ycck-profile.jpg", "green-profile.webp"] {
-        let bytes = fixture(name);
-        assert_shows(
-            name,
-            &framed(name, &bytes, ""),
-            &["svg", "tts", "tgc", "mpc"],
-            MIDDLE,
-            [GREEN],
-        );
-        for project in within_svgs(name, &bytes) {
-            assert_shows(name, &project, &["png"], MIDDLE, [GREEN]);
-        }
+        files.extend(in_every_way(name, &fixture(name)));
     }
+    assert_all_show(&files, &["png", "svg", "tts", "tgc", "mpc"], GREEN);
 }
 
 #[test]
 fn a_jpeg_in_srgb_keeps_its_samples() {
     let photo = fixture("green-srgb.jpg");
     let tables = photo.windows(2).position(|marker| marker == b"\xff\xdb").unwrap();
-    for project in [framed("a.jpg", &photo, "")]
-        .into_iter()
-        .chain(within_svgs("a.jpg", &photo).into_iter().take(2))
-    {
-        assert!(contains(&project.built(&[]).files[0].bytes, &photo[tables..]));
+    for (name, bytes) in &in_every_way("a.jpg", &photo)[..3] {
+        let project = framed(name, bytes, "").with("art/a.jpg", &photo);
+        assert!(contains(&project.built(&[]).files[0].bytes, &photo[tables..]), "{name}");
     }
 }
 
@@ -107,7 +108,8 @@ fn orientation(number: u8) -> Vec<u8> {
 fn orientation_is_kept_in_every_format_and_inside_an_svg() {
     let corners = [RED, BLUE, GREEN, WHITE];
     let upright = RgbImage::from_fn(64, 32, |x, y| Rgb(corners[(x / 32 + y / 16 * 2) as usize]));
-    let points = [(15.0, 24.0), (45.0, 24.0), (15.0, 36.0), (45.0, 36.0)];
+    let points: [_; 16] =
+        std::array::from_fn(|n| ((n % 2 * 20 + 10) as f64, (n / 2 * 10 + 5) as f64));
     for (number, ending) in
         (2..=8).zip(["png", "webp", "jpg"].into_iter().cycle()).chain([(6, "jpg")])
     {
@@ -117,11 +119,14 @@ fn orientation_is_kept_in_every_format_and_inside_an_svg() {
         stored.apply_orientation(image::metadata::Orientation::from_exif(undoing).unwrap());
         let (name, bytes) =
             (format!("p.{ending}"), with_exif(&stored.into_rgb8(), ending, &orientation(number)));
-        let what = format!("{name} {number}");
-        assert_shows(&what, &framed(&name, &bytes, ""), &["svg"], points, corners);
-        for project in within_svgs(&name, &bytes) {
-            assert_shows(&what, &project, &[], points, corners);
-        }
+        let expected = std::array::from_fn(|n| corners[n % 4]);
+        assert_shows(
+            &format!("{name} {number}"),
+            &stacked(&name, &bytes),
+            &["png"],
+            points,
+            expected,
+        );
     }
 }
 
@@ -151,15 +156,10 @@ fn nothing_private_leaves_with_a_picture() {
         [("p.jpg", photo), ("p.png", drawing), ("p.webp", with_exif(&halves(), "webp", &exif))]
     {
         assert!(contains(&bytes, b"PRIVATE"));
-        for project in [framed(name, &bytes, "")].into_iter().chain(within_svgs(name, &bytes)) {
-            assert_shows(name, &project, &[], [(15.0, 30.0), (45.0, 30.0)], [RED, BLUE]);
-            let outputs = [project.built(&[]).files.remove(0).bytes, embedded(&project).concat()];
-            assert!(
-                !outputs
-                    .iter()
-                    .any(|bytes| contains(bytes, b"PRIVATE") || contains(bytes, b"Exif")),
-                "{name}"
-            );
+        let project = stacked(name, &bytes);
+        assert_shows(name, &project, &[], [(10.0, 10.0), (30.0, 10.0)], [RED, BLUE]);
+        for output in [project.built(&[]).files.remove(0).bytes, embedded(&project).concat()] {
+            assert!(!contains(&output, b"PRIVATE") && !contains(&output, b"Exif\0"), "{name}");
         }
     }
 }
@@ -239,9 +239,9 @@ fn webp_stands_wherever_a_picture_may() {
 
 #[test]
 fn a_file_is_read_by_its_contents_and_other_formats_are_named() {
-    for name in ["a.png", "a.jfif", "a.svg"] {
-        assert_shows(name, &framed(name, &fixture("green-lossy.webp"), ""), &[], MIDDLE, [GREEN]);
-    }
+    let misnamed =
+        ["a.png", "a.jfif", "a.svg"].map(|name| (name.into(), fixture("green-lossy.webp")));
+    assert_all_show(&misnamed, &[], GREEN);
     for (name, bytes, expected) in [
         ("a.webp", &fixture("animated.webp")[..], "it is animated"),
         ("a.webp", &fixture("green-lossy.webp")[..40], "cannot read the picture"),

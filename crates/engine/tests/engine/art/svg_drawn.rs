@@ -1,24 +1,28 @@
 //! SVGs that a browser draws, and usvg alone would not. Each must come out green.
 
-use super::outputs::{GREEN, assert_shows, data_url};
+use super::outputs::{GREEN, assert_all_show, assert_shows, data_url};
 use super::{WHITE, framed, svg};
 use crate::support::{Project, repository};
 
 /// `R` in a body stands for the size of the whole picture.
+fn sized(body: &str) -> Vec<u8> {
+    svg(&body.replace(" R", " width='200' height='100'"))
+}
+
 fn drawing(body: &str) -> Project {
-    framed("a.svg", &svg(&body.replace(" R", " width='200' height='100'")), "")
+    framed("a.svg", &sized(body), "")
 }
 
 #[track_caller]
-fn assert_green(bodies: &[&str]) {
-    for body in bodies {
-        assert_shows(body, &drawing(body), &[], [(30.0, 30.0)], [GREEN]);
-    }
+fn assert_green(bodies: &[impl AsRef<str>]) {
+    let files =
+        bodies.iter().enumerate().map(|(n, body)| (format!("{n}.svg"), sized(body.as_ref())));
+    assert_all_show(&Vec::from_iter(files), &[], GREEN);
 }
 
 #[test]
 fn every_css_colour_is_read() {
-    for color in [
+    let colors = [
         "rgb(48 160 80 / 100%)",
         "rgba(48, 160, 80, 100%)",
         "RGB(18.8% 160 80)",
@@ -33,12 +37,9 @@ fn every_css_colour_is_read() {
         "light-dark(rgb(48, 160, 80), #121212)",
         "#30a050 icc-color(Press, 0.8, 0, 0.9, 0)",
         "url(#gone) #30a050",
-    ] {
-        assert_green(&[
-            &format!("<rect R fill='{color}'/>"),
-            &format!("<rect R fill='red' style='fill:{color}'/>"),
-        ]);
-    }
+    ];
+    assert_green(&colors.map(|color| format!("<rect R fill='{color}'/>")));
+    assert_green(&colors.map(|color| format!("<rect R fill='red' style='fill:{color}'/>")));
     assert_green(&[
         "<path d='M0 50H200' stroke-width='50' stroke='oklch(62.3% 0.155 148.6)'/>",
         "<linearGradient id='g'><stop stop-color='rgb(48 160 80 / 100%)'/></linearGradient><rect R fill='url(#g)'/>",
@@ -63,7 +64,7 @@ fn css_variables_are_inherited() {
 
 #[test]
 fn rules_apply_as_in_a_browser() {
-    for css in [
+    let sheets = [
         "rect:last-child { fill: G }",
         "rect:nth-of-type(2n) { fill: G } rect:nth-child(odd of .x):hover { fill: red }",
         "rect:not(.other, #first) { fill: G }",
@@ -77,12 +78,11 @@ fn rules_apply_as_in_a_browser() {
         "@keyframes k { to { fill: red } } .a { fill: G } .unused:has(a), a ~ b { fill: nonsense }",
         "@import url('https://fonts.example/css2?family=A:wght@400;700'); .a { fill: G }",
         "g { fill: G } .a { fill: red } #second { fill: unset }",
-    ] {
+    ];
+    assert_green(&sheets.map(|css| {
         let css = css.replace(": G", ": #30a050");
-        assert_green(&[&format!(
-            "<style><![CDATA[{css}]]></style><g><rect id='first'/><rect id='second' class='a' R/></g>"
-        )]);
-    }
+        format!("<style><![CDATA[{css}]]></style><g><rect id='first'/><rect id='second' class='a' R/></g>")
+    }));
 }
 
 #[test]
@@ -119,15 +119,14 @@ fn links_find_what_a_browser_finds() {
 
 #[test]
 fn what_is_not_drawn_need_not_be_readable() {
-    for unused in [
+    let unused = [
         "<defs><rect R fill='nonsense'/><use href='#gone'/></defs>",
         "<g style='display:none'><image href='gone.png'/><flowRoot><flowPara>a</flowPara></flowRoot></g>",
         "<linearGradient id='g' href='#gone'/><flowRoot><flowRegion><rect R/></flowRegion><flowPara/></flowRoot>",
         "<path d='' fill='' stroke='null' stroke-width='none' stroke-linecap='miter' font-weight='heavy'/>",
         "<metadata><rdf>notes</rdf></metadata><title>A</title><foreignObject R/>",
-    ] {
-        assert_green(&[&format!("<rect R fill='#30a050'/>{unused}")]);
-    }
+    ];
+    assert_green(&unused.map(|unused| format!("<rect R fill='#30a050'/>{unused}")));
 }
 
 #[test]
@@ -159,9 +158,13 @@ fn files_in_the_manner_of_drawing_programs_are_read() {
     );
     let utf16 = ["\u{feff}", &figma].concat().encode_utf16().flat_map(u16::to_le_bytes).collect();
     let latin = illustrator.chars().map(|c| c as u8).collect();
-    for (index, file) in [inkscape.into_bytes(), latin, utf16, draw_io.into()].iter().enumerate() {
-        assert_shows(&index.to_string(), &framed("a.svg", file, ""), &[], [(30.0, 30.0)], [GREEN]);
-    }
+    let files = [
+        ("inkscape", inkscape.into_bytes()),
+        ("illustrator", latin),
+        ("figma", utf16),
+        ("draw-io", draw_io.into()),
+    ];
+    assert_all_show(&files.map(|(name, bytes)| (format!("{name}.svg"), bytes)), &[], GREEN);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use super::place::{SvgFile, tag};
 use super::properties::{GEOMETRY, Kind, attribute, initial, property};
 use super::stylesheet::{Cascade, Declaration};
 use super::syntax::{bracketed, call, outermost, unquoted};
-use super::values::{flaw_in_path, plain_value};
+use super::values::{flaw_in_path, plain_value, without_rem};
 use crate::base::{Diagnostic, Span, shortened};
 use crate::tr;
 
@@ -215,7 +215,7 @@ fn longhands<'n>(node: Node, name: &'n str, value: &str) -> Vec<(&'n str, String
         }
         ("background", _) => one("background-color", value),
         ("text-decoration-line", _) if value != "none" => one("text-decoration", value),
-        ("font", _) => match svgtypes::FontShorthand::from_str(value) {
+        ("font", _) => match svgtypes::FontShorthand::from_str(&without_rem(value)) {
             Ok(font) => [
                 ("font-style", font.font_style),
                 ("font-variant", font.font_variant),

@@ -80,11 +80,16 @@ fn paint(value: &str) -> Option<String> {
 }
 
 fn length(value: &str) -> Option<String> {
-    let value = value.to_ascii_lowercase();
-    match value.strip_suffix("rem") {
-        Some(number) => Some((number.parse::<f32>().ok()? * 16.0).to_string()),
-        None => value.parse::<Length>().is_ok().then_some(value),
-    }
+    Some(without_rem(&value.to_ascii_lowercase())).filter(|value| value.parse::<Length>().is_ok())
+}
+
+/// With each length in rem, a unit that svgtypes lacks, in pixels.
+pub fn without_rem(value: &str) -> String {
+    let in_pixels = |part: &str| {
+        let (number, after) = part.split_once("rem")?;
+        Some(format!("{}px{after}", number.parse::<f32>().ok()? * 16.0))
+    };
+    value.split_inclusive([' ', '/']).map(|part| in_pixels(part).unwrap_or(part.into())).collect()
 }
 
 /// Of a length that depends on nothing else.
