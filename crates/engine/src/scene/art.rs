@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use image::{DynamicImage, RgbaImage};
-use resvg::tiny_skia::{ColorU8, Pixmap};
+use resvg::tiny_skia::{ColorU8, Pixmap, PixmapPaint};
 use usvg::Tree;
 
 use super::{Asset, Frame, Id, Item, Transform};
@@ -98,21 +98,37 @@ pub struct Effects {
     pub(super) tints: Vec<Recoloring>,
 }
 
+/// The drawing without its tints.
+impl std::ops::Deref for Effects {
+    type Target = Tree;
+
+    fn deref(&self) -> &Tree {
+        &self.tree
+    }
+}
+
 impl Effects {
     pub fn new(tree: Tree) -> Self {
         Self { tree: Arc::new(tree), tints: Vec::new() }
     }
 
-    /// The pixmap must be empty.
     pub fn paint(&self, onto: Transform, pixmap: &mut Pixmap) {
-        resvg::render(&self.tree, onto, &mut pixmap.as_mut());
+        // On a layer of its own, so that neither tints nor blend modes touch what lies below.
+        let Some(mut layer) = Pixmap::new(pixmap.width(), pixmap.height()) else { return };
+        resvg::render(&self.tree, onto, &mut layer.as_mut());
         for tint in &self.tints {
-            for pixel in pixmap.pixels_mut().iter_mut().filter(|pixel| pixel.alpha() > 0) {
+            for pixel in layer.pixels_mut().iter_mut().filter(|pixel| pixel.alpha() > 0) {
                 let old = pixel.demultiply();
                 let old = Color { rgb: [old.red(), old.green(), old.blue()], alpha: old.alpha() };
                 let Color { rgb: [red, green, blue], alpha } = tint(old);
                 *pixel = ColorU8::from_rgba(red, green, blue, alpha).premultiply();
             }
+        }
+        if pixmap.data().iter().all(|&byte| byte == 0) {
+            *pixmap = layer;
+        } else {
+            let (paint, in_place) = (PixmapPaint::default(), Transform::identity());
+            pixmap.draw_pixmap(0, 0, layer.as_ref(), &paint, in_place, None);
         }
     }
 
