@@ -104,7 +104,7 @@ impl<'a> SvgFonts<'a> {
         error.within(self.file.name()).at(&at)
     }
 
-    fn face(&self, font: &usvg::Font) -> Result<FontData, (Diagnostic, String)> {
+    fn face(&self, font: &usvg::Font) -> Result<FontData, Diagnostic> {
         let mut first_error = None;
         for family in font.families() {
             let name = match family {
@@ -121,16 +121,13 @@ impl<'a> SvgFonts<'a> {
                 }
                 // Its author has never seen the next one in the list.
                 Err(error) if self.is_web_font(name) => {
-                    return Err((
-                        error.adding(tr!("fonts that an SVG embeds or imports are not read")),
-                        name.into(),
-                    ));
+                    let why = tr!("fonts that an SVG embeds or imports are not read");
+                    return Err(error.adding(why).at(&self.place_of(name)));
                 }
-                Err(error) => drop(first_error.get_or_insert((error, name.to_owned()))),
+                Err(error) => first_error = first_error.or(Some(error.at(&self.place_of(name)))),
             }
         }
-        Err(first_error
-            .unwrap_or_else(|| (Diagnostic::fault("a font without a family"), String::new())))
+        Err(first_error.unwrap_or_else(|| Diagnostic::fault("a font without a family")))
     }
 
     fn is_web_font(&self, family: &str) -> bool {
@@ -175,9 +172,7 @@ fn each_glyph(
 
 impl FontResolver for SvgFonts<'_> {
     fn select_font(&self, font: &usvg::Font) -> Option<FontKey> {
-        let report = |(error, family): (Diagnostic, String)| {
-            self.problem.set(error.within(self.file.name()).at(&self.place_of(&family)))
-        };
+        let report = |error: Diagnostic| self.problem.set(error.within(self.file.name()));
         self.face(font).map_err(report).ok().map(|face| self.key(face))
     }
 
