@@ -191,18 +191,17 @@ fn text_follows_its_css() {
 }
 
 #[test]
-fn a_piece_depends_on_the_fonts_that_its_art_uses() {
+fn the_lock_records_the_fonts_that_art_uses() {
     let font = std::fs::read(repository().join("fonts/builtin/NotoSansMath-Regular.ttf")).unwrap();
     let text = "<text y='50' font-family='Noto Sans Math'>∑</text>";
-    for (body, changes) in [
-        (text.to_owned(), 1),
-        (format!("<mask id='m' fill='white'>{text}</mask><rect R mask='url(#m)'/>"), 1),
-        (format!("<image R href='{}'/>", data_url("svg+xml", &svg(text))), 1),
-        (format!("<defs>{text}</defs><text y='50'>a</text>"), 0),
+    for (body, is_used) in [
+        (text.to_owned(), true),
+        (format!("<mask id='m' fill='white'>{text}</mask><rect R mask='url(#m)'/>"), true),
+        (format!("<image R href='{}'/>", data_url("svg+xml", &svg(text))), true),
+        (format!("<defs>{text}</defs><text y='50'>a</text>"), false),
     ] {
         let project = drawing(&body).with("fonts/math.ttf", &font);
         project.print(&[]);
-        project.write("fonts/math.ttf", [&font[..], &[0; 4]].concat());
-        assert_eq!(project.changes().len(), changes, "{body}");
+        assert_eq!(project.text("printed.lock").contains("fonts/math.ttf"), is_used, "{body}");
     }
 }
