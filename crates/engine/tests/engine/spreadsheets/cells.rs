@@ -117,6 +117,8 @@ fn a_number_format_is_applied() {
         (AFTERNOON, "[$-419]d mmmm"),
         (AFTERNOON, "[$-1170401]yyyy"),
         (-1.0, "yyyy"),
+        (0.5, "ss.000000000000"),
+        (0.5, "?/????????????"),
         (1e300, "yyyy"),
     ] {
         formatted(number, &Format::new().set_num_format(code), "").fails_with(&[

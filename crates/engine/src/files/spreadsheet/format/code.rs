@@ -136,6 +136,18 @@ impl Section {
             .any(|token| matches!(token, Token::Date(..) | Token::Elapsed(_) | Token::Noon(_)))
     }
 
+    /// More decimals of a second, or a longer denominator, than Excel allows and ssfmt can hold.
+    pub fn is_too_fine(&self) -> bool {
+        let is_digit =
+            |token: &&Token| matches!(token, Token::Digits(mark) if mark.contains(['0', '#', '?']));
+        let denominator =
+            self.tokens.iter().skip_while(|token| **token != Token::Digits("/".into()));
+        match self.is_date() {
+            true => self.tokens.iter().filter(is_digit).count() > 3,
+            false => denominator.filter(is_digit).count() > 7,
+        }
+    }
+
     pub fn admits(&self, number: f64) -> Option<bool> {
         let ([less, equal, more], limit) = self.condition?;
         Some((less && number < limit) || (equal && number == limit) || (more && number > limit))

@@ -40,7 +40,9 @@ impl Format {
         let code = locale.own_code(id, code).unwrap_or(code).to_owned();
         let mut sections = code::sections(&code);
         let is_too_long = code.chars().count() > LONGEST_CODE;
-        sections.iter_mut().for_each(|section| section.is_unknown |= is_too_long);
+        sections
+            .iter_mut()
+            .for_each(|section| section.is_unknown |= is_too_long || section.is_too_fine());
         Self { code, sections, locale, dates }
     }
 
