@@ -54,7 +54,7 @@ fn text_can_be_searched_and_components_have_bookmarks() {
             "宝物卡6",
             "海怪卡7",
             "讨伐证7",
-            "标记8",
+            "标记7",
             "小舟记分板9"
         ]
     );

@@ -86,15 +86,15 @@ fn an_assertion_stops_check_and_build_with_its_own_message() {
 }
 
 #[test]
-fn the_tide_game_has_a_four_player_variant_and_guards_its_totals() {
+fn the_tide_game_has_a_four_player_variant_and_guards_its_set_up() {
     let project = Project::copy_of(".");
     project.ok(&["build", "--variant", "four-players"]);
     let kit = project.kit("out/four-players/manifest.json");
     assert_eq!((kit.count("actions"), kit.count("boats")), (24, 4));
     let project = Project::copy_of(".");
-    project.edit("cards.toml", "count = 9", "count = 8");
-    project.edit("cards.toml", "per_player = 2", "per_player = 3");
-    project.fails_with(&["宝物卡应共 30 张", "每位玩家应有 6 张行动牌"]);
+    project.edit("cards.toml", "rows = 3", "rows = 7");
+    project.edit("cards.toml", "rounds = 6", "rounds = 13");
+    project.fails_with(&["宝物卡不够铺满地图", "每轮要翻 1 张潮汐卡"]);
 }
 
 #[test]

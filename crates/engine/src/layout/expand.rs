@@ -251,10 +251,7 @@ impl<'e, 'a> Expander<'e, 'a> {
             style,
             inherited: inherited.clone(),
             content: self.errors.keep(content).unwrap_or(Content::Boxes),
-            holds: holds
-                .and_then(|holds| self.errors.keep(holds))
-                .flatten()
-                .map(|held| (held.names(), held.shapes())),
+            holds: holds.and_then(|holds| self.errors.keep(holds)).flatten(),
             outer: Region::default(),
             inner: Region::default(),
             art_bleeds: false,

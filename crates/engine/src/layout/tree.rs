@@ -4,10 +4,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::contour::Contour;
-use super::template::{Fit, Measure, Rule, Style};
+use super::template::{Fit, Held, Measure, Rule, Style};
 use super::text::{Line, Paragraph, Pen, TextAlign, Typeface};
-use crate::base::{Color, Diagnostic, Diagnostics, Length, Size};
-use crate::game::Outline;
+use crate::base::{Color, Diagnostic, Diagnostics, Length};
 use crate::game::expr::{Formula, Scope};
 use crate::scene::{Art, Point, Region, Transform};
 
@@ -20,7 +19,7 @@ pub struct Node {
     pub style: Style,
     pub inherited: Inherited,
     pub content: Content,
-    pub holds: Option<(String, Vec<(Size, Outline)>)>,
+    pub holds: Option<Held>,
     /// Where layout put it, from the piece's top left and before any turning.
     pub outer: Region,
     /// Within its border and padding.

@@ -2,10 +2,11 @@
 
 use std::sync::LazyLock;
 
+use minijinja::value::Kwargs;
 use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, Value};
 
 use super::{budget, failure, from_length, operators, to_flag, to_number, to_text, to_whole};
-use crate::base::{Color, Diagnostic, Length, letters};
+use crate::base::{Color, Diagnostic, Length, filled, letters, translated};
 use crate::tr;
 
 /// Steps that one expression may take.
@@ -29,7 +30,7 @@ pub static LANGUAGE: LazyLock<Environment<'static>> = LazyLock::new(|| {
     language.add_filter("ink", |color: &str| recolor(color, Color::ink));
     language.add_filter("deep", |color: &str| recolor(color, Color::deep));
     language.add_filter("whole", |value: Value, what: Option<&str>| {
-        to_whole(what.unwrap_or(tr!("the number")), &value).map_err(failure)
+        to_whole(what.map(translated).unwrap_or(tr!("the number")), &value).map_err(failure)
     });
     // An empty spreadsheet cell is a missing value too.
     language.add_filter("default", |value: Value, fallback: Option<Value>| {
@@ -51,7 +52,13 @@ pub static LANGUAGE: LazyLock<Environment<'static>> = LazyLock::new(|| {
         let number = to_whole(tr!("the number"), &value).map_err(failure)?;
         Ok(number.checked_sub(1).map(letters).unwrap_or_default())
     });
-    language.add_function("error", |message: String| -> Result<Value, Error> {
+    language.add_function("error", |message: String, given: Kwargs| -> Result<Value, Error> {
+        // The built-in templates' messages are translated, so their values go in by name.
+        let values: Vec<(&str, Value)> =
+            given.args().map(|name| Ok((name, given.get(name)?))).collect::<Result<_, Error>>()?;
+        let values = Vec::from_iter(values.iter().map(|(name, value)| (*name, value as _)));
+        let message = translated(&message);
+        let message = if values.is_empty() { message.into() } else { filled(message, &values) };
         Err(failure(Diagnostic::error(message, tr!("correct the value"))))
     });
     language

@@ -1,9 +1,9 @@
 //! Checks that placed boxes cannot make for themselves: that text is clear of edges, of other
-//! text and of later boxes, that art has room and pixels enough, and that slots hold their pieces.
+//! text and of later boxes, that art has room and pixels enough, and that slots are on the piece.
 
 use super::overhang;
 use super::space::is_fixed;
-use crate::base::{Diagnostic, Diagnostics, Size};
+use crate::base::{Diagnostic, Diagnostics};
 use crate::game::Outline;
 use crate::layout::tree::{Content, Node, outwards};
 use crate::scene::{Point, Rect, Region};
@@ -175,30 +175,27 @@ pub fn check_room(nodes: &[Node], flows: bool) -> Diagnostics {
                 tr!("give the box a width and a height, within the piece"),
             )));
         }
-        let Some((id, shapes)) = &node.holds else { continue };
-        let fits = |&&(size, outline): &&(Size, Outline)| {
-            takes(node, size, outline) || takes(node, size.turned(), outline)
-        };
-        if let Some((size, _)) = shapes.iter().find(|shape| !fits(shape)) {
-            let message = tr!(
-                "`{id}` is {size}, and does not fit the {place} place that is to hold it",
-                id,
-                size,
-                place = node.outer.size()
-            );
-            let remedy = tr!("make this piece larger, its places fewer, or `{id}` smaller", id);
-            errors.push(node.blame(Diagnostic::error(message, remedy)));
-        } else if node.style.outline == Outline::Square
+    }
+    errors
+}
+
+/// Of the places for pieces that cross the edge, only the first.
+pub fn check_places(nodes: &[Node], flows: bool) -> Result<(), Diagnostics> {
+    for (index, node) in nodes.iter().enumerate() {
+        if let Some(held) = &node.holds
+            && node.style.outline == Outline::Square
             && on_piece(nodes, index, node.outer.inset([1.0; 4]), flows).is_none()
         {
-            let message = tr!("the place that is to hold `{id}` crosses the edge of the piece", id);
-            errors.push(node.blame(Diagnostic::error(
-                message,
+            return Err(node.blame(Diagnostic::error(
+                tr!(
+                    "the place that is to hold `{id}` crosses the edge of the piece",
+                    id = held.names()
+                ),
                 tr!("move it inwards, or make this piece larger"),
             )));
         }
     }
-    errors
+    Ok(())
 }
 
 pub fn check_resolution(nodes: &[Node]) -> Diagnostics {
@@ -221,20 +218,4 @@ pub fn check_resolution(nodes: &[Node]) -> Diagnostics {
         }
     }
     warnings
-}
-
-/// Whether a piece laid in the middle of the box stays within it.
-fn takes(node: &Node, size: Size, outline: Outline) -> bool {
-    let place = node.outer;
-    if node.style.outline == Outline::Square || node.style.outline == outline {
-        return size.fits_in(place.size());
-    }
-    let (width, height) = (size.width.to_mm(), size.height.to_mm());
-    let piece = Region {
-        x: place.center().x - width / 2.0,
-        y: place.center().y - height / 2.0,
-        width,
-        height,
-    };
-    piece.extremes(outline).into_iter().all(|point| node.contains(point))
 }

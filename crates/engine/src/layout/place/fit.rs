@@ -1,9 +1,13 @@
 //! Shrinks text until everything fits, and reports what still does not at the floor.
 
+use std::collections::HashSet;
+use std::rc::Rc;
+
 use taffy::TaffyError;
 
 use super::arrange::{Arranger, overflow};
 use super::clearance::{self, Collision};
+use super::holding;
 use super::overhang;
 use super::swatch::Swatches;
 use crate::base::{Diagnostic, Diagnostics, Length, Size, shortened};
@@ -41,26 +45,62 @@ pub fn fit(
     let misfits = shrink_to_fit(nodes, size, flows, swatches).map_err(|error| {
         Diagnostic::error(tr!("cannot lay it out: {error}", error), tr!("simplify its template"))
     })?;
+    // A box that overflows squeezes those in it, which is no mistake of theirs.
+    let too_narrow: HashSet<usize> = (misfits.iter())
+        .filter(|misfit| matches!(misfit.problem, Problem::Overflow(0, _)))
+        .map(|misfit| misfit.node)
+        .collect();
+    let is_squeezed = |misfit: &Misfit| {
+        std::iter::successors(nodes[misfit.node].parent, |&index| nodes[index].parent)
+            .any(|outer| too_narrow.contains(&outer))
+    };
+    let blamed: Vec<(&Misfit, &Node)> = (misfits.iter().filter(|misfit| !is_squeezed(misfit)))
+        .map(|misfit| (misfit, &nodes[culprit(nodes, misfit)]))
+        .collect();
+    // Without room for the pieces, whatever else does not fit most likely follows from that.
+    if let Some((misfit, place)) = blamed.iter().find(|(_, node)| node.holds.is_some()) {
+        return Err(place.blame(describe(nodes, misfit, place)));
+    }
+    holding::check(nodes)?;
     let mut errors = Diagnostics::default();
-    let mut reported = Vec::new();
-    for misfit in &misfits {
-        let behind = boxes_behind(nodes, misfit).into_iter();
-        let weight = |&index: &usize| {
-            let node = &nodes[index];
-            (
-                node.holds.is_some(),
-                node.text().map(|text| text.paragraph.text().len()),
-                index == misfit.node,
-            )
-        };
-        let culprit = behind.max_by_key(weight).unwrap_or(misfit.node);
-        if !reported.contains(&culprit) {
-            reported.push(culprit);
-            errors.push(nodes[culprit].blame(describe(nodes, misfit, &nodes[culprit])));
+    let mut reported = HashSet::new();
+    for (misfit, node) in blamed {
+        // The spaces of a track all have the same mistake.
+        let origin = node.text().map(|text| text.formula.origin(&node.scope, "").to_string());
+        if reported.insert((Rc::as_ptr(&node.rule), origin)) {
+            errors.push(node.blame(describe(nodes, misfit, node)));
         }
+    }
+    if misfits.is_empty() {
+        errors.keep(clearance::check_places(nodes, flows));
     }
     errors.push(clearance::check_room(nodes, flows));
     errors.or(())
+}
+
+/// The box to blame: a place for pieces, or else the longest text.
+fn culprit(nodes: &[Node], misfit: &Misfit) -> usize {
+    let weight = |&index: &usize| {
+        let node = &nodes[index];
+        (
+            node.holds.is_some(),
+            node.text().map(|text| text.paragraph.text().len()),
+            index == misfit.node,
+        )
+    };
+    // Text wraps, so a row is too narrow for the places that take most of it, whatever their width.
+    let is_wide = |&child: &usize| nodes[child].outer.width > nodes[misfit.node].inner.width / 2.0;
+    let is_in_wide_box = |index: usize| {
+        std::iter::successors(Some(index), |&index| nodes[index].parent)
+            .find(|&index| nodes[index].parent == Some(misfit.node))
+            .is_some_and(|child| is_wide(&child))
+    };
+    let place = matches!(misfit.problem, Problem::Overflow(0, _)).then(|| {
+        (0..nodes.len()).find(|&index| nodes[index].holds.is_some() && is_in_wide_box(index))
+    });
+    (place.flatten())
+        .or_else(|| boxes_behind(nodes, misfit).into_iter().max_by_key(weight))
+        .unwrap_or(misfit.node)
 }
 
 fn shrink_to_fit(
@@ -209,7 +249,8 @@ fn describe(nodes: &[Node], misfit: &Misfit, culprit: &Node) -> Diagnostic {
             tr!("the box `{name}` is painted over the tails or accents of its letters", name = nodes[cover].rule.name)
         }
     };
-    if let Some((id, _)) = &culprit.holds {
+    if let Some(held) = &culprit.holds {
+        let id = held.names();
         let message = tr!("the places that are to hold `{id}` do not fit: {how}", id, how);
         let remedy = tr!("make this piece larger, its places fewer, or `{id}` smaller", id);
         return Diagnostic::error(message, remedy);

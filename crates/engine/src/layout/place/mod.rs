@@ -4,6 +4,7 @@ mod arrange;
 pub mod clearance;
 pub mod fit;
 pub mod flow;
+mod holding;
 pub mod layer;
 mod overhang;
 pub mod same_size;

@@ -30,6 +30,7 @@ pub struct Load {
 pub struct Footprint {
     pub size: Size,
     pub outline: Outline,
+    pub is_base: bool,
 }
 
 impl Held {
@@ -54,11 +55,6 @@ impl Held {
     pub fn height(&self) -> Length {
         let footprints = self.loads.iter().flat_map(|load| &load.footprints);
         footprints.map(|footprint| footprint.size.height).fold(Length::ZERO, Length::max)
-    }
-
-    pub fn shapes(&self) -> Vec<(Size, Outline)> {
-        let footprints = self.loads.iter().flat_map(|load| &load.footprints);
-        footprints.map(|footprint| (footprint.size, footprint.outline)).collect()
     }
 
     /// The components, for a message that puts backticks around them.
@@ -116,7 +112,7 @@ impl Footprint {
             let has_flaps = component.base > Length::ZERO;
             size.height = if has_flaps { component.base * 2.0 } else { size.height * 0.5 };
         }
-        Self { size, outline: piece.outline }
+        Self { size, outline: piece.outline, is_base }
     }
 
     fn area(self) -> f32 {

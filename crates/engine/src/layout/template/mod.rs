@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub use catalog::Catalog;
 pub use digest::assets;
-pub use held::Held;
+pub use held::{Footprint, Held, Load};
 pub use style::{Setter, Style};
 pub use values::{Align, Arrangement, BorderStyle, Direction, Fill, Fit, Measure, Track};
 

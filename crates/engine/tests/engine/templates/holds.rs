@@ -78,3 +78,53 @@ fn mistakes_in_holds() {
         assert_eq!(project.fails_with(&[expected, "cards.toml:5"]), 1, "{holds}");
     }
 }
+
+#[test]
+fn several_pieces_lie_side_by_side() {
+    for (holds, fits, too_small) in [
+        ("{ crew = \"{{ players }}\" }", [28, 120], [27, 150]),
+        ("{ crew = 6 }", [20, 168], [20, 167]),
+        ("{ crew = 6 }", [56, 60], [55, 59]),
+        ("{ crew = 3 }", [48, 40], [47, 40]),
+        ("{ crew = 1, coins = 2 }", [28, 34], [28, 33]),
+        ("{ gems = 3 }", [30, 20], [29, 20]),
+        ("[\"gems\", { coins = 2 }]", [28, 20], [27, 20]),
+        ("{ coins = 4 }\nshape = \"round\"", [42, 42], [38, 38]),
+    ] {
+        place(&format!("holds = {holds}"), fits).build();
+        let errors = place(&format!("holds = {holds}"), too_small).fails_with(&["side by side"]);
+        assert_eq!(errors, 1, "{holds}");
+    }
+    place("holds = { crew = 6 }", [27, 150]).fails_with(&["6 × `crew`", "28×150 mm would do"]);
+}
+
+#[test]
+fn too_little_room_is_one_error() {
+    for block in [
+        "track = 150\ncolumns = 15",
+        "track = 150",
+        "grid = 20\nrows = 3",
+        "grid = 3\nrows = 20",
+        "slots = 30",
+        "hexes = 20\nrows = 8",
+    ] {
+        for holds in ["\"coins\"", "{ coins = 2 }"] {
+            let project = board("200x100", &format!("holds = {holds}\n{block}"));
+            let errors = project.fails_with(&["`coins`", "cards.toml:5", "this piece larger"]);
+            assert_eq!(errors, 1, "{block} {holds}");
+        }
+    }
+    assert_eq!(board("200x100", "track = 150").fails_with(&["does not fit"]), 1);
+}
+
+#[test]
+fn slots_that_crowd_out_the_rest_are_one_error_on_all_mats() {
+    let template = "[face]\nlayout = \"row\"\n[box.side]\ngrow = 1\n\
+        [box.title]\nparent = \"side\"\ntext = \"Mat {{ number }}\"\n\
+        [box.track]\nparent = \"side\"\nuse = \"track\"\n\
+        [box.slots]\nuse = \"slots\"\nwidth = 99\nwith = { slots = 4, holds = \"coins\" }";
+    let game = "[[board]]\nid = \"b\"\nsize = \"100x50\"\ntemplate = \"t\"\n\
+        piece = [{ number = 1 }, { number = 2 }]";
+    let project = Project::new(&format!("{game}{PIECES}")).with("templates/t.toml", template);
+    assert_eq!(project.fails_with(&["to hold `coins` do not fit", "and 1 more"]), 1);
+}
