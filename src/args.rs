@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use cropmark_engine::Options;
+use cropmark_engine::tr;
 use cropmark_engine::unstable::{FORMATS, Format};
 
 /// Turns a board game written in TOML into PDFs to print, cut and fold.
@@ -17,6 +18,9 @@ use cropmark_engine::unstable::{FORMATS, Format};
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
+    /// The language of messages [default: CROPMARK_LANG, or the system's]
+    #[arg(long, global = true, value_parser = ["en", "zh"], display_order = 900)]
+    pub lang: Option<String>,
 }
 
 #[derive(Subcommand)]
@@ -95,11 +99,11 @@ pub struct Printing {
     #[arg(long, value_name = "EDGE", value_parser = option("flip"))]
     pub flip: Option<String>,
     /// Draw fills as a faint wash with a coloured line
-    #[arg(long)]
-    pub save_ink: bool,
+    #[arg(long, value_name = "false", num_args = 0..=1, require_equals = true, default_missing_value = "", value_parser = option("save-ink"))]
+    pub save_ink: Option<String>,
     /// For a cutting machine: registration marks on each sheet, and an SVG of its cut lines
-    #[arg(long)]
-    pub cutter: bool,
+    #[arg(long, value_name = "false", num_args = 0..=1, require_equals = true, default_missing_value = "", value_parser = option("cutter"))]
+    pub cutter: Option<String>,
     /// Show trim lines, safe zones and every box's outline, in files named proof-…
     #[arg(long)]
     pub proof: bool,
@@ -279,16 +283,17 @@ impl Input {
 impl Printing {
     pub fn flags(&self) -> Flags<'_> {
         static ON: [String; 1] = [String::new()];
-        let switches =
-            [("save-ink", self.save_ink), ("cutter", self.cutter), ("proof", self.proof)];
+
         let values = [
             ("paper", &self.paper),
             ("bleed", &self.bleed),
             ("flip", &self.flip),
             ("revision", &self.revision),
+            ("save-ink", &self.save_ink),
+            ("cutter", &self.cutter),
         ];
         let mut flags = self.input.flags();
-        flags.extend(switches.map(|(name, is_on)| (name, &ON[..usize::from(is_on)])));
+        flags.push(("proof", &ON[..usize::from(self.proof)]));
         flags.extend(values.map(|(name, value)| (name, value.as_slice())));
         flags.push(("guides", &self.guides));
         flags
@@ -304,9 +309,9 @@ fn option(name: &'static str) -> impl Fn(&str) -> Result<String, String> + Clone
 
 fn format() -> impl TypedValueParser<Value = Format> {
     let names = PossibleValuesParser::new(
-        FORMATS.map(|format| PossibleValue::new(format.name).help(format.about)),
+        FORMATS.map(|format| PossibleValue::new(format.name).help(format.about.to_string())),
     );
     names.try_map(|name| {
-        FORMATS.into_iter().find(|format| format.name == name).ok_or("no such format")
+        FORMATS.into_iter().find(|format| format.name == name).ok_or(tr!("no such format"))
     })
 }

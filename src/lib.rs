@@ -5,6 +5,7 @@
 
 mod args;
 mod commands;
+mod language;
 mod report;
 mod system;
 mod watch;
@@ -13,9 +14,9 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
-use cropmark_engine::Diagnostics;
+use clap::{CommandFactory, FromArgMatches};
 use cropmark_engine::unstable::{STACK, counted};
+use cropmark_engine::{Diagnostics, tr};
 
 use args::{Cli, Command};
 use system::explorer;
@@ -26,15 +27,17 @@ use system::explorer;
 /// 1 when the input has errors, and 2 for a wrong call.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
     let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
+    language::choose(&args);
     explorer::take_over(&args, parse_and_run).unwrap_or_else(|| parse_and_run(&args))
 }
 
 fn parse_and_run(args: &[OsString]) -> ExitCode {
-    let command = match Cli::try_parse_from(args) {
+    let matches = language::with_help_translated(Cli::command()).try_get_matches_from(args);
+    let command = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli.command,
         Err(error) => {
             // With nowhere left to write, the status is all that can be given.
-            let _ = error.print();
+            let _ = language::print(&error);
             return ExitCode::from(error.exit_code() as u8);
         }
     };
@@ -53,15 +56,22 @@ fn run_and_report(command: &Command) -> ExitCode {
         if diagnostics.has_errors() {
             let _ = writeln!(
                 io::stderr(),
-                "{}; nothing was written",
-                counted(diagnostics.tally().0, "error")
+                "{}",
+                tr!(
+                    "{errors}; nothing was written",
+                    errors = counted(diagnostics.tally().0, "error")
+                )
             );
         }
     }
     match io::stdout().write_all(report.as_bytes()).and_then(|()| io::stdout().flush()) {
         // A closed pipe has had all that it wanted, and a full disk has not.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            let _ = writeln!(io::stderr(), "error: cannot write to standard output: {error}");
+            let _ = writeln!(
+                io::stderr(),
+                "{}",
+                tr!("error: cannot write to standard output: {error}", error)
+            );
             ExitCode::FAILURE
         }
         _ if diagnostics.has_wrong_call() => ExitCode::from(2),

@@ -4,6 +4,7 @@ mod printed;
 mod start;
 
 use clap::CommandFactory;
+use cropmark_engine::tr;
 use cropmark_engine::unstable::{
     self as engine, Draw, Export, Job, Matcher, OutputSet, Question, Since, counted,
 };
@@ -61,8 +62,8 @@ fn build(args: &BuildArgs, diagnostics: &mut Diagnostics) -> Result<String, Diag
             std::path::absolute(folder.path.join(&pdf.name)).unwrap_or_default(),
         ) {
             diagnostics.push(Diagnostic::warning(
-                format!("cannot show `{}`: {error}", pdf.name),
-                "open it in a PDF viewer yourself",
+                tr!("cannot show `{name}`: {error}", name = pdf.name, error),
+                tr!("open it in a PDF viewer yourself"),
             ));
         }
     }
@@ -107,9 +108,9 @@ fn calibrate(args: &CalibrateArgs, diagnostics: &mut Diagnostics) -> Result<Stri
     staging.add(&page)?;
     staging.commit()?;
     let path = folder.path.join(page.name);
-    Ok(format!(
-        "Wrote {}. Print it on both sides, and follow the steps on its back.\n",
-        path.display()
+    Ok(tr!(
+        "Wrote {path}. Print it on both sides, and follow the steps on its back.\n",
+        path = path.display()
     ))
 }
 
@@ -128,10 +129,10 @@ fn export(args: &ExportArgs, diagnostics: &mut Diagnostics) -> Result<String, Di
     let files =
         engine::export(&session.job(), &export, &mut |output| staging.add(&output), diagnostics)?;
     staging.commit()?;
-    Ok(format!(
-        "Wrote {} to {}, listed in {}.\n",
-        counted(files, "file"),
-        folder.path.display(),
-        set.manifest_name()
+    Ok(tr!(
+        "Wrote {files} to {path}, listed in {manifest_name}.\n",
+        files = counted(files, "file"),
+        path = folder.path.display(),
+        manifest_name = set.manifest_name()
     ))
 }

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use cropmark_engine::tr;
 use cropmark_engine::unstable::{
     Job, LAST_BUILD_FILE, LOCK_FILE, record_as_printed, variant_folder,
 };
@@ -17,13 +18,15 @@ pub fn printed(args: &PrintedArgs, diagnostics: &mut Diagnostics) -> Result<Stri
     let (job, folder) = (session.job(), OutFolder::of_last_build(&session, args.out.as_deref()));
     let (build, place) = (folder.last_build()?, folder.path.display());
     let what = match &build {
-        Some(build) if build.by_watch => format!("what `watch` built last, in {place}"),
-        Some(_) => format!("the last build, in {place}"),
-        None if args.out.is_none() => "the files as they stand, since no build was found".into(),
+        Some(build) if build.by_watch => tr!("what `watch` built last, in {place}", place),
+        Some(_) => tr!("the last build, in {place}", place),
+        None if args.out.is_none() => {
+            tr!("the files as they stand, since no build was found").into()
+        }
         None => {
-            let remedy = "name the folder that you gave to `build --out`";
+            let remedy = tr!("name the folder that you gave to `build --out`");
             return Err(Diagnostic::error(
-                format!("`{place}` holds no build of this game"),
+                tr!("`{place}` holds no build of this game", place),
                 remedy,
             )
             .into());
@@ -49,10 +52,14 @@ fn warn_of_later_builds(job: &Job, folder: &Path, diagnostics: &mut Diagnostics)
         if variant_folder(variant, &variants).and_then(|own| built_at(&folder.join(own)))
             > built_at(folder)
         {
-            let message =
-                format!("the variant `{variant}` was built more recently, and is not recorded");
-            let remedy =
-                format!("if that is what you printed, run `cropmark printed --variant {variant}`");
+            let message = tr!(
+                "the variant `{variant}` was built more recently, and is not recorded",
+                variant
+            );
+            let remedy = tr!(
+                "if that is what you printed, run `cropmark printed --variant {variant}`",
+                variant
+            );
             diagnostics.push(Diagnostic::warning(message, remedy));
         }
     }

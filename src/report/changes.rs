@@ -1,10 +1,10 @@
 //! What `diff`, `build --changed` and `printed` say.
 
-use cropmark_engine::Diagnostics;
-use cropmark_engine::unstable::{Change, Diff, LastBuild, Recorded, SwapList, counted};
+use cropmark_engine::unstable::{Change, Diff, LastBuild, Recorded, SwapList, counted, translated};
+use cropmark_engine::{Diagnostics, tr};
 use serde::Serialize;
 
-use super::{json, lines};
+use super::{json, lines, padded};
 
 #[derive(Serialize)]
 struct Report<'r> {
@@ -20,38 +20,56 @@ pub fn changes(diff: &Diff, baseline: &str, as_json: bool) -> Result<String, Dia
         return json(&Report { baseline, take_out, put_in, changes: &diff.changes });
     }
     if diff.changes.is_empty() {
-        return Ok(format!("Nothing changed since {baseline}.\n"));
+        return Ok(tr!("Nothing changed since {baseline}.\n", baseline));
     }
-    let mut text = vec![format!("Since {baseline}:")];
+    let mut text = vec![tr!("Since {baseline}:", baseline)];
     for changes in diff.changes.chunk_by(|a, b| a.component == b.component) {
         text.push(changes[0].component.into());
         for change in changes {
-            text.push(format!("  {:<9} {} {}", change.kind.name(), change.name, change.counts()));
+            text.push(format!(
+                "  {} {} {}",
+                padded(translated(change.kind.name()), 9),
+                change.name_with_pages(false),
+                change.counts()
+            ));
             text.extend(change.details().iter().map(|detail| format!("      {detail}")));
         }
     }
-    text.push(format!("{} to take out, {put_in} to print.", counted(take_out, "piece")));
+    text.push(tr!(
+        "{pieces} to take out, {put_in} to print.",
+        pieces = counted(take_out, "piece"),
+        put_in
+    ));
     Ok(lines(text))
 }
 
 pub fn reprinted(
-    SwapList { since, sections }: &SwapList,
+    SwapList { since, kept_flags, sections }: &SwapList,
     built: &str,
     variant: Option<&str>,
 ) -> String {
     if sections.is_empty() {
-        return format!("Nothing changed since {since}, so there is nothing to print.\n");
+        return tr!("Nothing changed since {since}, so there is nothing to print.\n", since);
     }
     let mut text = Vec::new();
     for (heading, swaps) in sections {
-        text.push(format!("{heading}:"));
+        text.push(tr!("{heading}:", heading));
         for (line, details) in swaps {
             text.push(format!("  {line}"));
             text.extend(details.iter().map(|detail| format!("      {detail}")));
         }
     }
-    let flag = variant.map(|variant| format!(" --variant {variant}")).unwrap_or_default();
-    format!("{}\n{built}Once they are swapped, run `cropmark printed{flag}`.\n", lines(text))
+    let kept = (!kept_flags.is_empty())
+        .then(|| tr!("As the kit was printed: {kept_flags}", kept_flags) + "\n");
+    let (built, flag) = (
+        kept.unwrap_or_default() + built,
+        variant.map(|variant| format!(" --variant {variant}")).unwrap_or_default(),
+    );
+    format!(
+        "{}\n{built}{}\n",
+        lines(text),
+        tr!("Once they are swapped, run `cropmark printed{flag}`.", flag)
+    )
 }
 
 pub fn recorded(Recorded { build, had_record, .. }: &Recorded, what: &str, lock: &str) -> String {
@@ -61,14 +79,26 @@ pub fn recorded(Recorded { build, had_record, .. }: &Recorded, what: &str, lock:
     flags.extend((!only.is_empty()).then(|| format!("--only {}", only.join(","))));
     flags.extend(kit.backs.iter().map(|backs| format!("--backs {backs}")));
     flags.extend(kit.set_values().iter().map(|(name, value)| format!("--set {name}={value}")));
-    let with = if flags.is_empty() { String::new() } else { format!(", with {}", flags.join(" ")) };
+    let with = if flags.is_empty() {
+        String::new()
+    } else {
+        tr!(", with {flags}", flags = flags.join(" "))
+    };
     let pieces = counted(kit.pieces().map(|piece| piece.count).sum(), "piece");
     let rest = match (only.is_empty(), had_record) {
-        _ if table.is_some() => " Only the pieces that it swapped are updated.",
+        _ if table.is_some() => tr!(" Only the pieces that it swapped are updated."),
         (true, _) => "",
-        (false, true) => " The other components stay as they were recorded.",
-        (false, false) => " The other components have no record, and count as not printed.",
+        (false, true) => tr!(" The other components stay as they were recorded."),
+        (false, false) => tr!(" The other components have no record, and count as not printed."),
     };
     let components = counted(kit.components.len(), "component");
-    format!("Recorded in {lock}: {what}{with}.\n{pieces} in {components}.{rest}\n")
+    tr!(
+        "Recorded in {lock}: {what}{with}.\n{pieces} in {components}.{rest}\n",
+        lock,
+        what,
+        with,
+        pieces,
+        components,
+        rest
+    )
 }

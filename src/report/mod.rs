@@ -8,7 +8,7 @@ pub use changes::{changes, recorded, reprinted};
 pub use stats::stats;
 pub use summary::{built, checked};
 
-use cropmark_engine::unstable::printable;
+use cropmark_engine::unstable::{counted, printable};
 use cropmark_engine::{Diagnostic, Diagnostics};
 
 pub fn json(value: &impl serde::Serialize) -> Result<String, Diagnostics> {
@@ -17,4 +17,13 @@ pub fn json(value: &impl serde::Serialize) -> Result<String, Diagnostics> {
 
 pub fn lines(lines: Vec<String>) -> String {
     lines.iter().map(|line| printable(line.trim_end()) + "\n").collect()
+}
+
+fn pieces(count: usize, kind: &str) -> String {
+    if kind == "sheet" { counted(count, "reference sheet") } else { counted(count, kind) }
+}
+
+/// `text`, then spaces up to this many columns.
+fn padded(text: &str, width: usize) -> String {
+    text.to_owned() + &" ".repeat(width.saturating_sub(unicode_width::UnicodeWidthStr::width(text)))
 }

@@ -1,8 +1,9 @@
 //! Each deck's numbers as terminal bars, beside the baseline's.
 
+use cropmark_engine::tr;
 use std::collections::BTreeSet;
 
-use cropmark_engine::unstable::{Curve, Deck, Odds, Stats, StatsReport, counted, shortened};
+use cropmark_engine::unstable::{Curve, Deck, Odds, Stats, StatsReport, shortened};
 use unicode_width::UnicodeWidthStr;
 
 const BAR_CELLS: usize = 24;
@@ -11,9 +12,9 @@ const MOST_ROWS: usize = 20;
 
 pub fn stats(StatsReport { baseline, decks }: &StatsReport, matching: Option<&str>) -> String {
     if decks.is_empty() {
-        return "This game has no decks; name other components with --only.\n".into();
+        return tr!("This game has no decks; name other components with --only.\n").into();
     }
-    let heading = baseline.iter().map(|name| vec![format!("Before ({name}) → now")]);
+    let heading = baseline.iter().map(|name| vec![tr!("Before ({name}) → now", name)]);
     let parts: Vec<String> = heading
         .chain(decks.iter().map(|deck| deck_lines(deck, matching)))
         .map(super::lines)
@@ -31,50 +32,52 @@ fn deck_lines(deck: &Deck, matching: Option<&str>) -> Vec<String> {
         figures.join(" → ")
     };
     let title = if deck.title == deck.id { String::new() } else { format!(" ({})", deck.title) };
-    let total = figure(&|stats| counted(stats.total, &deck.kind));
-    let mut lines = vec![format!(
-        "{}{title}: {total}, {} different",
-        deck.id,
-        figure(&|stats| stats.distinct.to_string())
+    let total = figure(&|stats| super::pieces(stats.total, &deck.kind));
+    let mut lines = vec![tr!(
+        "{deck}: {total}, {distinct} different",
+        deck = format!("{}{title}", deck.id),
+        total,
+        distinct = figure(&|stats| stats.distinct.to_string())
     )];
     for name in sides.iter().flat_map(|stats| stats.breakdowns.keys()).collect::<BTreeSet<_>>() {
         let shares = |stats: &'_ Stats| -> Vec<(String, usize)> {
             let shares = stats.breakdowns.get(name).into_iter().flatten();
             shares
-                .map(|share| (share.value.clone().unwrap_or("(none)".into()), share.count))
+                .map(|share| (share.value.clone().unwrap_or(tr!("(none)").into()), share.count))
                 .collect()
         };
         let columns: Vec<_> = sides.iter().map(|stats| shares(stats)).collect();
         let labels: indexmap::IndexSet<String> =
             columns.iter().rev().flatten().map(|(label, _)| label.clone()).collect();
-        lines.push(format!("  by {name}"));
+        lines.push(format!("  {}", tr!("by {name}", name)));
         lines.extend(bars(labels.into_iter().collect(), &columns));
     }
     for name in sides.iter().flat_map(|stats| stats.curves.keys()).collect::<BTreeSet<_>>() {
         let mean = figure(&|stats| {
-            stats.curves.get(name).map_or("none".into(), |curve| format!("{:.2}", curve.mean))
+            stats.curves.get(name).map_or(tr!("none").into(), |curve| format!("{:.2}", curve.mean))
         });
-        lines.push(format!("  {name}: mean {mean}"));
+        lines.push(format!("  {}", tr!("{name}: mean {mean}", name, mean)));
         lines.extend(curve_bars(
             &sides.iter().map(|stats| stats.curves.get(name)).collect::<Vec<_>>(),
         ));
     }
     if let Some(matching) = matching {
-        let wanted = sides
-            .iter()
-            .find_map(|stats| stats.odds.as_ref())
-            .map(|odds| format!("at least {} in {} drawn with ", odds.at_least, odds.draw));
+        let wanted = sides.iter().find_map(|stats| stats.odds.as_ref()).map(
+            |Odds { at_least, draw, .. }| {
+                tr!("at least {at_least} in {draw} drawn with {matching}", at_least, draw, matching)
+            },
+        );
         let odds = figure(&|stats| {
-            stats.odds.as_ref().map_or("too few cards to draw that many".into(), odds)
+            stats.odds.as_ref().map_or(tr!("too few cards to draw that many").into(), odds)
         });
-        lines.push(format!("  {}{matching}: {odds}", wanted.unwrap_or_default()));
+        lines.push(format!("  {}: {odds}", wanted.unwrap_or(matching.into())));
     }
     lines
 }
 
 fn odds(Odds { probability, fraction, matching, .. }: &Odds) -> String {
     let exact = if fraction.len() <= 24 { format!("{fraction}; ") } else { String::new() };
-    format!("{:.2}% ({exact}{matching} match)", probability * 100.0)
+    format!("{:.2}% ({exact}{})", probability * 100.0, tr!("{matching} match", matching))
 }
 
 fn curve_bars(curves: &[Option<&Curve>]) -> Vec<String> {
@@ -102,11 +105,12 @@ fn curve_bars(curves: &[Option<&Curve>]) -> Vec<String> {
         ranges
             .iter()
             .map(|range| (label(range), count(range)))
-            .chain(curve.map(|curve| ("other".into(), curve.other)))
+            .chain(curve.map(|curve| (tr!("other").into(), curve.other)))
             .collect()
     };
     let mut labels: Vec<String> = ranges.iter().map(|range| label(range)).collect();
-    labels.extend(curves.iter().flatten().any(|curve| curve.other > 0).then(|| "other".into()));
+    labels
+        .extend(curves.iter().flatten().any(|curve| curve.other > 0).then(|| tr!("other").into()));
     bars(labels, &curves.iter().map(column).collect::<Vec<_>>())
 }
 

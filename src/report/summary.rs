@@ -2,37 +2,42 @@
 
 use std::path::Path;
 
-use cropmark_engine::Diagnostics;
-use cropmark_engine::unstable::{Build, FileSummary, Summary, counted};
+use cropmark_engine::unstable::{Build, FileSummary, Summary, counted, translated};
+use cropmark_engine::{Diagnostics, tr};
 use serde_json::json;
+use unicode_width::UnicodeWidthStr;
 
-use super::{json, lines};
+use super::{json, lines, padded, pieces};
 use crate::args::CheckArgs;
 
 pub fn built(Build { summary, outputs, .. }: &Build, folder: &Path) -> String {
     let paths: Vec<String> =
         outputs.iter().map(|output| folder.join(&output.name).display().to_string()).collect();
-    let width = paths.iter().map(|path| path.chars().count()).max().unwrap_or(0);
+    let width = paths.iter().map(|path| path.width()).max().unwrap_or(0);
     let mut text = vec![headline(summary)];
     for (index, path) in paths.iter().enumerate() {
         text.push(format!(
-            "  {path:width$}  {}",
+            "  {}  {}",
+            padded(path, width),
             summary.files.get(index).map(contents).unwrap_or_default()
         ));
     }
     if !summary.files.is_empty() {
-        text.push("Print at 100% (\"actual size\"), not \"fit to page\".".into());
-        text.extend(
-            summary
-                .duplex_edge
-                .map(|edge| format!("Print on both sides, flipping on the {edge} edge.")),
-        );
+        text.push(tr!("Print at 100% (\"actual size\"), not \"fit to page\".").into());
+        text.extend(summary.duplex_edge.map(|edge| {
+            tr!("Print on both sides, flipping on the {edge} edge.", edge = translated(edge))
+        }));
+    }
+    if summary.has_folded_backs {
+        text.push(tr!("Print on one side. Cut out each front together with its back, fold along the dashed line, and glue.").into());
     }
     if summary.has_partings {
-        text.push("Where sizes share a sheet, cut along the grey line between them first.".into());
+        text.push(
+            tr!("Where sizes share a sheet, cut along the grey line between them first.").into(),
+        );
     }
     for (board, [columns, rows]) in &summary.tiled {
-        text.push(format!("The {board} takes {columns}×{rows} sheets: trim each at its left and top, and lay it on the dashed lines of those before."));
+        text.push(tr!("The {board} takes {columns}×{rows} sheets: trim each at its left and top, and lay it on the dashed lines of those before.", board, columns, rows));
     }
     text.dedup();
     lines(text)
@@ -61,25 +66,29 @@ pub fn checked(
         let flag = variant
             .as_ref()
             .filter(|_| args.all_variants)
-            .map(|name| format!(", with --variant {name}"));
+            .map(|name| tr!(", with --variant {name}", name));
         text.push(headline(summary) + &flag.unwrap_or_default());
         text.extend(summary.files.iter().map(|file| format!("  {}", contents(file))));
     }
-    Ok(lines(text) + "No errors.\n")
+    Ok(lines(text) + tr!("No errors.\n"))
 }
 
 fn headline(Summary { title, paper, files, .. }: &Summary) -> String {
-    let title = if title.is_empty() { String::new() } else { format!("{title}: ") };
-    match files.iter().map(|file| file.pieces).sum() {
-        0 => format!("{title}nothing to print"),
-        total => format!("{title}{} on {paper} paper", counted(total, "piece")),
-    }
+    let message = match files.iter().map(|file| file.pieces).sum() {
+        0 => tr!("nothing to print").into(),
+        total => tr!("{pieces} on {paper} paper", pieces = counted(total, "piece"), paper),
+    };
+    if title.is_empty() { message } else { tr!("{subject}: {message}", subject = title, message) }
 }
 
 fn contents(FileSummary { stock, sheets, kinds, .. }: &FileSummary) -> String {
-    let name = |&(kind, count): &(&str, usize)| {
-        counted(count, if kind == "sheet" { "reference sheet" } else { kind })
-    };
-    let kinds: Vec<String> = kinds.iter().filter(|(_, count)| *count > 0).map(name).collect();
-    format!("{} of {}: {}", counted(*sheets, "sheet"), stock.replace('-', " "), kinds.join(", "))
+    let kinds =
+        kinds.iter().filter(|(_, count)| *count > 0).map(|&(kind, count)| pieces(count, kind));
+    let stock = if *stock == "card-stock" { tr!("card stock") } else { tr!("plain paper") };
+    tr!(
+        "{sheets} of {stock}: {kinds}",
+        sheets = counted(*sheets, "sheet"),
+        stock,
+        kinds = Vec::from_iter(kinds).join(tr!(", "))
+    )
 }

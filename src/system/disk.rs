@@ -6,6 +6,7 @@ use std::io::{self, ErrorKind};
 use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use cropmark_engine::tr;
 use cropmark_engine::unstable::GAME_FILE;
 use cropmark_engine::{Diagnostic, FontFile, World};
 use fontdb::{Database, FaceInfo, Source};
@@ -53,8 +54,10 @@ impl Disk {
             return Ok(full);
         }
         Err(Diagnostic::error(
-            format!("`{}` leads outside the game's folder", self.name(path)),
-            "copy the file in; or, if you trust this game, name the other folder with --allow-read",
+            tr!("`{path}` leads outside the game's folder", path = self.name(path)),
+            tr!(
+                "copy the file in; or, if you trust this game, name the other folder with --allow-read"
+            ),
         ))
     }
 
@@ -63,10 +66,10 @@ impl Disk {
             return Ok(());
         }
         let message =
-            format!("`{}` is a link that leads outside the game's folder", full.display());
+            tr!("`{full}` is a link that leads outside the game's folder", full = full.display());
         Err(Diagnostic::error(
             message,
-            "remove the link; or, for output, name the folder with --out",
+            tr!("remove the link; or, for output, name the folder with --out"),
         ))
     }
 
@@ -87,8 +90,8 @@ impl World for Disk {
         read_ordinary(&full, limit).map(Some).or_else(|error: io::Error| match error.kind() {
             ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename => Ok(None),
             _ => Err(Diagnostic::error(
-                format!("cannot read `{}`: {error}", self.name(path)),
-                "check that it is a file that you may read",
+                tr!("cannot read `{path}`: {error}", path = self.name(path), error),
+                tr!("check that it is a file that you may read"),
             )),
         })
     }

@@ -5,11 +5,13 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use cropmark_engine::unstable::GAME_FILE;
+use cropmark_engine::tr;
+use cropmark_engine::unstable::{GAME_FILE, Phrase};
 
-const NO_GAME: &str =
+const NO_GAME: Phrase = Phrase(
     "There is no cards.toml in this folder. Drop a game's folder on cropmark to build it, or type
-`cropmark new NAME` in a terminal to start one. `cropmark --help` lists the other commands.";
+`cropmark new NAME` in a terminal to start one. `cropmark --help` lists the other commands.",
+);
 
 /// Builds that game and shows it, then keeps the window open. `None` for a start from a shell.
 pub fn take_over(args: &[OsString], run: fn(&[OsString]) -> ExitCode) -> Option<ExitCode> {
@@ -26,7 +28,7 @@ pub fn take_over(args: &[OsString], run: fn(&[OsString]) -> ExitCode) -> Option<
             let _ = writeln!(io::stdout(), "{NO_GAME}");
             ExitCode::from(2)
         };
-        let _ = writeln!(io::stdout(), "\nPress Enter to close this window.");
+        let _ = writeln!(io::stdout(), "\n{}", tr!("Press Enter to close this window."));
         let _ = io::stdin().read_line(&mut String::new());
         status
     })

@@ -1,5 +1,6 @@
 //! Keeps a project to its own folder, since it may be a stranger's, and its files to a sane size.
 
+use cropmark_engine::tr;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
@@ -40,7 +41,7 @@ pub fn slashed(path: &Path) -> String {
 pub fn read_ordinary(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let file = fs::metadata(path)?;
     if !file.is_file() {
-        return Err(io::Error::other("it is not an ordinary file"));
+        return Err(io::Error::other(tr!("it is not an ordinary file")));
     }
     let mut bytes = Vec::with_capacity(file.len().min(limit) as usize + 1);
     File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
+use cropmark_engine::tr;
 use cropmark_engine::unstable::{digest, folded};
 use cropmark_engine::{Diagnostic, FontFile, World};
 
@@ -27,8 +28,12 @@ impl<'d> Revision<'d> {
             &["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")],
         );
         let commit = commit.map_err(|problem| {
-            let remedy = "give a commit, tag or branch of the git repository that the game is in";
-            Diagnostic::error(format!("cannot find the revision `{name}`: {problem}"), remedy)
+            let remedy =
+                tr!("give a commit, tag or branch of the git repository that the game is in");
+            Diagnostic::error(
+                tr!("cannot find the revision `{name}`: {problem}", name, problem),
+                remedy,
+            )
         })?;
         let mut prefix = String::new();
         for part in
@@ -87,8 +92,11 @@ impl<'d> Revision<'d> {
             .find(|bytes| bytes.len() as u64 > limit || hash.starts_with(&digest(bytes)))
             .ok_or_else(|| {
                 let message =
-                    format!("`{}` is in Git LFS, and not on this machine", self.name(path));
-                Diagnostic::error(message, format!("run `git lfs fetch origin {}`", self.commit))
+                    tr!("`{path}` is in Git LFS, and not on this machine", path = self.name(path));
+                Diagnostic::error(
+                    message,
+                    tr!("run `git lfs fetch origin {commit}`", commit = self.commit),
+                )
             })
     }
 }
@@ -102,8 +110,9 @@ impl World for Revision<'_> {
             },
             (true, None) => self.disk.read(path, limit),
             (false, None) => {
-                let message = format!("the revision `{}` has no file `{path}`", self.name);
-                Err(Diagnostic::error(message, "choose a revision that has it"))
+                let message =
+                    tr!("the revision `{name}` has no file `{path}`", name = self.name, path);
+                Err(Diagnostic::error(message, tr!("choose a revision that has it")))
             }
         }
     }
@@ -121,6 +130,10 @@ impl World for Revision<'_> {
 
     fn installed_fonts(&self, family: &str) -> Vec<FontFile> {
         self.disk.installed_fonts(family)
+    }
+
+    fn installed_families(&self) -> Vec<String> {
+        self.disk.installed_families()
     }
 
     fn name(&self, path: &str) -> String {
@@ -156,7 +169,7 @@ fn git(disk: &Disk, args: &[&str]) -> Result<Vec<u8>, String> {
     let offline = [("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", "none")];
     let folder = Path::new(".").join(&disk.folder);
     let output = Command::new("git").envs(offline).arg("-C").arg(folder).args(args).output();
-    let output = output.map_err(|error| format!("git did not run ({error})"))?;
+    let output = output.map_err(|error| tr!("git did not run ({error})", error))?;
     if output.status.success() {
         return Ok(output.stdout);
     }

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use cropmark_engine::tr;
 use cropmark_engine::unstable::{folded, is_our_pdf};
 use cropmark_engine::{Diagnostic, Output};
 use tempfile::{NamedTempFile, TempPath};
@@ -50,8 +51,8 @@ impl Staging {
         };
         if !is_ours && is_someone_elses(&path) {
             return Err(Diagnostic::error(
-                format!("`{}` is in the way, and cropmark did not write it", path.display()),
-                "move it away, or choose another folder with --out",
+                tr!("`{path}` is in the way, and cropmark did not write it", path = path.display()),
+                tr!("move it away, or choose another folder with --out"),
             ));
         }
         let staged = stage(&self.folder, bytes).map_err(|error| unwritable(&path, error))?;
@@ -92,8 +93,8 @@ impl Staging {
 
 fn unwritable(path: &Path, error: io::Error) -> Diagnostic {
     Diagnostic::error(
-        format!("cannot write `{}`: {error}", path.display()),
-        "close it in your viewer, free some disk space, or choose another folder with --out",
+        tr!("cannot write `{path}`: {error}", path = path.display(), error),
+        tr!("close it in your viewer, free some disk space, or choose another folder with --out"),
     )
 }
 

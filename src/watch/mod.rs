@@ -7,6 +7,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use cropmark_engine::Diagnostics;
+use cropmark_engine::tr;
 use cropmark_engine::unstable::{Preview, View, counted, read_file};
 
 use crate::args::WatchArgs;
@@ -24,7 +25,7 @@ pub fn watch(args: &WatchArgs) -> Result<String, Diagnostics> {
     let mut preview =
         session.since(args.since.since.as_deref(), |since| Preview::new(&session.job(), since))?;
     let site = Site::serve(args.port)?;
-    say(&format!("Watching. The live page is at {}  (Ctrl-C stops)\n", site.address()));
+    say(&tr!("Watching. The live page is at {address}  (Ctrl-C stops)", address = site.address()));
 
     // What a failed run did not get to read is still an input.
     let mut inputs = Inputs::default();
@@ -35,7 +36,7 @@ pub fn watch(args: &WatchArgs) -> Result<String, Diagnostics> {
         match diagnostics.keep(result) {
             Some(report) => {
                 inputs = session.disk.inputs().clone();
-                say(&format!("{report} ({} ms)\n", started.elapsed().as_millis()));
+                say(&format!("{report} ({} ms)", started.elapsed().as_millis()));
             }
             None => {
                 inputs.extend(session.disk.inputs().clone());
@@ -57,10 +58,9 @@ fn rebuild(
 ) -> Result<String, Diagnostics> {
     let mut changes = None;
     let show = |view: View, warnings: &Diagnostics| {
-        changes = view
-            .baseline
-            .as_ref()
-            .map(|name| format!(", {} since {name}", counted(view.changes, "change")));
+        changes = view.baseline.as_ref().map(|name| {
+            tr!(", {changes} since {name}", changes = counted(view.changes, "change"), name)
+        });
         site.show(view, warnings);
     };
     let last_build = || OutFolder::of_last_build(session, None).last_build().ok().flatten();
@@ -69,7 +69,8 @@ fn rebuild(
     let folder = OutFolder::new(session, args.out.out.as_deref());
     folder.write(&build)?;
     let sheets = counted(build.summary.files.iter().map(|file| file.sheets).sum(), "sheet");
-    Ok(format!("Built {sheets} in {}{}", folder.path.display(), changes.unwrap_or_default()))
+    Ok(tr!("Built {sheets} in {folder}", sheets, folder = folder.path.display())
+        + &changes.unwrap_or_default())
 }
 
 /// Waits until an input has changed and then stayed still, so that half a file is not read.
@@ -90,5 +91,5 @@ fn next_save(inputs: &Inputs) -> Inputs {
 
 fn say(text: &str) {
     // The page is still worth serving when nobody reads the terminal.
-    let _ = io::stdout().write_all(text.as_bytes());
+    let _ = writeln!(io::stdout(), "{text}");
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+use cropmark_engine::tr;
 use cropmark_engine::unstable::{Picture, View};
 use cropmark_engine::{Diagnostic, Diagnostics, Output};
 use tiny_http::{Header, Method, Request, Response, Server};
@@ -48,8 +49,8 @@ impl Site {
             .map_or_else(|| listen(USUAL_PORT).or_else(|_| listen(0)), listen)
             .map_err(|error| {
                 Diagnostic::error(
-                    format!("cannot serve the live page: {error}"),
-                    "choose another port with --port",
+                    tr!("cannot serve the live page: {error}", error),
+                    tr!("choose another port with --port"),
                 )
             })?;
         let port = server.server_addr().to_ip().map_or(0, |address| address.port());

@@ -3,6 +3,7 @@
 mod check;
 mod exports;
 mod fonts;
+mod language;
 mod live;
 mod moving;
 mod output;

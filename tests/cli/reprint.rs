@@ -184,7 +184,7 @@ fn a_git_revision_can_be_the_baseline() {
 #[test]
 fn a_damaged_or_newer_lock_is_never_overwritten() {
     for (lock, message) in
-        [("<<<<<<< HEAD\nformat = 1", "damaged"), ("format = 2\nnew = true", "upgrade cropmark")]
+        [("<<<<<<< HEAD\nformat = 1", "damaged"), ("format = 99\nnew = true", "upgrade cropmark")]
     {
         let project = Project::new(SPELLS).with("printed.lock", lock);
         for command in ["printed", "diff"] {
@@ -222,4 +222,19 @@ fn an_old_build_never_replaces_a_newer_lock() {
     project.write("printed.lock", &theirs);
     assert_has(&project.run(&["printed"]).stderr, &["would replace a newer record"]);
     assert_eq!(project.text("printed.lock"), theirs);
+}
+
+#[test]
+fn a_reprint_says_which_flags_it_takes_over_and_how_to_fold() {
+    let project = Project::new(&SPELLS.replace("id = \"spells\"", "id = \"spells\"\nback = true"));
+    project.ok(&["build", "--backs", "fold", "--save-ink"]);
+    project.ok(&["printed"]);
+    project.ok(&["build", "--only", "rules", "--paper", "letter"]);
+    project.ok(&["printed"]);
+    let run = project.run(&["build", "--changed", "--set", "damage=3", "--save-ink=false"]);
+    assert_has(
+        &run.stdout,
+        &["As the kit was printed: --backs fold\n", "fold along the dashed line"],
+    );
+    assert_has(&run.stderr, &["`rules` was printed with other flags", "--only rules"]);
 }

@@ -83,3 +83,14 @@ fn an_unknown_field_is_named() {
         assert_has(&run.stderr, &["did you mean `type`?"]);
     }
 }
+
+#[test]
+fn a_value_that_no_card_has_gets_a_warning() {
+    let warnings =
+        |condition| Project::new(GAME).run(&["stats", "--draw", "2", "--match", condition]).stderr;
+    for condition in ["type=atack", "cost > 0 and type == 'Attack'"] {
+        assert_has(&warnings(condition), &["warning: no card has", "did you mean `attack`?"]);
+    }
+    assert_has(&warnings("type=draft"), &["use one of: attack, heal"]);
+    assert_eq!(["type=Attack", "cost=3.0", "'tack' in type"].map(warnings), [""; 3]);
+}

@@ -51,6 +51,7 @@ impl Folder {
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cropmark"));
         command.args(args).current_dir(self.0.path());
+        command.env("CROPMARK_LANG", "en");
         // Keeps the note of an `--out` folder out of the real cache.
         command.env("HOME", self.path(".home")).env("XDG_CACHE_HOME", self.path(".home"));
         command

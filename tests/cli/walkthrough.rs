@@ -1,5 +1,5 @@
-//! Follows docs/balancing.md: saves its files, applies its edits, runs its commands, and compares
-//! what they print.
+//! Follows the guides: saves their files, applies their edits, runs their commands, and compares
+//! what those print.
 
 use std::fs;
 
@@ -7,14 +7,23 @@ use crate::support::{Project, repository};
 
 #[test]
 fn the_walkthrough_does_what_it_says() {
-    let page =
-        fs::read_to_string(repository().join("docs/balancing.md")).unwrap().replace("\r\n", "\n");
+    assert_eq!(follow("docs/balancing.md", "en"), 7);
+}
+
+#[test]
+fn the_chinese_guide_does_what_it_says() {
+    assert_eq!(follow("README.zh.md", "zh"), 6);
+}
+
+/// Gives the number of commands.
+fn follow(page: &str, language: &str) -> usize {
+    let page = fs::read_to_string(repository().join(page)).unwrap().replace("\r\n", "\n");
     let project = Project::empty();
     let mut commands = 0;
     for block in page.split("```").skip(1).step_by(2) {
         match block.split_once('\n').unwrap() {
             ("toml", game) => project.write("cards.toml", game),
-            ("csv spells.csv", sheet) => project.write("spells.csv", sheet),
+            (kind, sheet) if kind.starts_with("csv ") => project.write(&kind[4..], sheet),
             ("diff", edits) => {
                 for edit in edits.split("--- ").skip(1) {
                     let side = |sign: char| {
@@ -30,7 +39,9 @@ fn the_walkthrough_does_what_it_says() {
                 for run in session.split("$ cropmark ").skip(1) {
                     let (command, expected) = run.split_once('\n').unwrap();
                     assert_eq!(
-                        project.ok(&command.split(' ').collect::<Vec<_>>()).replace('\\', "/"),
+                        project
+                            .ok(&Vec::from_iter(command.split(' ').chain(["--lang", language])))
+                            .replace('\\', "/"),
                         expected,
                         "{command}"
                     );
@@ -40,5 +51,5 @@ fn the_walkthrough_does_what_it_says() {
             _ => {}
         }
     }
-    assert_eq!(commands, 7);
+    commands
 }

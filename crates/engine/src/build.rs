@@ -6,12 +6,15 @@ use crate::base::{Diagnostic, Diagnostics};
 use crate::export::pictures::{Export, Sink};
 use crate::export::{OutputSet, pdf, print_files};
 use crate::files::Output;
-use crate::game::{Backs, Carryover, Game, Options};
+use crate::game::{Backs, Carryover, Game, Options, PrintFlags, spelt};
 use crate::impose::{self, PrintFile, Summary};
 use crate::job::Job;
 use crate::layout::KitLayout;
-use crate::printed::{Baseline, Diff, KitRecord, LastBuild, Since, SwapList};
+use crate::printed::{
+    Baseline, ComponentRecord, Diff, KitRecord, LastBuild, Since, SwapList, stale_names,
+};
 use crate::scene::Drawing;
+use crate::tr;
 
 pub struct Build {
     pub set: OutputSet,
@@ -28,6 +31,7 @@ pub fn build(job: &Job, diagnostics: &mut Diagnostics) -> Result<Build, Diagnost
     let on_table = Baseline::on_table_if_readable(job, diagnostics);
     let game = job.load(&Baseline::colors_of(on_table.as_ref()), diagnostics)?;
     let (mut layout, drawings) = job.draw(&game, diagnostics)?;
+    on_table.iter().for_each(|table| diagnostics.push(stale_names(&table.kit, &game, &drawings)));
     let mut record = None;
     let (files, build) = rayon::in_place_scope(|scope| {
         scope.spawn(|_| {
@@ -85,21 +89,42 @@ pub fn reprint(
         on_table.as_ref(),
     );
     let diff = Diff::between(&baseline.kit, &record.kit);
-    for (drawing, copies) in drawings.iter_mut().zip(diff.copies_to_print(&record.kit)) {
-        drawing.copies = copies;
-    }
+    diagnostics.push(stale_names(&baseline.kit, &game, &drawings));
+    diff.narrow(&record.kit, &mut drawings);
     let files = sheets(job, &game, &mut layout, &drawings, diagnostics)?;
-    if let Some(Baseline { name, mut kit, .. }) = on_table.filter(|_| since.is_some()) {
+    if let Some(Baseline { name, mut kit, .. }) = on_table.clone().filter(|_| since.is_some()) {
         kit.components.retain(|component| job.options.includes(&component.id));
         record.table = diff.table_left_behind((&name, &kit), &record.kit, diagnostics);
     }
-    let swaps = SwapList::new(&diff, &baseline.name, &game.settings);
+    let mut kept = game.print_flags.clone();
+    kept.retain(|name, _| !job.options.print_flags.contains_key(name));
+    let swaps = SwapList::new(&diff, &baseline.name, spelt(&kept), &game.settings);
     let mut build = Build::new(&game, &files, OutputSet::Changed)?;
     build
         .outputs
         .push(Output::new(OutputSet::SWAP_LIST, swaps.markdown(&game.settings.title.value)));
     build.outputs.retain(|_| !diff.changes.is_empty());
+    if let Some(Baseline { kit, .. }) = &on_table {
+        diagnostics.push(printed_otherwise(kit, &baseline.carryover.flags, &drawings));
+        record.kit.keep_from(kit, &drawings);
+    }
     Ok((Build { record: Some(record.output()?), ..build }, swaps))
+}
+
+/// Warns of the components of a reprint that were printed with other flags than the `usual` ones.
+fn printed_otherwise(table: &KitRecord, usual: &PrintFlags, drawings: &[Drawing]) -> Diagnostics {
+    let mut found = Diagnostics::default();
+    for ComponentRecord { id, print, .. } in &table.components {
+        if print != usual
+            && drawings.iter().any(|drawing| drawing.copies > 0 && drawing.component.id == *id)
+        {
+            found.push(Diagnostic::warning(
+                tr!("`{id}` was printed with other flags than the rest of the kit", id),
+                tr!("to reprint it as it was, run `cropmark build --changed --only {id}`", id),
+            ));
+        }
+    }
+    found
 }
 
 /// Gives the number of files, not counting their manifest.
@@ -116,7 +141,7 @@ pub fn export(
     diagnostics.push(game.check_assertions());
     let drawings = export.suitable(&drawings, diagnostics);
     diagnostics.stop_on_errors()?;
-    Ok(export.write(&game, &drawings, &|steps| (job.progress)("Exporting", steps), sink)?)
+    Ok(export.write(&game, &drawings, &|steps| (job.progress)(tr!("Exporting"), steps), sink)?)
 }
 
 /// The page for measuring a duplex printer's drift.
@@ -151,9 +176,9 @@ pub(crate) fn sheets<'d>(
         .iter()
         .filter(|(name, _)| game.vars().slot(name).is_some_and(|slot| !slot.was_read()))
     {
-        let message = format!("--set {name} changes nothing, since nothing reads it");
+        let message = tr!("--set {name} changes nothing, since nothing reads it", name);
         let remedy =
-            format!("if a field or a template's default hides it, write {{{{ vars.{name} }}}}");
+            tr!("if a field or a template's default hides it, write {{{{ vars.{name} }}}}", name);
         diagnostics.push(Diagnostic::warning(message, remedy));
     }
     Ok(files)

@@ -5,6 +5,7 @@ use crate::files::{GAME_FILE, Project};
 use crate::game::{self, Carryover, Game, Options, variant_names};
 use crate::layout::KitLayout;
 use crate::scene::Drawing;
+use crate::tr;
 use crate::world::World;
 
 /// Is told of each step of long work: what that is, and how many steps it has.
@@ -58,7 +59,7 @@ impl<'w> Job<'w> {
         let pieces = game.components.iter().map(|component| component.pieces.len()).sum();
         let drawings = layout.draw(
             |component| options.includes(&component.id),
-            || progress("Drawing", pieces),
+            || progress(tr!("Drawing"), pieces),
             diagnostics,
         );
         Ok((layout, drawings))

@@ -30,6 +30,7 @@ impl Color {
                 tr!("`{text}` is not a colour", text),
                 tr!("write a CSS colour, such as \"#c0392b\", \"teal\" or \"rgb(0 90 160)\""),
             )
+            .or_retype(text)
         })?;
         Ok(Self { rgb: [color.red, color.green, color.blue], alpha: color.alpha })
     }

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Span, suggest};
+use super::{Span, suggest, translated};
+use crate::tr;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Severity {
@@ -55,8 +56,8 @@ impl Diagnostic {
     /// A failure that no input should be able to cause.
     pub fn fault(problem: impl fmt::Display) -> Self {
         Self::error(
-            format!("internal error: {problem}"),
-            "this is a fault in cropmark; please report it",
+            tr!("internal error: {problem}", problem),
+            tr!("this is a fault in cropmark; please report it"),
         )
     }
 
@@ -70,16 +71,19 @@ impl Diagnostic {
 
     /// On one line, without its place.
     pub fn brief(&self) -> String {
-        format!("{}; {}", self.message, self.remedy)
+        tr!("{first}; {second}", first = self.message, second = self.remedy)
     }
 
     /// Names the file, such as an SVG, in which the problem turned up.
     pub fn within(self, name: &str) -> Self {
-        Self { message: format!("in `{name}`, {}", self.message).into(), ..self }
+        Self { message: tr!("in `{name}`, {message}", name, message = self.message).into(), ..self }
     }
 
     pub fn adding(self, advice: &str) -> Self {
-        Self { remedy: format!("{}; {advice}", self.remedy).into(), ..self }
+        Self {
+            remedy: tr!("{first}; {second}", first = self.remedy, second = advice).into(),
+            ..self
+        }
     }
 
     /// Says where, unless a more exact place is known already.
@@ -166,7 +170,14 @@ impl Diagnostics {
 
     /// Places those that have no place yet at a value's `origin`, noting where it was `used`.
     pub fn placed(mut self, origin: &Span, used: &Span) -> Self {
-        for diagnostic in self.0.iter_mut().filter(|diagnostic| diagnostic.span.is_none()) {
+        for diagnostic in &mut self.0 {
+            if let Some(span) = &diagnostic.span {
+                // A fault inside art also says which line asked for that.
+                if diagnostic.via.is_none() && span.is_in_art() {
+                    diagnostic.via = Some(origin.clone().into());
+                }
+                continue;
+            }
             diagnostic.span = Some(origin.clone());
             diagnostic.via = Some(used.clone())
                 .filter(|_| used.position().0 != origin.position().0)
@@ -204,6 +215,7 @@ pub fn choose<T: Copy>(what: &str, word: &str, choices: &[(&str, T)]) -> Result<
     let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word.trim()));
     found.map(|&(_, choice)| choice).ok_or_else(|| {
         let remedy = suggest(word, choices.iter().map(|&(name, _)| name));
-        Diagnostic::error(format!("unknown {what} `{word}`"), remedy)
+        Diagnostic::error(tr!("unknown {what} `{word}`", what = translated(what), word), remedy)
+            .or_retype(word)
     })
 }

@@ -6,6 +6,7 @@ use std::ops::{Add, AddAssign, Div, Mul, Sub};
 use serde::Serialize;
 
 use super::Diagnostic;
+use crate::tr;
 
 const UNITS: [(&str, f32); 5] =
     [("", 1.0), ("mm", 1.0), ("cm", 10.0), ("in", 25.4), ("pt", 25.4 / 72.0)];
@@ -54,9 +55,10 @@ impl Length {
         split_unit(text).and_then(|(number, unit)| Self::with_unit(number, &unit)).ok_or_else(
             || {
                 Diagnostic::error(
-                    format!("`{text}` is not a length"),
-                    "write a number with mm, cm, in or pt, such as \"2.5mm\"; 5 m is the most",
+                    tr!("`{text}` is not a length", text),
+                    tr!("write a number with mm, cm, in or pt, such as \"2.5mm\"; 5 m is the most"),
                 )
+                .or_retype(text)
             },
         )
     }
@@ -72,8 +74,8 @@ pub fn length_within(text: &str, least: Length, most: Length) -> Result<Length, 
     if least <= length && length <= most {
         return Ok(length);
     }
-    let remedy = format!("give a length from {least} to {most}");
-    Err(Diagnostic::error(format!("{length} is out of range"), remedy))
+    let remedy = tr!("give a length from {least} to {most}", least, most);
+    Err(Diagnostic::error(tr!("{length} is out of range", length), remedy))
 }
 
 /// A font size: a length, or a bare number of points.
@@ -82,7 +84,10 @@ pub fn font_size(text: &str) -> Result<Length, Diagnostic> {
     if (1.0..=2000.0).contains(&size.to_pt()) {
         return Ok(size);
     }
-    Err(Diagnostic::error(format!("`{text}` is not a font size"), "give a size from 1pt to 2000pt"))
+    Err(Diagnostic::error(
+        tr!("`{text}` is not a font size", text),
+        tr!("give a size from 1pt to 2000pt"),
+    ))
 }
 
 /// Splits `2.5 MM` into its finite number and its lower-case unit.

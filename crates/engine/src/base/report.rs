@@ -8,6 +8,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::{Diagnostic, Diagnostics, Span, printable, shortened};
+use crate::tr;
 
 const MOST_AT_ONE_PLACE: usize = 8;
 const MOST_SHOWN: usize = 200;
@@ -86,13 +87,17 @@ impl fmt::Display for Diagnostics {
         let (findings, mut shown) = (self.findings(), 0);
         for (index, finding) in findings.iter().enumerate() {
             if shown == MOST_SHOWN {
-                return writeln!(f, "… and {} more\n", findings.len() - index);
+                return writeln!(
+                    f,
+                    "{}\n",
+                    tr!("… and {count} more", count = findings.len() - index)
+                );
             }
             let place = finding.diagnostic.span.as_ref().map(Span::position);
             repeats = if place.is_some() && place == last_place { repeats + 1 } else { 0 };
             last_place = place;
             if repeats == MOST_AT_ONE_PLACE {
-                writeln!(f, "… and more on the same line\n")?;
+                writeln!(f, "{}\n", tr!("… and more on the same line"))?;
             } else if repeats < MOST_AT_ONE_PLACE {
                 shown += 1;
                 writeln!(f, "{finding}")?;
@@ -107,24 +112,34 @@ impl std::error::Error for Diagnostics {}
 impl fmt::Display for Finding<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Diagnostic { span, via, message, remedy, .. } = self.diagnostic;
-        write!(f, "{}: ", self.severity())?;
-        match (self.subjects.first(), self.subjects.len()) {
-            (None, _) => {}
-            (Some(subject), 1) => write!(f, "{}: ", printable(subject))?,
-            (Some(subject), n) => write!(f, "{} and {} more: ", printable(subject), n - 1)?,
+        let message = shortened(message, LONGEST_MESSAGE);
+        let message =
+            match (self.subjects.first().map(|subject| printable(subject)), self.subjects.len()) {
+                (None, _) => message,
+                (Some(subject), 1) => tr!("{subject}: {message}", subject, message),
+                (Some(subject), all) => {
+                    tr!("{subject} and {count} more: {message}", subject, count = all - 1, message)
+                }
+            };
+        match self.diagnostic.is_warning() {
+            true => writeln!(f, "{}", tr!("warning: {message}", message))?,
+            false => writeln!(f, "{}", tr!("error: {message}", message))?,
         }
-        writeln!(f, "{}", shortened(message, LONGEST_MESSAGE))?;
         if let Some(span) = span {
             writeln!(f, "  --> {}", printable(&span.to_string()))?;
             excerpt(span).lines().skip(1).try_for_each(|line| writeln!(f, "   {line}"))?;
         }
         if let Some(span) = via {
-            writeln!(f, "  through {}", printable(&span.to_string()))?;
+            writeln!(f, "  {}", tr!("through {place}", place = printable(&span.to_string())))?;
         }
         if !self.variants().is_empty() {
-            writeln!(f, "  with --variant {}", self.variants().join(" or "))?;
+            writeln!(
+                f,
+                "  {}",
+                tr!("with --variant {names}", names = self.variants().join(tr!(" or ")))
+            )?;
         }
-        writeln!(f, "  help: {}", shortened(remedy, 2 * LONGEST_MESSAGE))
+        writeln!(f, "  {}", tr!("help: {remedy}", remedy = shortened(remedy, 2 * LONGEST_MESSAGE)))
     }
 }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::ProjectPath;
+use crate::tr;
 
 /// An input file, under the name that messages call it by.
 #[derive(Clone, Debug, Default)]
@@ -72,6 +73,10 @@ impl Span {
         self.source.name.starts_with("builtin:")
     }
 
+    pub fn is_in_art(&self) -> bool {
+        ProjectPath::new(&self.source.name).ending().starts_with("svg")
+    }
+
     pub fn is_cell(&self) -> bool {
         matches!(self.place, Place::Cell { .. })
     }
@@ -126,13 +131,17 @@ impl fmt::Display for Span {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", self.source.name, self.line())?;
         let Place::Cell { column, .. } = self.place else { return Ok(()) };
-        write!(f, " (row {}", self.line())?;
-        if let Some(column) = column {
-            write!(f, ", column {}", letters(column.into()))?;
-            if let Some(name) = self.source.columns.iter().flatten().nth(column.into()) {
-                write!(f, " \"{name}\"")?;
+        let (row, name) = (
+            self.line(),
+            column.and_then(|column| self.source.columns.as_ref()?.get(usize::from(column))),
+        );
+        let cell = match (column.map(|column| letters(column.into())), name) {
+            (None, _) => tr!("row {row}", row),
+            (Some(column), None) => tr!("row {row}, column {column}", row, column),
+            (Some(column), Some(name)) => {
+                tr!("row {row}, column {column} \"{name}\"", row, column, name)
             }
-        }
-        f.write_str(")")
+        };
+        write!(f, " ({cell})")
     }
 }

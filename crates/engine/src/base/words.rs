@@ -1,11 +1,16 @@
 //! The parts of messages: users' text made safe, counts, and spelling suggestions.
 
+use super::{filled, speaks_chinese, translated};
 use crate::tr;
 
 /// Anything longer is no misspelt word, and slow to compare.
 const LONGEST_WORD: usize = 100;
 
+/// The catalogue has each noun with its measure word, under a key such as `1 row`.
 pub fn counted(count: usize, noun: &str) -> String {
+    if speaks_chinese() {
+        return filled(translated(&format!("1 {noun}")), &[("count", &count)]);
+    }
     let plural = if noun.ends_with('x') { "es" } else { "s" };
     format!("{count} {noun}{}", if count == 1 { "" } else { plural })
 }

@@ -25,7 +25,7 @@ const BATCH: usize = 32;
 pub struct Format {
     pub name: &'static str,
     /// In English, to be translated where it is shown.
-    pub about: &'static str,
+    pub about: Phrase,
     target: Target,
 }
 
@@ -39,17 +39,17 @@ enum Target {
 }
 
 pub const FORMATS: [Format; 5] = [
-    Format { name: "png", about: Phrase("A picture of each piece").0, target: Target::Png },
-    Format { name: "svg", about: Phrase("The same, as vector art").0, target: Target::Svg },
-    Format { name: "tts", about: Phrase("Decks for Tabletop Simulator").0, target: Target::Table },
+    Format { name: "png", about: Phrase("A picture of each piece"), target: Target::Png },
+    Format { name: "svg", about: Phrase("The same, as vector art"), target: Target::Svg },
+    Format { name: "tts", about: Phrase("Decks for Tabletop Simulator"), target: Target::Table },
     Format {
         name: "tgc",
-        about: Phrase("Poker cards for The Game Crafter").0,
+        about: Phrase("Poker cards for The Game Crafter"),
         target: Target::Shop([825, 1125]),
     },
     Format {
         name: "mpc",
-        about: Phrase("Poker cards for MakePlayingCards").0,
+        about: Phrase("Poker cards for MakePlayingCards"),
         target: Target::Shop([822, 1122]),
     },
 ];

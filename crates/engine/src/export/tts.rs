@@ -81,7 +81,7 @@ impl Table<'_> {
     fn add_sheet(&mut self, cards: &[&Drawing]) -> Result<Value, Diagnostic> {
         // The game's sliders start at two each way.
         let grid = [cards.len().clamp(2, COLUMNS), cards.len().div_ceil(COLUMNS).max(2)];
-        let back_key = |card: &&Drawing| card.back.as_ref().map(|back| back.ingredients.key());
+        let back_key = |card: &&Drawing| card.back.as_ref().map(|back| back.fingerprints.concat());
         let has_unique_backs = cards.iter().any(|card| back_key(card) != back_key(&cards[0]));
         let faces: Vec<Option<Side>> = cards.iter().map(|card| Some(Side::of(card, 0))).collect();
         let backs: Vec<Option<Side>> =

@@ -8,9 +8,10 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::syntax::syntax_errors;
 use crate::base::{Diagnostic, Diagnostics, Source, Span, closest, suggest};
+use crate::tr;
 
-const MOST_SYNTAX_ERRORS: usize = 100;
 const MOST_KEYS: usize = 5_000;
 
 #[derive(Clone, Debug)]
@@ -48,16 +49,7 @@ impl Table {
 
     pub fn parse(source: &Arc<Source>) -> Result<Self, Diagnostics> {
         let (root, errors) = DeTable::parse_recoverable(&source.text);
-        let mut diagnostics = Diagnostics::default();
-        let mut last_line = 0;
-        for error in errors.into_iter().take(MOST_SYNTAX_ERRORS) {
-            let span = Span::new(source, error.span().unwrap_or_default());
-            // Further errors on a line only follow from its first.
-            if std::mem::replace(&mut last_line, span.line()) != last_line {
-                diagnostics.push(syntax_error(error.message(), &span));
-            }
-        }
-        let root = diagnostics.or(root)?;
+        let root = syntax_errors(source, errors).or(root)?;
         Ok(convert_table(root.into_inner(), Span::new(source, 0..0), source)?)
     }
 
@@ -130,10 +122,10 @@ impl Table {
         for (key, entry) in &self.entries {
             let mut remedy = suggest(key, self.asked.iter().copied());
             if !advice.is_empty() && closest(key, self.asked.iter().copied()).is_none() {
-                remedy = format!("{remedy}; {advice}");
+                remedy = tr!("{first}; {second}", first = remedy, second = advice);
             }
             diagnostics
-                .push(Diagnostic::error(format!("unknown key `{key}`"), remedy).at(&entry.span));
+                .push(Diagnostic::error(tr!("unknown key `{key}`", key), remedy).at(&entry.span));
         }
     }
 }
@@ -153,10 +145,13 @@ impl Entry {
         match self.data {
             Data::Table(table) => Ok(table),
             Data::List(_) => {
-                let remedy = "write it once, with single brackets: [name], not [[name]]";
-                Err(Diagnostic::error("expected a table, not a list", remedy).at(&self.span))
+                let remedy = tr!("write it once, with single brackets: [name], not [[name]]");
+                Err(Diagnostic::error(tr!("expected a table, not a list"), remedy).at(&self.span))
             }
-            _ => Err(self.expected("a table", "write it under a [heading], or as { key = value }")),
+            _ => Err(self.expected(
+                tr!("a table"),
+                tr!("write it under a [heading], or as { key = value }"),
+            )),
         }
     }
 
@@ -173,7 +168,7 @@ impl Entry {
             Data::Text(text) => Ok(text),
             Data::Integer(number) => Ok(number.to_string()),
             Data::Float(number) => Ok(number.to_string()),
-            _ => Err(self.expected("text", "write it in quotes")),
+            _ => Err(self.expected(tr!("text"), tr!("write it in quotes"))),
         }
     }
 
@@ -184,7 +179,7 @@ impl Entry {
     pub fn into_bool(self) -> Result<bool, Diagnostic> {
         match self.data {
             Data::Bool(flag) => Ok(flag),
-            _ => Err(self.expected("true or false", "write one of them, without quotes")),
+            _ => Err(self.expected(tr!("true or false"), tr!("write one of them, without quotes"))),
         }
     }
 
@@ -203,7 +198,7 @@ impl Entry {
     }
 
     fn expected(&self, wanted: &str, remedy: &str) -> Diagnostic {
-        Diagnostic::error(format!("expected {wanted}"), remedy).at(&self.span)
+        Diagnostic::error(tr!("expected {wanted}", wanted), remedy).at(&self.span)
     }
 }
 
@@ -216,28 +211,6 @@ pub fn overlay<T>(entries: &mut Vec<(Key, T)>, more: impl IntoIterator<Item = (K
     }
 }
 
-fn syntax_error(message: &str, span: &Span) -> Diagnostic {
-    let outside_quotes: String = span.line_parts().concat().split('"').step_by(2).collect();
-    let remedy = if outside_quotes
-        .contains(['“', '”', '‘', '’', '＝', '，', '【', '\u{3000}', '\u{a0}'])
-    {
-        "retype the quotes, =, commas and spaces around the text as plain ASCII"
-    } else if outside_quotes.starts_with("```") {
-        "remove this line: it is Markdown's fence around the code"
-    } else if outside_quotes.contains("{{") {
-        "put the expression in quotes: \"{{ … }}\""
-    } else if message.contains("escape") {
-        "write a backslash as \\\\, or put the text in 'single quotes'"
-    } else if message.contains("duplicate") {
-        "give each key once; each further deck or card starts with its own [[double-bracket]] heading"
-    } else if message.contains("unquoted key") {
-        "put the key in quotes: \"键\" = 1"
-    } else {
-        "TOML wants `key = value`, with text in \"quotes\", or in \"\"\"triple quotes\"\"\" over several lines"
-    };
-    Diagnostic::error(format!("not valid TOML: {message}"), remedy).at(span)
-}
-
 /// Text in triple quotes is indented to suit the file, not the piece.
 fn dedented(text: &str) -> String {
     let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
@@ -247,8 +220,8 @@ fn dedented(text: &str) -> String {
 
 fn convert_table(table: DeTable, span: Span, source: &Arc<Source>) -> Result<Table, Diagnostic> {
     if table.len() > MOST_KEYS {
-        let message = format!("this table has more than the limit of {MOST_KEYS} keys");
-        return Err(Diagnostic::limit(message, "split it").at(&span));
+        let message = tr!("this table has more than the limit of {limit} keys", limit = MOST_KEYS);
+        return Err(Diagnostic::limit(message, tr!("split it")).at(&span));
     }
     let entries = (table.into_iter())
         .map(|(key, value)| Ok((Key::from(key.into_inner()), convert(value, source)?)))
@@ -260,8 +233,8 @@ fn convert(value: Spanned<DeValue>, source: &Arc<Source>) -> Result<Entry, Diagn
     let range = value.span();
     let span = Span::new(source, range.clone());
     let unusable = || {
-        let remedy = "write a finite number, or put it in quotes to print it as it stands";
-        Diagnostic::error("this number is out of range", remedy).at(&span)
+        let remedy = tr!("write a finite number, or put it in quotes to print it as it stands");
+        Diagnostic::error(tr!("this number is out of range"), remedy).at(&span)
     };
     let data = match value.into_inner() {
         DeValue::String(text) => {

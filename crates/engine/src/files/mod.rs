@@ -6,6 +6,7 @@ mod document;
 mod output;
 mod project;
 pub mod spreadsheet;
+mod syntax;
 
 pub use builtin::{builtin_template, builtin_template_names, builtin_template_text};
 pub use digest::{canonical, digest, svg_digest};

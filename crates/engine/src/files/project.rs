@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::UTF_8;
 
 use super::Table;
 use crate::base::{Diagnostic, Diagnostics, Memo, ProjectPath, Source, Span, closest, folded};
+use crate::tr;
 use crate::world::World;
 
 pub const GAME_FILE: &str = "cards.toml";
@@ -51,29 +52,27 @@ impl<'w> Project<'w> {
         Table::parse(&self.text(path)?)
     }
 
+    /// UTF-8, or what its byte-order mark says.
     pub fn text(&self, path: &ProjectPath) -> Result<Arc<Source>, Diagnostic> {
-        self.decoded(path, UTF_8, "save it again as UTF-8")
-    }
-
-    /// A byte-order mark overrules `encoding`.
-    pub(super) fn decoded(
-        &self,
-        path: &ProjectPath,
-        encoding: &'static Encoding,
-        remedy: &str,
-    ) -> Result<Arc<Source>, Diagnostic> {
         let bytes = self.bytes(path)?;
-        let (text, encoding, malformed) = encoding.decode(&bytes);
+        let (text, encoding, malformed) = UTF_8.decode(&bytes);
         let source = Arc::new(Source { text: text.into_owned(), ..self.source(path) });
-        if malformed {
-            let offset = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-            let message = format!(
-                "this file is not {} text: some bytes cannot be decoded in that encoding",
-                encoding.name()
-            );
-            return Err(Diagnostic::error(message, remedy).at(&Span::new(&source, offset..offset)));
-        }
-        Ok(source)
+        let Some(offset) =
+            source.text.find(if malformed { char::REPLACEMENT_CHARACTER } else { '\0' })
+        else {
+            return Ok(source);
+        };
+        let message = match malformed {
+            true => tr!(
+                "this file is not {encoding} text: some bytes cannot be decoded in that encoding",
+                encoding = encoding.name()
+            ),
+            false => {
+                tr!("this file has null bytes, as UTF-16 without a byte-order mark does").into()
+            }
+        };
+        Err(Diagnostic::error(message, tr!("save it again as UTF-8"))
+            .at(&Span::new(&source, offset..offset)))
     }
 
     pub(super) fn source(&self, path: &ProjectPath) -> Source {
@@ -92,8 +91,9 @@ impl<'w> Project<'w> {
     pub fn bytes(&self, path: &ProjectPath) -> Result<Vec<u8>, Diagnostic> {
         let bytes = self.read(path, size_limit(path))?.ok_or_else(|| self.missing(path))?;
         if bytes.starts_with(LFS_POINTER) {
-            let message = format!("`{}` is only a pointer to a file in Git LFS", self.name(path));
-            return Err(Diagnostic::error(message, "install Git LFS, and run `git lfs pull`"));
+            let message =
+                tr!("`{path}` is only a pointer to a file in Git LFS", path = self.name(path));
+            return Err(Diagnostic::error(message, tr!("install Git LFS, and run `git lfs pull`")));
         }
         self.check_size(path, &bytes).map(|()| bytes)
     }
@@ -103,9 +103,12 @@ impl<'w> Project<'w> {
             return Ok(());
         }
         let (name, limit) = (self.name(path), size_limit(path) / MB);
-        let message =
-            format!("`{name}` is larger than the limit of {limit} MB for its kind of file");
-        Err(Diagnostic::limit(message, "make it smaller, or split it"))
+        let message = tr!(
+            "`{name}` is larger than the limit of {limit} MB for its kind of file",
+            name,
+            limit
+        );
+        Err(Diagnostic::limit(message, tr!("make it smaller, or split it")))
     }
 
     fn read(&self, path: &ProjectPath, limit: u64) -> Result<Option<Vec<u8>>, Diagnostic> {
@@ -155,10 +158,11 @@ impl<'w> Project<'w> {
                 (Some(name), _) | (None, [name]) => (*name).into(),
                 (None, []) => part.into(),
                 (None, several) => {
-                    let message = format!("`{part}` could be `{}`", several.join("` or `"));
+                    let names = several.join(&format!("`{}`", tr!(" or ")));
+                    let message = tr!("`{part}` could be `{names}`", part, names);
                     return Err(Diagnostic::error(
                         message,
-                        "rename one, since Windows and macOS cannot hold both",
+                        tr!("rename one, since Windows and macOS cannot hold both"),
                     ));
                 }
             });
@@ -175,13 +179,13 @@ impl<'w> Project<'w> {
             path.file_name(),
             neighbours.iter().map(|(_, name)| name.trim_end_matches('/')),
         ) {
-            Some(likely) => format!("did you mean `{likely}`?"),
+            Some(likely) => tr!("did you mean `{likely}`?", likely),
             None if *path == self.game_file => {
-                format!("name a game file, or a folder that holds a {GAME_FILE}")
+                tr!("name a game file, or a folder that holds a {game_file}", game_file = GAME_FILE)
             }
-            None => "put the file there, or correct the path".into(),
+            None => tr!("put the file there, or correct the path").into(),
         };
-        Diagnostic::error(format!("there is no file `{}`", self.name(path)), remedy)
+        Diagnostic::error(tr!("there is no file `{path}`", path = self.name(path)), remedy)
     }
 }
 

@@ -4,6 +4,7 @@ use super::Piece;
 use super::expr::{Bindings, Formula, to_text};
 use crate::base::{Diagnostic, Diagnostics, Located};
 use crate::files::{Data, Entry, overlay};
+use crate::tr;
 
 const DEFAULT_TEMPLATE: &str = "back";
 
@@ -22,8 +23,8 @@ pub fn declare(back: &mut Option<Bindings>, entry: Entry, errors: &mut Diagnosti
             {
                 errors.push(
                     Diagnostic::error(
-                        format!("a back has the same `{key}` as its front"),
-                        "remove it",
+                        tr!("a back has the same `{key}` as its front", key),
+                        tr!("remove it"),
                     )
                     .at(&span),
                 );
@@ -37,8 +38,8 @@ pub fn declare(back: &mut Option<Bindings>, entry: Entry, errors: &mut Diagnosti
         _ => {
             return errors.push(
                 Diagnostic::error(
-                    "this is no back",
-                    "write true, false, an emoji, a picture's path, or a table of fields",
+                    tr!("this is no back"),
+                    tr!("write true, false, an emoji, a picture's path, or a table of fields"),
                 )
                 .at(&span),
             );
@@ -60,7 +61,7 @@ impl Piece {
         fields: &Bindings,
         errors: &mut Diagnostics,
     ) -> Option<Box<Self>> {
-        let label: std::sync::Arc<str> = format!("the back of {}", self.label).into();
+        let label: std::sync::Arc<str> = tr!("the back of {label}", label = self.label).into();
         let scope = self.fields.with_data(label.clone(), fields.clone());
         scope.resolve_all(errors);
         let (_, template) = fields.iter().find(|(key, _)| &**key == "template")?;

@@ -7,17 +7,19 @@ use super::assertion::Assertion;
 use super::component::{Declared, repeated_id};
 use super::expr::{Bindings, Formula, Scope, Value, to_text};
 use super::kit::{Kit, View};
-use super::options::{Carryover, Options};
+use super::options::{Carryover, Options, PrintFlags};
 use super::palette::{ColorSlots, Palette};
 use super::settings::{self, Sections, Settings, check_format};
 use super::{Component, Kind, MOST_PIECES, Printing, variant};
 use crate::base::{Color, Diagnostic, Diagnostics, Located, Span, suggest};
 use crate::files::{Data, Entry, Key, Project, Table, overlay};
+use crate::tr;
 
 pub struct Game {
     pub settings: Settings,
     pub components: Vec<Component>,
     pub color_slots: ColorSlots,
+    pub print_flags: PrintFlags,
     assertions: Vec<Assertion>,
     /// Expressions reach this through weak references.
     kit: Arc<Kit>,
@@ -27,7 +29,7 @@ impl Game {
     pub fn component(&self, id: &str) -> Result<&Component, Diagnostic> {
         self.components.iter().find(|component| component.id == id).ok_or_else(|| {
             let remedy = suggest(id, self.components.iter().map(|component| component.id.as_str()));
-            Diagnostic::error(format!("there is no component `{id}`"), remedy)
+            Diagnostic::error(tr!("there is no component `{id}`", id), remedy)
         })
     }
 
@@ -52,6 +54,7 @@ pub fn load(
     carryover: &Carryover,
     diagnostics: &mut Diagnostics,
 ) -> Result<Game, Diagnostics> {
+    let options = &options.or(&carryover.flags)?;
     let mut document = project.game_document()?;
     check_format(&mut document)?;
     let start = document.span.clone();
@@ -86,13 +89,17 @@ pub fn load(
     document.finish(diagnostics);
     variant.finish(diagnostics);
     if declared.is_empty() && !diagnostics.has_errors() {
-        let remedy = "add a [[deck]] with an id, and a [[deck.card]] below it";
-        diagnostics.push(Diagnostic::error("this game has nothing to print", remedy).at(&start));
+        let remedy = tr!("add a [[deck]] with an id, and a [[deck.card]] below it");
+        diagnostics
+            .push(Diagnostic::error(tr!("this game has nothing to print"), remedy).at(&start));
     }
 
     if declared.iter().map(|component| component.pieces.len().max(1)).sum::<usize>() > MOST_PIECES {
-        let message = format!("the game has more than the limit of {MOST_PIECES} pieces");
-        return Err(Diagnostic::limit(message, "split it into several games").at(&start).into());
+        let message =
+            tr!("the game has more than the limit of {limit} pieces", limit = MOST_PIECES);
+        return Err(Diagnostic::limit(message, tr!("split it into several games"))
+            .at(&start)
+            .into());
     }
     let title = game.take("title").map_or_else(|| Formula::fixed("", &start), Formula::compile);
     let palette = Arc::new(Palette::default());
@@ -122,7 +129,8 @@ pub fn load(
         &kit.vars,
         diagnostics,
     );
-    Ok(Game { settings, components, color_slots: palette.slots(), assertions, kit })
+    let (color_slots, print_flags) = (palette.slots(), options.print_flags.clone());
+    Ok(Game { settings, components, color_slots, print_flags, assertions, kit })
 }
 
 /// A new value must be of the old one's kind, so that a slip cannot turn a number into text.
@@ -130,7 +138,7 @@ fn set_var(vars: &mut Table, name: &str, value: &str) -> Result<(), Diagnostic> 
     let Some(index) = vars.entries.iter().position(|(key, _)| &**key == name) else {
         let remedy = suggest(name, vars.entries.iter().map(|(key, _)| &**key));
         return Err(Diagnostic::wrong_call(
-            format!("--set names no variable under [vars]: `{name}`"),
+            tr!("--set names no variable under [vars]: `{name}`", name),
             remedy,
         ));
     };
@@ -143,10 +151,14 @@ fn set_var(vars: &mut Table, name: &str, value: &str) -> Result<(), Diagnostic> 
         (Data::Integer(_) | Data::Float(_), Some(new @ (Data::Integer(_) | Data::Float(_)))) => new,
         (old, Some(new)) if std::mem::discriminant(old) == std::mem::discriminant(&new) => new,
         _ => {
-            let message =
-                format!("--set gives `{name}` the value `{value}`, which is of another kind");
-            let remedy =
-                "give a number for a number, true or false for a switch, and [a, list] for a list";
+            let message = tr!(
+                "--set gives `{name}` the value `{value}`, which is of another kind",
+                name,
+                value
+            );
+            let remedy = tr!(
+                "give a number for a number, true or false for a switch, and [a, list] for a list"
+            );
             return Err(Diagnostic::wrong_call(message, remedy).at(&entry.span));
         }
     };
@@ -236,8 +248,8 @@ fn chosen_colors(
             let near = types.iter().find(|other| other.to_lowercase() == name.to_lowercase());
             if let Some(near) = near.filter(|_| !types.contains(&*name)) {
                 let warning = Diagnostic::warning(
-                    format!("no piece has the type `{name}`"),
-                    format!("did you mean `{near}`?"),
+                    tr!("no piece has the type `{name}`", name),
+                    tr!("did you mean `{near}`?", near),
                 );
                 diagnostics.push(warning.at(&formula.span));
             }
@@ -252,12 +264,14 @@ fn check_piece_limit(components: &[Component]) -> Result<(), Diagnostic> {
     let total = pieces().fold(0usize, |total, piece| total.saturating_add(piece.count));
     match pieces().max_by_key(|piece| piece.count) {
         Some(most) if total > MOST_PIECES => {
-            let message = format!(
-                "{}: the game has {total} pieces, and the limit is {MOST_PIECES}",
-                most.label
+            let message = tr!(
+                "{label}: the game has {total} pieces, and the limit is {limit}",
+                label = most.label,
+                total,
+                limit = MOST_PIECES
             );
             let count = most.fields.slot("count").and_then(|slot| slot.formula());
-            Err(Diagnostic::error(message, "lower the counts")
+            Err(Diagnostic::error(message, tr!("lower the counts"))
                 .at(count.map_or(&most.span, |count| &count.span)))
         }
         _ => Ok(()),

@@ -1,14 +1,23 @@
 //! What a run changes in a game, and what it keeps from the kit on the table.
 
+use std::collections::BTreeMap;
+
 use super::palette::ColorSlots;
 use super::printing::{Backs, Flip, Guide, parse_bleed};
 use super::size::parse_paper;
 use crate::base::{Diagnostic, Diagnostics, Length, Size, suggest};
+use crate::tr;
 
 const NAMES: [&str; 13] = [
     "file", "variant", "set", "only", "backs", "flip", "paper", "bleed", "guides", "revision",
     "save-ink", "cutter", "proof",
 ];
+
+/// The options that say how a kit is printed, which its reprints take over.
+const PRINT_FLAGS: [&str; 7] = ["backs", "flip", "paper", "bleed", "guides", "save-ink", "cutter"];
+
+/// Those options by name, as they were given.
+pub type PrintFlags = BTreeMap<String, String>;
 
 /// Which version of a game to make, and how to print it. By default, all of `cards.toml` as it stands.
 #[derive(Clone, Debug, Default)]
@@ -24,9 +33,10 @@ pub struct Options {
     pub(crate) bleed: Option<Length>,
     pub(crate) guides: Option<Vec<Guide>>,
     pub(crate) revision: Option<String>,
-    pub(crate) save_ink: bool,
-    pub(crate) cutter: bool,
+    pub(crate) save_ink: Option<bool>,
+    pub(crate) cutter: Option<bool>,
     pub(crate) proof: bool,
+    pub(crate) print_flags: PrintFlags,
     /// For pictures, which take no ink whatever the game says.
     pub(crate) in_full_color: bool,
     /// For an earlier version, whose unprinted backs can no longer be mended.
@@ -39,12 +49,14 @@ pub struct Carryover {
     pub colors: ColorSlots,
     pub backs: Option<Backs>,
     pub flip: Option<Flip>,
+    /// These go before what the game says.
+    pub flags: PrintFlags,
 }
 
 impl Options {
     /// Adds one option, with the name and value that `cropmark check` takes it by: `variant`, `set`,
     /// `only`, `backs`, `flip`, `paper`, `bleed`, `guides` or `revision`. The switches `save-ink`,
-    /// `cutter` and `proof` take `""`, and `file` names the game file.
+    /// `cutter` and `proof` take `""` or `"false"`, and `file` names the game file.
     ///
     /// ```
     /// # use cropmark_engine::Options;
@@ -58,11 +70,19 @@ impl Options {
 
     #[doc(hidden)]
     pub fn parsed(mut self, name: &str, value: &str) -> Result<Self, Diagnostic> {
+        if PRINT_FLAGS.contains(&name) {
+            let known = self.print_flags.entry(name.into()).or_default();
+            *known = if name == "guides" && !known.is_empty() {
+                format!("{known},{value}")
+            } else {
+                value.into()
+            };
+        }
         match (name, value) {
             ("file", _) if value.contains(['/', '\\']) => {
-                let remedy = "give its name alone, and a world of the folder that it is in";
+                let remedy = tr!("give its name alone, and a world of the folder that it is in");
                 return Err(Diagnostic::error(
-                    format!("the game file `{value}` has a folder in its name"),
+                    tr!("the game file `{value}` has a folder in its name", value),
                     remedy,
                 ));
             }
@@ -71,8 +91,8 @@ impl Options {
             ("set", _) => {
                 let malformed = || {
                     Diagnostic::error(
-                        format!("`{value}` sets nothing"),
-                        "write it as NAME=VALUE, such as players=4",
+                        tr!("`{value}` sets nothing", value),
+                        tr!("write it as NAME=VALUE, such as players=4"),
                     )
                 };
                 let (name, value) = value.split_once('=').ok_or_else(malformed)?;
@@ -89,15 +109,18 @@ impl Options {
                 self.guides.get_or_insert_default().extend(guides);
             }
             ("revision", _) => self.revision = Some(value.into()),
-            ("save-ink", "") => self.save_ink = true,
-            ("cutter", "") => self.cutter = true,
-            ("proof", "") => self.proof = true,
+            ("save-ink", "" | "false") => self.save_ink = Some(value.is_empty()),
+            ("cutter", "" | "false") => self.cutter = Some(value.is_empty()),
+            ("proof", "" | "false") => self.proof = value.is_empty(),
             _ if NAMES.contains(&name) => {
-                return Err(Diagnostic::error(format!("`{name}` takes no value"), "give it \"\""));
+                return Err(Diagnostic::error(
+                    tr!("`{name}` is a switch", name),
+                    tr!("give it no value, or `false`"),
+                ));
             }
             _ => {
                 return Err(Diagnostic::error(
-                    format!("unknown option `{name}`"),
+                    tr!("unknown option `{name}`", name),
                     suggest(name, NAMES),
                 ));
             }
@@ -105,7 +128,25 @@ impl Options {
         Ok(self)
     }
 
+    /// With those of `flags` that it does not have itself.
+    pub(crate) fn or(&self, flags: &PrintFlags) -> Result<Self, Diagnostic> {
+        let mut missing = flags.iter().filter(|(name, _)| {
+            PRINT_FLAGS.contains(&name.as_str()) && !self.print_flags.contains_key(*name)
+        });
+        missing.try_fold(self.clone(), |options, (name, value)| options.parsed(name, value))
+    }
+
     pub(crate) fn includes(&self, component: &str) -> bool {
         self.only.is_empty() || self.only.iter().any(|only| only == component)
     }
+}
+
+/// As they would be typed.
+pub fn spelt(flags: &PrintFlags) -> String {
+    let flag = |(name, value): (&String, &String)| match value.as_str() {
+        "" => format!("--{name}"),
+        "false" => format!("--{name}=false"),
+        _ => format!("--{name} {value}"),
+    };
+    Vec::from_iter(flags.iter().map(flag)).join(" ")
 }

@@ -12,6 +12,7 @@ use minijinja::{Error, State, Value};
 use super::expr::trace::{self, Read};
 use super::expr::{failure, to_text};
 use crate::base::Color;
+use crate::tr;
 
 /// Far apart in hue, all dark enough for white text, each with the words that ask for it.
 const COLORS: [(u32, &[&str]); 10] = [
@@ -96,7 +97,10 @@ impl Object for Palette {
         let (name,): (Value,) = from_args(args)?;
         let name = to_text(&name).map_err(failure)?;
         let (chosen, slots) = self.0.get().ok_or_else(|| {
-            Error::new(minijinja::ErrorKind::InvalidOperation, "a type cannot depend on its colour")
+            Error::new(
+                minijinja::ErrorKind::InvalidOperation,
+                tr!("a type cannot depend on its colour"),
+            )
         })?;
         let slot = slots.get(&name).map_or_else(|| preferred(&name), |&slot| slot.into());
         // Our own colours count by their place, so that retouching them forces no reprint.

@@ -11,10 +11,11 @@ use super::printing::{Backs, Flip, Guide, Printing, parse_bleed};
 use super::size::parse_paper;
 use crate::base::{Diagnostic, Diagnostics, Length, Located, Size, font_size, length_within};
 use crate::files::{Data, Entry, Table};
+use crate::tr;
 
 const MOST_DRIFT: Length = Length::mm(10.0);
-/// The newest format that this version reads.
-pub const FORMAT: i64 = 1;
+/// The newest format of game files and templates that this version reads.
+const FORMAT: i64 = 1;
 
 pub struct Settings {
     pub title: Located<String>,
@@ -32,16 +33,24 @@ pub struct Settings {
 
 /// Takes `format` from a game file or a template, and refuses one from a later version.
 pub fn check_format(document: &mut Table) -> Result<(), Diagnostic> {
+    check_format_up_to(FORMAT, document)
+}
+
+pub fn check_format_up_to(known: i64, document: &mut Table) -> Result<(), Diagnostic> {
     let Some(entry) = document.take("format") else { return Ok(()) };
     let error = match entry.data {
-        Data::Integer(1..=FORMAT) => return Ok(()),
-        Data::Integer(newer) if newer > FORMAT => Diagnostic::error(
-            format!(
-                "this file is in format {newer}, and this cropmark reads up to format {FORMAT}"
+        Data::Integer(format) if (1..=known).contains(&format) => return Ok(()),
+        Data::Integer(newer) if newer > known => Diagnostic::error(
+            tr!(
+                "this file is in format {newer}, and this cropmark reads up to format {known}",
+                newer,
+                known
             ),
-            "upgrade cropmark",
+            tr!("upgrade cropmark"),
         ),
-        _ => Diagnostic::error("this is no format number", format!("write format = {FORMAT}")),
+        _ => {
+            Diagnostic::error(tr!("this is no format number"), tr!("write format = {known}", known))
+        }
     };
     Err(error.at(&entry.span))
 }
@@ -73,8 +82,8 @@ pub fn read(
     let scale_note = scale_note.unwrap_or_else(|| {
         let note = language.scale_note().unwrap_or_else(|| {
             let message =
-                format!("there is no footer text in `{}`, so it is in English", language.tag);
-            let remedy = "write your own \"print at 100%\" as `scale_note` under [print]";
+                tr!("there is no footer text in `{tag}`, so it is in English", tag = language.tag);
+            let remedy = tr!("write your own \"print at 100%\" as `scale_note` under [print]");
             diagnostics.push(Diagnostic::warning(message, remedy).at(&language_span));
             Language::ENGLISH_SCALE_NOTE
         });
@@ -121,8 +130,8 @@ impl Printing {
         let flip = print.read("flip", errors, |entry| Flip::parse(&entry.into_text()?));
         let mut flag = |key: &'static str| print.read(key, errors, Entry::into_bool) == Some(true);
         let (save_ink, cutter) = (
-            (flag("save_ink") || options.save_ink) && !options.in_full_color,
-            flag("cutter") || options.cutter,
+            options.save_ink.unwrap_or(flag("save_ink")) && !options.in_full_color,
+            options.cutter.unwrap_or(flag("cutter")),
         );
         // A machine needs no guides, and might take them for its own marks.
         let usual_guides =
@@ -150,8 +159,8 @@ fn read_offset(entry: Entry) -> Result<[Length; 2], Diagnostic> {
     match &entry.into_texts()?[..] {
         [right, down] => Ok([drift(right)?, drift(down)?]),
         _ => Err(Diagnostic::error(
-            "an offset is two lengths",
-            "write [right, down] in mm, such as [1.5, -1]",
+            tr!("an offset is two lengths"),
+            tr!("write [right, down] in mm, such as [1.5, -1]"),
         )),
     }
 }

@@ -3,6 +3,7 @@
 use super::Printing;
 use crate::base::{Diagnostic, Length, Located, Size, choose, closest, named};
 use crate::files::{Entry, is_picture_path};
+use crate::tr;
 
 const SMALLEST: Size = Size::mm(3.0, 3.0);
 const SMALLEST_PAPER: Size = Size::mm(80.0, 80.0);
@@ -50,18 +51,24 @@ impl Trim {
             return choose("size", &text.replace([' ', '_'], "-"), &PRESETS).map_err(|_| {
                 let names = PRESETS.map(|(name, _)| name);
                 let remedy = match closest(text, names) {
-                    Some(likely) => format!("did you mean `{likely}`?"),
+                    Some(likely) => tr!("did you mean `{likely}`?", likely),
                     None => {
-                        format!("write a size such as \"30x42mm\", or one of: {}", names.join(", "))
+                        tr!(
+                            "write a size such as \"30x42mm\", or one of: {names}",
+                            names = names.join(", ")
+                        )
                     }
                 };
-                Diagnostic::error(format!("unknown size `{text}`"), remedy)
+                Diagnostic::error(tr!("unknown size `{text}`", text), remedy).or_retype(text)
             });
         };
         if !SMALLEST.fits_in(size) {
-            let remedy = format!("make it at least {SMALLEST}; a number without a unit is in mm");
+            let remedy = tr!(
+                "make it at least {smallest}; a number without a unit is in mm",
+                smallest = SMALLEST
+            );
             return Err(Diagnostic::error(
-                format!("a piece of {size} is too small to cut"),
+                tr!("a piece of {size} is too small to cut", size),
                 remedy,
             ));
         }
@@ -123,7 +130,7 @@ impl Shape {
             return Ok(Self { contour: Some(Located { value, span }), ..Self::default() });
         }
         let outline =
-            Outline::parse(&value).map_err(|error| error.adding("or name an SVG file"))?;
+            Outline::parse(&value).map_err(|error| error.adding(tr!("or name an SVG file")))?;
         Ok(Self { outline, contour: None })
     }
 }
@@ -132,8 +139,11 @@ impl Shape {
 pub fn parse_paper(text: &str) -> Result<Size, Diagnostic> {
     let size = Size::parse(text).map_or_else(|| choose("paper", text, &PAPERS), Ok)?;
     if !SMALLEST_PAPER.fits_in(size) {
-        let remedy = format!("use paper of at least {SMALLEST}");
-        return Err(Diagnostic::error(format!("paper of {size} is too small"), remedy));
+        let remedy = tr!(
+            "use paper of at least {least}; for a picture of each card, run `cropmark export png`",
+            least = SMALLEST_PAPER
+        );
+        return Err(Diagnostic::error(tr!("paper of {size} is too small", size), remedy));
     }
     Ok(if size.width > size.height { size.turned() } else { size })
 }

@@ -5,6 +5,7 @@ use super::expr::{Bindings, Formula, to_text};
 
 use crate::base::{Diagnostic, Diagnostics, Length, Span, length_within};
 use crate::files::{Data, Entry, Table};
+use crate::tr;
 
 /// Card of 300 g/m², in mm.
 const THICKNESS: f64 = 0.35;
@@ -19,16 +20,17 @@ pub fn measures(table: &mut Table, span: &Span, errors: &mut Diagnostics) -> Bin
     let given = ["size", "depth"].into_iter().filter(|key| table.has(key)).count();
     let Some(holds) = table.get_mut("holds") else {
         if given < 2 {
-            let remedy = "name a deck, as in holds = \"spells\", or give both `size` and `depth`";
-            errors.push(Diagnostic::error("it has no size", remedy).at(span));
+            let remedy =
+                tr!("name a deck, as in holds = \"spells\", or give both `size` and `depth`");
+            errors.push(Diagnostic::error(tr!("it has no size"), remedy).at(span));
         }
         return vec![("depth".into(), Formula::fixed(20, span))];
     };
     let span = &holds.span.clone();
     if given > 0 {
-        let remedy = "remove `size` and `depth`; `thickness` and `slack` make it roomier";
+        let remedy = tr!("remove `size` and `depth`; `thickness` and `slack` make it roomier");
         errors.push(
-            Diagnostic::error("a box that `holds` a deck takes its size from that", remedy)
+            Diagnostic::error(tr!("a box that `holds` a deck takes its size from that"), remedy)
                 .at(span),
         );
         table.remove("holds");

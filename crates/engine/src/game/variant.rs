@@ -1,8 +1,9 @@
 //! `[variant.NAME]`: changes that are laid over the game before anything is evaluated.
 
 use super::Kind;
-use crate::base::{Diagnostic, Diagnostics, folded, suggest};
+use crate::base::{Diagnostic, Diagnostics, folded, suggest, translated};
 use crate::files::{Data, Entry, Key, Project, Table};
+use crate::tr;
 
 /// What a variant changes in one component's pieces, which may still have to be read from a spreadsheet.
 #[derive(Default)]
@@ -55,8 +56,8 @@ pub fn take(
     for (name, entry) in variants.entries {
         if !can_name_a_folder(&name) {
             let error = Diagnostic::error(
-                format!("`{name}` cannot name a variant"),
-                "use letters, digits, - and _",
+                tr!("`{name}` cannot name a variant", name),
+                tr!("use letters, digits, - and _"),
             );
             return Err(error.at(&entry.span));
         }
@@ -66,10 +67,10 @@ pub fn take(
     match (chosen, found) {
         (Some(chosen), None) => {
             let remedy = match names.is_empty() {
-                true => format!("declare it in the game file as [variant.{chosen}]"),
+                true => tr!("declare it in the game file as [variant.{chosen}]", chosen),
                 false => suggest(chosen, names.iter().map(String::as_str)),
             };
-            Err(Diagnostic::wrong_call(format!("there is no variant `{chosen}`"), remedy))
+            Err(Diagnostic::wrong_call(tr!("there is no variant `{chosen}`", chosen), remedy))
         }
         (_, found) => Ok(found.unwrap_or_else(|| Table::new(variants.span, Vec::new()))),
     }
@@ -170,6 +171,10 @@ fn unknown(
     known: impl Iterator<Item = String>,
 ) -> Diagnostic {
     let known: Vec<String> = known.collect();
-    let message = format!("the variant changes the {what} `{name}`, which the game does not have");
+    let message = tr!(
+        "the variant changes the {what} `{name}`, which the game does not have",
+        what = translated(what),
+        name
+    );
     Diagnostic::error(message, suggest(name, known.iter().map(String::as_str))).at(&entry.span)
 }

@@ -1,22 +1,23 @@
 //! The two-sided page on which to read off how far a printer's backs are from its fronts.
 
 use super::{Page, PrintFile};
-use crate::base::{Color, Diagnostics, Length};
+use crate::base::{Color, Diagnostics, Length, Phrase};
 use crate::game::{Settings, Stock};
 use crate::scene::{Frame, Labeler, Region, Stroke};
+use crate::tr;
 
 /// The grid reaches this many mm each way, as far as `back_offset` may.
 const REACH: i8 = 10;
 const CROSS_ARM: f32 = 25.0;
-const FRONT: [&str; 3] =
-    ["<b>Front</b>", "Print both sides, at 100%,", "as you will print the cards."];
-const BACK: [&str; 5] = [
-    "<b>Back</b>",
-    "Hold this side towards you, against a light.",
-    "Read where the front's cross meets the scales,",
-    "and write that under [print] in cards.toml:",
-    "<b>back_offset = [across, down]</b>",
-];
+const FRONT: Phrase =
+    Phrase("<b>Front</b>\nPrint both sides, at 100%,\nas you will print the cards.");
+const BACK: Phrase = Phrase(
+    "<b>Back</b>
+Hold this side towards you, against a light.
+Read where the front's cross meets the scales,
+and write that under [print] in cards.toml:
+<b>back_offset = [across, down]</b>",
+);
 
 pub fn calibration(
     settings: &Settings,
@@ -39,8 +40,8 @@ pub fn calibration(
     let line =
         |from: (f32, f32), to: (f32, f32)| [from, to].map(|(x, y)| (middle.x + x, middle.y + y));
     let (mut front, mut back) = (Frame::default(), Frame::default());
-    for (texts, frame) in [(&FRONT[..], &mut front), (&BACK[..], &mut back)] {
-        for (row, text) in texts.iter().rev().enumerate() {
+    for (texts, frame) in [(FRONT, &mut front), (BACK, &mut back)] {
+        for (row, text) in texts.to_string().lines().rev().enumerate() {
             write(text, (0.0, -CROSS_ARM - 5.0 - 5.0 * row as f32), 9.0, frame)?;
         }
     }
@@ -62,8 +63,8 @@ pub fn calibration(
             write(&mm.to_string(), (away + 7.0, at), 7.0, &mut back)?;
         }
     }
-    write("across", (0.0, away + 10.0), 8.0, &mut back)?;
-    write("down", (away + 15.0, 0.0), 8.0, &mut back)?;
+    write(tr!("across"), (0.0, away + 10.0), 8.0, &mut back)?;
+    write(tr!("down"), (away + 15.0, 0.0), 8.0, &mut back)?;
     let page = |frame: Frame, is_reverse: bool| Page {
         size,
         frame,

@@ -17,6 +17,7 @@ pub use summary::{FileSummary, Summary};
 use crate::base::{Diagnostic, Diagnostics, Length, Size};
 use crate::game::{Backs, Component, Printing, Settings, Stock};
 use crate::scene::{Drawing, Frame, Labeler, Region};
+use crate::tr;
 use footer::Footers;
 use plan::{Draft, plan};
 
@@ -60,13 +61,13 @@ pub fn impose<'d>(
     if printing.backs != Backs::None && drawings.iter().all(|drawing| drawing.piece.back.is_none())
     {
         diagnostics.push(Diagnostic::warning(
-            "backs were asked for, and no piece has one",
-            "give a deck one, such as back = \"🎲\"",
+            tr!("backs were asked for, and no piece has one"),
+            tr!("give a deck one, such as back = \"🎲\""),
         ));
     }
     if printing.cutter && printing.backs == Backs::Fold {
-        let message = "a cutting machine would cut folded backs off their fronts";
-        diagnostics.push(Diagnostic::error(message, "use --backs duplex, or cut by hand"));
+        let message = tr!("a cutting machine would cut folded backs off their fronts");
+        diagnostics.push(Diagnostic::error(message, tr!("use --backs duplex, or cut by hand")));
     }
     let drafts = Stock::ALL.map(|stock| {
         let on_stock: Vec<&Drawing> =
@@ -136,9 +137,13 @@ fn reverse<'d>(draft: &Draft<'d>, printing: &Printing, diagnostics: &mut Diagnos
         draft.placements.iter().filter_map(|front| front.behind(size, printing)).collect();
     let excess = |back: &Placement| back.region.excess_over(printable(size, printing));
     if placements.iter().flat_map(excess).any(|excess| excess > Length::TOLERANCE.to_mm()) {
-        let message = "`back_offset` moves some backs into the margin, where the printer may leave them white";
-        diagnostics
-            .push(Diagnostic::warning(message, "check the first sheet before you print the rest"));
+        let message = tr!(
+            "`back_offset` moves some backs into the margin, where the printer may leave them white"
+        );
+        diagnostics.push(Diagnostic::warning(
+            message,
+            tr!("check the first sheet before you print the rest"),
+        ));
     }
     let frame = placement::draw(&placements, printable(size, printing));
     Page { size, frame, placements, has_partings: false, is_reverse: true, cut_file: None }

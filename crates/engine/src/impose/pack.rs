@@ -5,6 +5,7 @@
 use super::cutter::clear_edge;
 use crate::base::{Diagnostic, Length, Size};
 use crate::game::{Backs, Printing};
+use crate::tr;
 
 /// The strip along one edge that the footer takes.
 pub const FOOTER: Length = Length::mm(2.5);
@@ -167,6 +168,12 @@ pub fn largest_cut(printing: &Printing) -> Size {
     Format::all(printing)[2].room()
 }
 
+pub fn most_on_a_sheet(lot: Lot, printing: &Printing) -> usize {
+    let endless = Lot { count: usize::MAX, ..lot };
+    let bands = Format::usable(printing).map(|format| best_band(0, endless, format.room(), true));
+    bands.into_iter().flatten().map(|band| band.count).max().unwrap_or(0)
+}
+
 /// Every lot must pass `can_be_cut`. Plain plans are tried first, and give way only to one that
 /// takes fewer sheets.
 pub fn pack(lots: &[Lot], printing: &Printing) -> Result<Vec<Sheet>, Diagnostic> {
@@ -179,10 +186,11 @@ pub fn pack(lots: &[Lot], printing: &Printing) -> Result<Vec<Sheet>, Diagnostic>
         .filter_map(|(formats, may_turn)| pack_with(lots, formats, may_turn))
         .min_by_key(Vec::len)
         .ok_or_else(|| {
-            let message = format!("the pieces cannot be laid out on {} paper", printing.paper);
+            let message =
+                tr!("the pieces cannot be laid out on {paper} paper", paper = printing.paper);
             Diagnostic::error(
                 message,
-                "make the largest smaller, or print on larger paper with --paper",
+                tr!("make the largest smaller, or print on larger paper with --paper"),
             )
         })
 }

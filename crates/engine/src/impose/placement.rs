@@ -55,7 +55,8 @@ impl<'d> Placement<'d> {
 
     /// Whether a count of pieces takes it in: it is the first part of a front.
     pub fn is_counted(&self) -> bool {
-        !self.is_back && self.page == 0 && self.tile.is_none_or(|tile| tile.place == [0, 0])
+        let is_first = self.drawing.printed_pages().next() == Some(self.page);
+        !self.is_back && is_first && self.tile.is_none_or(|tile| tile.place == [0, 0])
     }
 
     /// A tile runs on a little where it is cut from the next, so that no white shows in the seam.

@@ -4,12 +4,18 @@ use std::collections::{HashMap, VecDeque};
 
 use super::pack::{self, Format, Lot, Sheet};
 use super::{Placement, tiles};
-use crate::base::{Diagnostic, Diagnostics, Length, Size};
+use crate::base::{Diagnostic, Diagnostics, Length, Size, counted};
 use crate::game::{Backs, Kind, Printing};
 use crate::scene::{Drawing, Region};
+use crate::tr;
 
 /// Between pieces that cannot share a straight cut, to let the scissors round.
 const SHAPED_GAP: Length = Length::mm(2.0);
+
+/// Most printers reach this near to the paper's edge.
+const LEAST_MARGIN: Length = Length::mm(3.0);
+/// In mm.
+const SLIGHTLY: [f32; 4] = [0.5, 1.0, 1.5, 2.0];
 
 const MOST_SHEETS: usize = 20_000;
 const MOST_SIZES: usize = 500;
@@ -38,14 +44,14 @@ pub fn plan<'d>(
     for component in drawings.chunk_by(|a, b| a.component.id == b.component.id) {
         for (&drawing, back) in component.iter().zip(hidden_backs(component, printing)) {
             let copies = (0..drawing.copies)
-                .flat_map(|_| (0..drawing.pages.len()).map(|page| (drawing, page)));
+                .flat_map(|_| drawing.printed_pages().map(|page| (drawing, page)));
             let size = flat_size(drawing, printing);
             let own_page = own_page(drawing, printing);
             let may_tile =
                 own_page.is_err() && drawing.component.kind == Kind::Board && size == drawing.size;
             let tiled = may_tile.then(|| tiles::divide(size, printing)).flatten();
             let parts = drawing.copies
-                * drawing.pages.len()
+                * drawing.printed_pages().count()
                 * tiled.as_ref().map_or(1, |(_, tiles)| tiles.len());
             let share = (size.width / printing.paper.width) * (size.height / printing.paper.height);
             least_sheets += parts as f32 * if matches!(own_page, Ok(None)) { share } else { 1.0 };
@@ -102,6 +108,7 @@ pub fn plan<'d>(
         }
     }
     let sheets = diagnostics.keep(pack::pack(&lots, printing)).unwrap_or_default();
+    diagnostics.push(wasteful_margin(&lots, sheets.len(), printing));
     drafts.extend(sheets.into_iter().map(|sheet| cut(sheet, &mut queues, printing)));
     if drafts.len() > MOST_SHEETS {
         diagnostics.push(too_many_sheets());
@@ -113,10 +120,12 @@ pub fn plan<'d>(
 }
 
 fn too_many_sheets() -> Diagnostic {
-    let message = format!(
-        "one PDF would have more than the limit of {MOST_SHEETS} sheets, or of {MOST_SIZES} sizes of piece"
+    let message = tr!(
+        "one PDF would have more than the limit of {sheets} sheets, or of {sizes} sizes of piece",
+        sheets = MOST_SHEETS,
+        sizes = MOST_SIZES
     );
-    Diagnostic::limit(message, "lower the counts, or build a part at a time with --only")
+    Diagnostic::limit(message, tr!("lower the counts, or build a part at a time with --only"))
 }
 
 /// For each drawing, its back if that is there to hide it: if others share it, or it is the
@@ -124,7 +133,14 @@ fn too_many_sheets() -> Diagnostic {
 /// would mark one.
 fn hidden_backs(component: &[&Drawing], printing: &Printing) -> Vec<Option<String>> {
     let key = |drawing: &&Drawing| {
-        Some(drawing.back.as_ref().filter(|_| printing.backs == Backs::Duplex)?.ingredients.key())
+        Some(
+            drawing
+                .back
+                .as_ref()
+                .filter(|_| printing.backs == Backs::Duplex)?
+                .fingerprints
+                .concat(),
+        )
     };
     let keys: Vec<Option<String>> = component.iter().map(key).collect();
     let mut designs: HashMap<&String, usize> = HashMap::new();
@@ -154,22 +170,39 @@ fn own_page(drawing: &Drawing, printing: &Printing) -> Result<Option<Format>, Di
     if may_fill_page && size.fits_in(format.room()) {
         return Ok(Some(format));
     }
-    let (most, other_remedy) = match may_fill_page {
-        _ if size != drawing.size => {
-            (pack::largest_cut(printing), "write back = false, use --backs duplex, ")
-        }
-        true => (format.room(), "write size = \"page\" or \"page-landscape\", "),
-        false if drawing.component.kind == Kind::Box => {
-            (pack::largest_cut(printing), "split the cards between two boxes, ")
-        }
-        false => (pack::largest_cut(printing), ""),
+    let is_flat = drawing.folds.is_empty() && size == drawing.size;
+    let as_laid =
+        |size: Size| if is_flat { size.to_string() } else { tr!("{size} unfolded", size) };
+    let most = as_laid(if may_fill_page && size == drawing.size {
+        format.room()
+    } else {
+        pack::largest_cut(printing)
+    });
+    let remedy = if size != drawing.size {
+        tr!(
+            "make it at most {most}, write back = false, use --backs duplex, or print on larger paper with --paper",
+            most
+        )
+    } else if may_fill_page {
+        tr!(
+            "make it at most {most}, write size = \"page\" or \"page-landscape\", or print on larger paper with --paper",
+            most
+        )
+    } else if drawing.component.kind == Kind::Box {
+        tr!(
+            "make it at most {most}, split the cards between two boxes, or print on larger paper with --paper",
+            most
+        )
+    } else {
+        tr!("make it at most {most}, or print on larger paper with --paper", most)
     };
-    let unfolded = if drawing.folds.is_empty() && size == drawing.size { "" } else { " unfolded" };
     let error = Diagnostic::error(
-        format!("at {size}{unfolded} it is too large for {paper} paper with its margins"),
-        format!(
-            "make it at most {most}{unfolded}, {other_remedy}or print on larger paper with --paper"
+        tr!(
+            "at {size} it is too large for {paper} paper with its margins",
+            size = as_laid(size),
+            paper
         ),
+        remedy,
     );
     Err(Diagnostics::from(error.at(&drawing.piece.trim.span)).about(&drawing.piece.label))
 }
@@ -181,10 +214,28 @@ fn wasted_page(drawing: &Drawing, format: Format, printing: &Printing) -> Diagno
         return Diagnostics::default();
     }
     let warning = Diagnostic::warning(
-        format!("at {size} it leaves no room for crop marks, so each copy has a page to itself"),
-        format!("make it at most {}, or write cut = false", pack::largest_cut(printing)),
+        tr!("at {size} it leaves no room for crop marks, so each copy has a page to itself", size),
+        tr!("make it at most {most}, or write cut = false", most = pack::largest_cut(printing)),
     );
     Diagnostics::from(warning.at(&drawing.piece.trim.span)).about(&drawing.piece.label)
+}
+
+/// Warns if a slightly smaller margin would fit another row or column, and so take fewer `sheets`.
+fn wasteful_margin(lots: &[Lot], sheets: usize, printing: &Printing) -> Diagnostics {
+    let margins = SLIGHTLY.map(|less| printing.margin - Length::mm(less));
+    let saving = margins.into_iter().filter(|&margin| margin >= LEAST_MARGIN).find_map(|margin| {
+        let smaller = Printing { margin, ..printing.clone() };
+        let gains = |lot: &Lot| {
+            let most = pack::most_on_a_sheet(*lot, printing);
+            lot.count > most && pack::most_on_a_sheet(*lot, &smaller) > most
+        };
+        let fewer = lots.iter().any(gains).then(|| pack::pack(lots, &smaller).ok())??.len();
+        (fewer < sheets).then_some((margin, fewer))
+    });
+    saving.map_or_else(Diagnostics::default, |(margin, fewer)| Diagnostic::warning(
+tr!("with a margin of {margin}, the pieces would take {fewer} instead of {sheets}", margin, fewer = counted(fewer, "sheet"), sheets),
+tr!("if your printer reaches that near to the edge, write margin = \"{margin}\" under [print]", margin),
+).into())
 }
 
 fn place<'d>(

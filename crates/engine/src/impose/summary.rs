@@ -14,6 +14,8 @@ pub struct Summary {
     pub files: Vec<FileSummary>,
     /// The edge to flip on, if both sides are printed.
     pub duplex_edge: Option<&'static str>,
+    /// Whether some piece has its back beside it.
+    pub has_folded_backs: bool,
     /// Whether some sheet has bands that are cut apart first.
     pub has_partings: bool,
     /// Each board that takes several sheets, with their columns and rows.
@@ -56,6 +58,8 @@ impl Summary {
             paper: printing.paper,
             files: files.iter().map(file).collect(),
             duplex_edge: (printing.backs == Backs::Duplex).then_some(printing.flip.name()),
+            has_folded_backs: printing.backs == Backs::Fold
+                && files.iter().flat_map(counted).any(|placed| placed.drawing.back.is_some()),
             has_partings: files.iter().flat_map(|file| &file.pages).any(|page| page.has_partings),
             tiled: files.iter().flat_map(counted).filter_map(tiled).collect(),
         }

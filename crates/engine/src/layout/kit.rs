@@ -15,6 +15,7 @@ use crate::base::{Diagnostic, Diagnostics, Span};
 use crate::files::Project;
 use crate::game::{Backs, Component, Game, Piece, SameSize, unused_fields};
 use crate::scene::{Drawing, Label};
+use crate::tr;
 
 /// A further thread must read the templates for itself, which pays from about this many pieces.
 const PIECES_PER_THREAD: usize = 4;
@@ -49,8 +50,8 @@ impl<'g> KitLayout<'g> {
         let fonts = FontLibrary::new(project, diagnostics);
         if fonts.is_empty() {
             return Err(Diagnostic::error(
-                "there are no fonts",
-                "give the world those of cropmark-fonts",
+                tr!("there are no fonts"),
+                tr!("give the world those of cropmark-fonts"),
             ));
         }
         let resources = Arc::new(Resources::new(project, fonts, &game.settings.icons));
@@ -224,7 +225,7 @@ fn draw_sides<'p>(
             errors.push(if is_printed {
                 unfit
             } else {
-                unfit.adding("with --backs none, backs are not laid out")
+                unfit.adding(tr!("with --backs none, backs are not laid out"))
             });
             match &mut outcome.drawing {
                 _ if !is_printed => {}

@@ -19,7 +19,8 @@ use super::template::{Catalog, Template};
 use super::text::{Line, TextAlign, Typeface, Typesetter};
 use super::tree::{Content, Inherited, Node, Text, outwards};
 use crate::base::{Color, Diagnostics, Length, ProjectPath, Size, Span};
-use crate::scene::{Drawing, Frame, Group, Item, Transform};
+use crate::files::digest;
+use crate::scene::{Drawing, Fingerprinter, Frame, Group, Item, Transform};
 
 use crate::game::expr::trace;
 use crate::game::{Backs, Component, Game, Kind, Piece};
@@ -33,6 +34,7 @@ pub struct SideLayout<'g> {
     catalog: Catalog<'g>,
     typesetter: Typesetter<'g>,
     inherited: Inherited,
+    fingerprinter: Fingerprinter,
     contours: HashMap<(ProjectPath, [u32; 2], bool), Arc<Contour>>,
     swatches: Rc<Swatches>,
 }
@@ -69,6 +71,7 @@ impl<'g> SideLayout<'g> {
             catalog: Catalog::new(resources.project, diagnostics),
             typesetter,
             inherited,
+            fingerprinter: Fingerprinter::default(),
             contours: HashMap::new(),
             swatches: Rc::default(),
         };
@@ -212,12 +215,13 @@ impl<'g> SideLayout<'g> {
                 };
                 let place = Transform::from_translate(panel.place.x, panel.place.y);
                 frame.items.extend(
-                    self.pages(nodes, finish, errors)
+                    self.pages(nodes, finish, &mut drawing.fingerprints, errors)
                         .into_iter()
                         .map(|page| Item::Group(Group::new(place, page))),
                 );
             }
             let pages = vec![Arc::new(frame)];
+            drawing.fingerprints = vec![digest(drawing.fingerprints.concat())];
             return Drawing {
                 size: net.size(),
                 contour: net.outline(),
@@ -236,7 +240,7 @@ impl<'g> SideLayout<'g> {
             is_back,
             is_marked: !is_back,
         };
-        drawing.pages = self.pages(nodes, finish, errors);
+        drawing.pages = self.pages(nodes, finish, &mut drawing.fingerprints, errors);
         if is_standee { standee::unfold(drawing, component.base, flap_color) } else { drawing }
     }
 
@@ -244,6 +248,7 @@ impl<'g> SideLayout<'g> {
         &mut self,
         nodes: &mut [Node],
         finish: Finish,
+        fingerprints: &mut Vec<String>,
         errors: &mut Diagnostics,
     ) -> Vec<Arc<Frame>> {
         let settings = &self.game.settings;
@@ -267,6 +272,8 @@ impl<'g> SideLayout<'g> {
         }
         let page = |slices: &Vec<flow::Slice>| {
             let mut page = paint::paint(nodes, slices, settings.printing.proof);
+            let cut = nodes[0].contour.as_ref().map(|contour| &contour.path);
+            fingerprints.push(self.fingerprinter.page(&page, cut, finish.flows));
             page.items.extend(mark.iter().flat_map(|mark| mark.items.iter().cloned()));
             Arc::new(page)
         };

@@ -11,7 +11,7 @@ use crate::base::Diagnostics;
 use crate::build::{Build, output_set, sheets};
 use crate::game::Carryover;
 use crate::job::Job;
-use crate::printed::{Baseline, KitRecord, LastBuild, Since};
+use crate::printed::{Baseline, KitRecord, LastBuild, Since, stale_names};
 use pictures::KnownLooks;
 
 pub struct Preview {
@@ -51,6 +51,9 @@ impl Preview {
             diagnostics,
         )?;
         let (mut layout, drawings) = job.draw(&game, diagnostics)?;
+        baseline
+            .iter()
+            .for_each(|baseline| diagnostics.push(stale_names(&baseline.kit, &game, &drawings)));
         let (files, set) =
             (sheets(job, &game, &mut layout, &drawings, diagnostics)?, output_set(&job.options));
         let kit = KitRecord::of(job, &game, &drawings, |piece| piece);

@@ -30,9 +30,7 @@ impl Picture {
         size: Size,
     ) -> Self {
         // These alter a picture without counting as a change.
-        let Settings { revision, min_font_size, language, printing, .. } = settings;
-        let finish =
-            (revision.as_ref().map(|mark| &mark.value), min_font_size, &language.tag, printing);
+        let finish = (settings.revision.as_ref().map(|mark| &mark.value), &settings.printing);
         Self { key: digest(canonical(&(shows, finish, size))), size, frame }
     }
 

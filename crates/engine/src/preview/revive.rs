@@ -52,5 +52,6 @@ pub fn revive<T>(
         back: model.back.clone(),
     };
     let drawing = layout.draw_other(component, &piece)?;
-    (PieceRecord::of(game, &drawing).look() == old.look()).then(|| keep(&drawing))
+    let new = PieceRecord::of(game, &drawing);
+    (new.look() == old.look() || old.is_made_like(&new)).then(|| keep(&drawing))
 }

@@ -1,11 +1,12 @@
 //! What to compare the game with: `printed.lock`, or an earlier revision.
 
 use super::lock::{LOCK_FILE, Lock};
-use super::record::KitRecord;
+use super::{KitRecord, stale_names};
 use crate::base::{Diagnostic, Diagnostics};
 use crate::game::{Backs, Carryover, Game, Options, variant_names};
 use crate::job::Job;
 use crate::scene::Drawing;
+use crate::tr;
 use crate::world::World;
 
 /// The name of an earlier revision and its files, or `None` for what is on the table.
@@ -26,7 +27,11 @@ pub fn compare(
     diagnostics: &mut Diagnostics,
 ) -> Result<(Baseline, KitRecord), Diagnostics> {
     let baseline = Baseline::require(job, since, Baseline::on_table(job))?;
-    let now = KitRecord::draw(job, &baseline.carryover, diagnostics, |_, _, _| {})?;
+    let mut stale = Diagnostics::default();
+    let now = KitRecord::draw(job, &baseline.carryover, diagnostics, |game, drawings, _| {
+        stale = stale_names(&baseline.kit, game, drawings)
+    })?;
+    diagnostics.push(stale);
     Ok((baseline, now))
 }
 
@@ -37,11 +42,13 @@ impl Baseline {
         let kit = lock.take(&file, variant).or_else(|| lock.take(&file, None));
         Ok(kit.map(|kit| {
             let name = match (&kit.variant, variant) {
-                (Some(variant), _) => format!("{LOCK_FILE} (variant {variant})"),
-                (None, Some(_)) => format!("{LOCK_FILE} (without a variant)"),
+                (Some(variant), _) => {
+                    tr!("{lock_file} (variant {variant})", lock_file = LOCK_FILE, variant)
+                }
+                (None, Some(_)) => tr!("{lock_file} (without a variant)", lock_file = LOCK_FILE),
                 (None, None) => LOCK_FILE.into(),
             };
-            Self { name, carryover: kit.carryover(), kit }
+            Self { name, carryover: kit.carryover(&job.options), kit }
         }))
     }
 
@@ -57,10 +64,10 @@ impl Baseline {
         on_table: Option<&Self>,
         show: impl FnOnce(&Game, &[Drawing], &KitRecord),
     ) -> Result<Self, Diagnostics> {
-        let Options { file, variant, paper, backs, .. } = job.options.clone();
+        let Options { file, variant, print_flags, .. } = job.options.clone();
         let then = Job::new(
             world,
-            Options { file, paper, backs, is_history: true, ..Options::default() },
+            Options { file, is_history: true, ..Options::default() }.or(&print_flags)?,
             job.progress,
         );
         let variant = variant.filter(|variant| variant_names(&then.project).contains(variant));
@@ -88,12 +95,12 @@ impl Baseline {
             return Ok(baseline.narrowed(&job.options));
         }
         job.project.game_document()?;
-        let advice = |name: &str| format!("add --variant {name}, which is recorded; or ");
+        let advice = |name: &str| tr!("add --variant {name}, which is recorded; or ", name);
         let variants: String =
             Lock::read(&job.project)?.variants(&job.kit_name().0).map(advice).collect();
         Err(Diagnostic::error(
-            "there is no baseline to compare with, since nothing is recorded as printed",
-            format!("{variants}run `cropmark printed` after each print; or compare with a git revision: --since HEAD"),
+            tr!("there is no baseline to compare with, since nothing is recorded as printed"),
+            tr!("{variants}run `cropmark printed` after each print; or compare with a git revision: --since HEAD", variants),
         )
         .into())
     }
@@ -112,7 +119,7 @@ impl Baseline {
         baseline.map(|baseline| baseline.carryover.clone()).unwrap_or_default()
     }
 
-    /// A whole build keeps the colours on the table, but prints backs only if told to.
+    /// A whole build keeps the colours on the table, but is printed only as it is told.
     pub(crate) fn colors_of(baseline: Option<&Self>) -> Carryover {
         Carryover { colors: Self::carryover_of(baseline).colors, ..Carryover::default() }
     }

@@ -7,6 +7,7 @@ use crate::base::Diagnostic;
 use crate::files::{Output, digest};
 use crate::game::Options;
 use crate::job::Job;
+use crate::tr;
 
 pub const LAST_BUILD_FILE: &str = ".last-build";
 
@@ -45,8 +46,8 @@ impl LastBuild {
     pub fn read(job: &Job, name: &str, bytes: &[u8]) -> Result<Option<Self>, Diagnostic> {
         let build: Self = serde_json::from_slice(bytes).map_err(|error| {
             Diagnostic::error(
-                format!("cannot read `{name}`: {error}"),
-                "build what you printed again",
+                tr!("cannot read `{name}`: {error}", name, error),
+                tr!("build what you printed again"),
             )
         })?;
         Ok(Some(build).filter(|Self { kit, .. }| {

@@ -8,9 +8,11 @@ use super::KitRecord;
 use super::migrate::migrate;
 use crate::base::{Diagnostic, Diagnostics, ProjectPath, Span};
 use crate::files::{Project, Table};
-use crate::game::{FORMAT, check_format};
+use crate::game::check_format_up_to;
+use crate::tr;
 
 pub const LOCK_FILE: &str = "printed.lock";
+const FORMAT: i64 = 2;
 const HEADER: &str =
     "# What is on the table, as `cropmark printed` recorded it. Keep this file in git.\n";
 /// The lists that are written under [[headings]], from the outside in. The rest is one line a key.
@@ -33,14 +35,16 @@ impl Lock {
         let source = project.text(&ProjectPath::new(LOCK_FILE))?;
         let parsed = toml::from_str::<Self>(&source.text.replace("\r\n", "\n"));
         // A later format may not parse as ours, and then its number is the thing to report.
-        if parsed.as_ref().ok().is_none_or(|lock| lock.format != FORMAT) {
-            Table::parse(&source).map_or(Ok(()), |mut document| check_format(&mut document))?;
+        if parsed.as_ref().ok().is_none_or(|lock| !(1..=FORMAT).contains(&lock.format)) {
+            Table::parse(&source)
+                .map_or(Ok(()), |mut document| check_format_up_to(FORMAT, &mut document))?;
         }
         let mut lock = parsed.map_err(|error| {
-            let remedy = "restore it from git, taking one side of any merge conflict; or delete it, and run `cropmark printed`";
+            let remedy = tr!("restore it from git, taking one side of any merge conflict; or delete it, and run `cropmark printed`");
             let span = Span::new(&source, error.span().unwrap_or_default());
-            Diagnostic::error(format!("this file is damaged: {}", error.message()), remedy).at(&span)
+            Diagnostic::error(tr!("this file is damaged: {message}", message = error.message()), remedy).at(&span)
 })?;
+        lock.format = FORMAT;
         lock.kits.iter_mut().for_each(|kit| migrate(kit, project));
         Ok(lock)
     }

@@ -32,7 +32,8 @@ pub fn migrate(kit: &mut KitRecord, project: &Project) {
         };
         side.files = std::mem::take(&mut side.files).into_iter().map(entry).collect();
     };
-    for piece in kit.pieces_mut() {
+    // Records of format 1 stay in a later lock until their pieces are printed again.
+    for piece in kit.pieces_mut().filter(|piece| piece.drawn.is_none()) {
         migrate_side(piece);
         piece.back.as_deref_mut().map(migrate_side);
     }

@@ -1,66 +1,80 @@
-//! What to call a piece so that it can be found on the table.
+//! What to call a piece so that it can be found on the table, where ids do not show.
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{ComponentRecord, PieceRecord, show};
-use crate::base::shortened;
+use super::places::words;
+use super::{ComponentRecord, PieceRecord, Stored, show};
+use crate::base::{Color, shortened, translated};
+use crate::game::markup::plain_text;
+use crate::scene::Drawing;
+use crate::tr;
 
 /// Enough to see which fields tell namesakes apart, without comparing all pairs in a large deck.
 const MOST_NAMESAKES: usize = 200;
-
-type Groups<'k> = HashMap<Option<String>, Vec<&'k PieceRecord>>;
+const MOST_DETAILS: usize = 3;
+const LONGEST_DETAIL: usize = 30;
 
 pub struct Names<'k> {
     component: &'k ComponentRecord,
-    by_id: Groups<'k>,
-    by_name: Groups<'k>,
+    namesakes: HashMap<Option<String>, Vec<&'k PieceRecord>>,
 }
 
-fn name_or_id(piece: &PieceRecord) -> Option<String> {
-    piece.field("name").map(show).or(piece.id.clone())
+/// For a piece that shows no `name`: its largest text, if that is a title which its template made.
+pub fn caption(record: &PieceRecord, drawing: &Drawing) -> Option<String> {
+    let page = drawing.pages.first().filter(|_| !record.shows.contains_key("name"))?;
+    let largest = page.runs().reduce(|best, run| if run.size > best.size { run } else { best })?;
+    let text = largest.glyphs.text.replace(['\u{fffc}', '\u{ad}'], "").trim().to_owned();
+    let is_field =
+        record.shows.values().any(|value| value.as_str().map(plain_text).as_ref() == Some(&text));
+    (text.contains(char::is_alphabetic) && !is_field).then(|| shortened(&text, LONGEST_DETAIL))
+}
+
+fn name(piece: &PieceRecord) -> Option<String> {
+    let written = piece.field("name").map(|name| plain_text(&show(name)).replace('\n', " "));
+    piece.caption.clone().or(written).filter(|name| !name.trim().is_empty())
 }
 
 impl<'k> Names<'k> {
     pub fn new(component: &'k ComponentRecord) -> Self {
-        let (mut by_id, mut by_name) = (Groups::new(), Groups::new());
-        for piece in &component.pieces {
-            by_id.entry(piece.id.clone()).or_default().push(piece);
-            by_name.entry(name_or_id(piece)).or_default().push(piece);
-        }
-        Self { component, by_id, by_name }
+        let mut namesakes: HashMap<_, Vec<_>> = HashMap::new();
+        component
+            .pieces
+            .iter()
+            .for_each(|piece| namesakes.entry(name(piece)).or_default().push(piece));
+        Self { component, namesakes }
     }
 
     pub fn of(&self, piece: &PieceRecord) -> String {
-        let groups = [self.by_id.get(&piece.id), self.by_name.get(&name_or_id(piece))];
-        let namesakes: Vec<&PieceRecord> = groups
-            .into_iter()
-            .flatten()
-            .flat_map(|group| group.iter().copied().take(MOST_NAMESAKES))
-            .collect();
         if piece.id.as_ref() == Some(&self.component.id) && piece.field("name").is_none() {
             return self.component.title.clone();
         }
-        let has_name = piece.field("name").is_some();
+        let (name, kind) = (name(piece), translated(&self.component.kind));
+        let namesakes = self.namesakes.get(&name).into_iter().flatten().copied();
+        let mut others = Vec::from_iter(namesakes.take(MOST_NAMESAKES));
         let keys: BTreeSet<&String> =
-            namesakes.iter().copied().chain([piece]).flat_map(|other| other.shows.keys()).collect();
-        let differs = |key: &&String| {
-            namesakes.iter().any(|other| other.shows.get(*key) != piece.shows.get(*key))
+            others.iter().copied().chain([piece]).flat_map(|other| other.shows.keys()).collect();
+        let is_color = |value: &Stored| {
+            value.as_str().is_some_and(|text| text.starts_with('#') && Color::parse(text).is_ok())
         };
-        let (telling, shared): (Vec<&String>, Vec<&String>) = keys.into_iter().partition(differs);
-        let detail = |key: &String| match piece.shows.get(key) {
-            Some(value) => format!("{key} {}", shortened(&show(value), 30)),
-            None => format!("no {key}"),
-        };
-        // An id is not printed, so it does not help to find a piece.
-        let (own, lacking): (Vec<&String>, Vec<&String>) =
-            telling.into_iter().partition(|key| piece.shows.contains_key(*key));
-        let keys = own.into_iter().chain(shared.into_iter().filter(|_| !has_name)).chain(lacking);
-        let details: Vec<String> = keys.take(3).map(detail).collect();
-        match (name_or_id(piece), details.is_empty()) {
-            (Some(name), true) => name,
-            (Some(name), false) => format!("{name} ({})", details.join(", ")),
-            (None, true) => format!("the blank {}", self.component.kind),
-            (None, false) => format!("the {} with {}", self.component.kind, details.join(", ")),
+        let mut keys = Vec::from_iter(keys);
+        // What can be read comes first, then a colour, then what it lacks.
+        keys.sort_by_key(|key| piece.shows.get(*key).map_or(2, |value| u8::from(is_color(value))));
+        let mut details: Vec<String> = Vec::new();
+        for key in keys {
+            let (value, before) = (piece.shows.get(key), others.len());
+            others.retain(|other| other.shows.get(key) == value);
+            let is_needed = others.len() < before || (name.is_none() && details.is_empty());
+            details.extend(is_needed.then(|| match value {
+                Some(value) => format!("{key} {}", shortened(&words(value), LONGEST_DETAIL)),
+                None => tr!("no {key}", key),
+            }));
+        }
+        details.truncate(MOST_DETAILS);
+        match (name, details.join(", ")) {
+            (Some(name), details) if details.is_empty() => name,
+            (Some(name), details) => format!("{name} ({details})"),
+            (None, details) if details.is_empty() => tr!("the blank {kind}", kind),
+            (None, details) => tr!("the {kind} with {details}", kind, details),
         }
     }
 }

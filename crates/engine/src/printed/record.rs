@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::stored::{Stored, Values, show, store};
-use crate::base::{Diagnostics, ProjectPath};
-use crate::files::{canonical, is_picture_path};
+use super::look::{Drawn, FONT_IN_ART};
+use super::names::caption;
+use super::stored::{Stored, Values, store};
+use crate::base::Diagnostics;
 use crate::game::expr::trace::Read;
+use crate::game::expr::{Shown, behind};
 use crate::game::{
-    Backs, Carryover, ColorSlots, Component, Flip, Game, Kind, MAKING_KEYS, Outline, Piece,
-    Printing,
+    Backs, Carryover, ColorSlots, Component, Flip, Game, Kind, MAKING_KEYS, Options, Outline,
+    Piece, PrintFlags, Printing,
 };
 use crate::job::Job;
 use crate::scene::{Asset, Drawing};
@@ -47,11 +49,14 @@ pub struct ComponentRecord<P = PieceRecord> {
     /// The `--set` values that it was built with.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub set: BTreeMap<String, String>,
+    /// The flags that it was printed with.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub print: PrintFlags,
     #[serde(rename = "piece")]
     pub pieces: Vec<P>,
 }
 
-/// `form`, `shows`, `uses` and `files` are its look: two pieces with one look print alike.
+/// `form`, `shows`, `uses` and `files` are its ingredients.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct PieceRecord {
@@ -72,10 +77,19 @@ pub struct PieceRecord {
     /// Its other fields, for `stats`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub data: Values,
+    /// What those cells count as that show something else, such as `$3.00`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub worth: Values,
     /// The variables and totals behind its fields and its count, to explain a change.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub behind: Values,
-    /// Its back, if that was printed. It is part of the look.
+    /// What to call it, if it shows no `name`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caption: Option<String>,
+    /// Format 1 lacks this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub drawn: Option<Drawn>,
+    /// Its back, if that was printed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub back: Option<Box<PieceRecord>>,
 }
@@ -98,7 +112,11 @@ impl<P: Default + Send> KitRecord<P> {
             let pieces =
                 own.par_iter().with_min_len(64).map(|drawing| keep(PieceRecord::of(game, drawing)));
             let set = job.options.set.iter().cloned().collect();
-            ComponentRecord { set, ..ComponentRecord::new(component, pieces.collect()) }
+            ComponentRecord {
+                set,
+                print: game.print_flags.clone(),
+                ..ComponentRecord::new(component, pieces.collect())
+            }
         });
         let Printing { backs, flip, .. } = game.settings.printing;
         Self {
@@ -137,12 +155,20 @@ impl KitRecord {
         Self { components: components.collect(), ..Self::default() }
     }
 
-    pub(crate) fn carryover(&self) -> Carryover {
+    /// Components may have been printed in different ways, and those with backs matter most.
+    pub(crate) fn carryover(&self, options: &Options) -> Carryover {
+        let model = self.components.iter().min_by_key(|component| {
+            (
+                !options.includes(&component.id),
+                component.pieces.iter().all(|piece| piece.back.is_none()),
+            )
+        });
         let backs = self.backs.as_deref().and_then(|backs| Backs::parse(backs).ok());
         Carryover {
             colors: self.colors.clone(),
             backs,
             flip: self.flip_short.then_some(Flip::Short),
+            flags: model.map(|component| component.print.clone()).unwrap_or_default(),
         }
     }
 
@@ -161,6 +187,31 @@ impl KitRecord {
 
     pub(crate) fn pieces_mut(&mut self) -> impl Iterator<Item = &mut PieceRecord> {
         self.components.iter_mut().flat_map(|component| &mut component.pieces)
+    }
+
+    /// For the record of a reprint: what was not printed again lies on the table as it did. So it
+    /// keeps its flags, and a long sheet its pages, wherever they would break now.
+    pub(crate) fn keep_from(&mut self, table: &Self, printed: &[Drawing]) {
+        let mut printed = printed.iter().map(|drawing| drawing.copies > 0);
+        for component in &mut self.components {
+            let (old, mut is_untouched) = (table.component(&component.id), true);
+            for (piece, is_printed) in component.pieces.iter_mut().zip(&mut printed) {
+                is_untouched &= !is_printed;
+                let is_long = |piece: &PieceRecord| {
+                    piece.drawn.as_ref().is_some_and(|drawn| drawn.pages.len() > 1)
+                };
+                if is_long(piece)
+                    && !is_printed
+                    && let Some(old) =
+                        old.and_then(|old| old.pieces.iter().find(|old| old.is_made_like(piece)))
+                {
+                    piece.drawn.clone_from(&old.drawn);
+                }
+            }
+            if let Some(old) = old.filter(|_| is_untouched) {
+                component.print.clone_from(&old.print);
+            }
+        }
     }
 
     /// Takes in the components of a partial build, and keeps the others.
@@ -183,7 +234,8 @@ impl KitRecord {
 impl<P> ComponentRecord<P> {
     fn new(component: &Component, pieces: Vec<P>) -> Self {
         let (id, title) = (component.id.clone(), component.title.value.clone());
-        Self { id, title, kind: component.kind.name().into(), set: BTreeMap::new(), pieces }
+        let (set, print) = Default::default();
+        Self { id, title, kind: component.kind.name().into(), set, print, pieces }
     }
 }
 
@@ -194,21 +246,27 @@ impl PieceRecord {
             .slots()
             .iter()
             .filter(|slot| slot.formula().is_some() && !MAKING_KEYS.contains(&&*slot.name));
+        let mut worth = Values::new();
         let fields = slots.filter_map(|slot| {
-            Some((slot.name.to_string(), store(&piece.fields.resolve(slot).ok()?)))
+            let value = piece.fields.resolve(slot).ok()?;
+            worth.extend(
+                value
+                    .downcast_object_ref::<Shown>()
+                    .map(|_| (slot.name.to_string(), store(behind(&value)))),
+            );
+            Some((slot.name.to_string(), store(&value)))
         });
         // An empty field and a missing one are the same.
         let data = fields.filter(|(_, value)| value.as_str() != Some("")).collect();
-        Self { id: piece.identity.clone(), count: piece.count, data, ..Self::default() }
+        Self { id: piece.identity.clone(), count: piece.count, data, worth, ..Self::default() }
     }
 
-    pub(crate) fn of(
-        game: &Game,
-        Drawing { component, piece, ingredients, back, .. }: &Drawing,
-    ) -> Self {
+    pub(crate) fn of(game: &Game, drawing: &Drawing) -> Self {
+        let Drawing { component, piece, ingredients, back, .. } = drawing;
         let mut record = Self::of_data(piece);
-        record.back =
-            back.as_ref().map(|back| Box::new(Self { id: None, count: 0, ..Self::of(game, back) }));
+        record.back = back.as_ref().map(|back| {
+            Box::new(Self { id: None, count: 0, caption: None, ..Self::of(game, back) })
+        });
         for (read, value) in &ingredients.reads.direct {
             match read {
                 Read::Field(_) if value.as_str() == Some("") => {}
@@ -240,7 +298,12 @@ impl PieceRecord {
                     record.files.insert(path.clone(), digest.as_str().into())
                 }
                 Asset::InstalledFont(name) => record.files.insert(name.clone(), "installed".into()),
-                Asset::FontInArt(_) => None,
+                Asset::FontInArt(font) => match &**font {
+                    Asset::File { path, digest } => {
+                        record.files.insert(format!("{FONT_IN_ART}{path}>"), digest.as_str().into())
+                    }
+                    _ => None,
+                },
                 // A keyword without any style prints as if it were none.
                 Asset::Declared(_, _, value) if value.is_empty() => None,
                 Asset::Declared(kind, name, value) => {
@@ -248,6 +311,8 @@ impl PieceRecord {
                 }
             };
         }
+        record.caption = caption(&record, drawing);
+        record.drawn = Some(Drawn::of(drawing, &game.settings.printing));
         record
     }
 
@@ -255,23 +320,12 @@ impl PieceRecord {
         self.shows.get(name).or_else(|| self.data.get(name))
     }
 
-    pub fn fields(&self) -> impl Iterator<Item = (&String, &Stored)> {
-        self.shows.iter().chain(&self.data)
+    /// A field, as it calculates.
+    pub fn worth_of(&self, name: &str) -> Option<&Stored> {
+        self.worth.get(name).or_else(|| self.field(name))
     }
 
-    /// Equal for two pieces exactly when they print alike.
-    pub fn look(&self) -> String {
-        let parts = [&self.form, &self.shows, &self.uses, &self.files];
-        // The way that the path of one of its pictures is spelt does not show.
-        let shown = |value: &Stored| {
-            let path = value
-                .as_str()
-                .filter(|text| is_picture_path(text))
-                .map(|text| ProjectPath::new(text).to_string());
-            path.filter(|path| self.files.contains_key(path)).unwrap_or_else(|| show(value))
-        };
-        let front = parts
-            .map(|values| Vec::from_iter(values.iter().map(|(key, value)| (key, shown(value)))));
-        canonical(&front) + &self.back.as_ref().map(|back| back.look()).unwrap_or_default()
+    pub fn fields(&self) -> impl Iterator<Item = (&String, &Stored)> {
+        self.shows.iter().chain(&self.data)
     }
 }

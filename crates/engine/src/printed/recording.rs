@@ -6,6 +6,7 @@ use crate::base::{Diagnostic, Diagnostics, counted};
 use crate::files::Output;
 use crate::game::{Backs, Options};
 use crate::job::Job;
+use crate::tr;
 
 pub struct Recorded {
     pub lock: Output,
@@ -25,10 +26,13 @@ pub fn record_as_printed(
         (Some(build), on_table)
             if !insists && build.is_older_than(on_table) && build.is_pending(on_table) =>
         {
-            let message = format!(
-                "{LOCK_FILE} has changed since the last build, which would replace a newer record"
+            let message = tr!(
+                "{lock_file} has changed since the last build, which would replace a newer record",
+                lock_file = LOCK_FILE
             );
-            let remedy = "build what you printed again; or, to record that build all the same, name its folder with --out";
+            let remedy = tr!(
+                "build what you printed again; or, to record that build all the same, name its folder with --out"
+            );
             return Err(Diagnostic::error(message, remedy).into());
         }
         (Some(build), _) => {
@@ -52,7 +56,7 @@ pub fn record_as_printed(
 
 /// Draws the files as that build did, and warns if they no longer give the same.
 fn edits_since(LastBuild { kit, only, .. }: &LastBuild, job: &Job) -> Diagnostics {
-    let carryover = kit.carryover();
+    let carryover = kit.carryover(&Options::default());
     let backs = carryover.backs.or(Some(Backs::None));
     let job = job.with(Options {
         set: kit.set_values(),
@@ -60,17 +64,14 @@ fn edits_since(LastBuild { kit, only, .. }: &LastBuild, job: &Job) -> Diagnostic
         backs,
         ..job.options.clone()
     });
-    let effect = match KitRecord::draw(&job, &carryover, &mut Diagnostics::default(), |_, _, _| {})
-    {
-        Err(_) => "and now have errors".into(),
-        Ok(now) => match Diff::between(kit, &now).changes.len() {
-            0 => return Diagnostics::default(),
-            changes => format!("with {} to the pieces", counted(changes, "change")),
-        },
-    };
-    let message = format!(
-        "the files were edited since the last build, {effect}; what is recorded is the build"
+    let now = KitRecord::draw(&job, &carryover, &mut Diagnostics::default(), |_, _, _| {});
+    let message = match now.map(|now| Diff::between(kit, &now).changes.len()) {
+Ok(0) => return Diagnostics::default(),
+Ok(changes) => tr!("the files were edited since the last build, with {changes} to the pieces; what is recorded is the build", changes = counted(changes, "change")),
+Err(_) => tr!("the files were edited since the last build, and now have errors; what is recorded is the build").into(),
+};
+    let remedy = tr!(
+        "`cropmark diff` lists the edits; if you did print them, run `cropmark build` and `cropmark printed`"
     );
-    let remedy = "`cropmark diff` lists the edits; if you did print them, run `cropmark build` and `cropmark printed`";
     Diagnostic::warning(message, remedy).into()
 }

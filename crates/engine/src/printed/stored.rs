@@ -68,7 +68,7 @@ pub fn restore(stored: &Stored, span: &Span) -> Value {
     }
 }
 
-/// As it would print. So 3 and "3" are the same, and the order of a table's keys is lost.
+/// As it would print. So 3 and "3" are the same.
 pub fn show(stored: &Stored) -> String {
     let quoted = |item: &Stored| {
         if item.is_array() || item.is_table() { show(item) } else { format!("{:?}", show(item)) }
@@ -82,9 +82,9 @@ pub fn show(stored: &Stored) -> String {
             format!("[{}]", items.iter().map(quoted).collect::<Vec<_>>().join(", "))
         }
         Stored::Table(table) => {
-            let mut entries: Vec<String> =
+            let entries: Vec<String> =
                 table.iter().map(|(key, item)| format!("{key} = {}", quoted(item))).collect();
-            entries.sort();
+
             format!("{{ {} }}", entries.join(", "))
         }
     }

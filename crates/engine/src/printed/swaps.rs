@@ -1,13 +1,18 @@
 //! Changes in words, for the designer and for whoever holds the cards.
 
-use super::diff::{Cause, Change, ChangeKind, Diff};
-use super::stored::{Stored, show};
-use crate::base::{counted, printable, shortened};
+use indexmap::IndexSet;
+
+use super::change::{Cause, Change, ChangeKind, field_pairs};
+use super::places::{self, Difference, words};
+use super::{Diff, Names, Stored};
+use crate::base::{counted, printable, shortened, translated};
 use crate::game::Settings;
+use crate::tr;
 
 /// Characters kept on either side of the part of a long text that differs.
 const CONTEXT: usize = 24;
 const LONGEST_VALUE: usize = 160;
+const MOST_PLACES: usize = 20;
 
 impl Change<'_> {
     pub fn counts(&self) -> String {
@@ -17,37 +22,98 @@ impl Change<'_> {
         }
     }
 
-    /// A line for each field that changed, then for each cause.
+    /// A line for each place that changed, then for each cause.
     pub fn details(&self) -> Vec<String> {
-        let fields = self
-            .fields
-            .iter()
-            .map(|field| format!("{}: {}", field.field, transition(field.old, field.new)));
-        let cause = |&Cause { kind, name, old, new }: &Cause| match (kind, old, new) {
-            (_, None, None) => format!("because the {kind} {name} changed"),
-            ("value", ..) => format!("because of {name}: {}", transition(old, new)),
-            _ => format!("because of the {kind} {name}: {}", transition(old, new)),
+        let mut found = Vec::new();
+        let both = self.old.zip(self.new).filter(|_| self.kind == ChangeKind::Changed);
+        for (is_back, name, values) in both.into_iter().flat_map(|(old, new)| field_pairs(old, new))
+        {
+            let start = found.len();
+            places::under_key(&[], name, values, &mut found);
+            for difference in found[start..].iter_mut().filter(|_| is_back) {
+                difference.place.insert(0, tr!("back").into());
+            }
+        }
+        let line = |Difference { place, values }: &Difference| {
+            let change =
+                values.map_or(tr!("in another order").into(), |[old, new]| transition(old, new));
+            tr!("{subject}: {message}", subject = place.join(" › "), message = change)
         };
-        fields.chain(self.causes.iter().map(cause)).collect()
+        let mut lines = Vec::from_iter(found.iter().take(MOST_PLACES).map(line));
+        lines.extend(
+            (found.len() > MOST_PLACES)
+                .then(|| tr!("… and {count} more", count = found.len() - MOST_PLACES)),
+        );
+        lines.extend(IndexSet::<String>::from_iter(
+            self.causes.iter().map(|cause| self.because(cause)),
+        ));
+        if lines.is_empty() && both.is_some() {
+            lines.push(tr!("it is drawn differently").into());
+        }
+        lines
     }
 
-    fn swap(&self, count: usize, name: &str, is_explained: bool) -> Swap {
+    fn because(&self, &Cause { kind, name, old, new }: &Cause) -> String {
+        let is_long = [old, new].iter().flatten().any(|value| value.is_array() || value.is_table());
+        let (change, is_value, kind) = (transition(old, new), kind == "value", translated(kind));
+        match (is_value, is_long || (old, new) == (None, None)) {
+            (true, true) => tr!("because {name} changed", name = self.source(name)),
+            (true, false) => tr!("because of {name}: {change}", name = self.source(name), change),
+            (false, true) => tr!("because the {kind} {name} changed", kind, name),
+            (false, false) => tr!("because of the {kind} {name}: {change}", kind, name, change),
+        }
+    }
+
+    /// A path such as `kit.crew.piece.crew-1.health`, with titles and names for its ids.
+    fn source(&self, path: &str) -> String {
+        let named = self.kit.components.iter().find_map(|component| {
+            let rest =
+                path.trim_end_matches('\'').strip_prefix(&format!("kit.{}.", component.id))?;
+            let piece = rest.rsplit_once('.').and_then(|(before, field)| {
+                let id = before.rsplit_once("piece.")?.1;
+                let piece = component.pieces.iter().find(|piece| piece.id.as_deref() == Some(id));
+                Some(piece.map_or(field.into(), |piece| {
+                    format!("{} › {field}", Names::new(component).of(piece))
+                }))
+            });
+            Some(format!("{} › {}", component.title, piece.unwrap_or(rest.into())))
+        });
+        named.unwrap_or(path.into())
+    }
+
+    /// Its name, with the pages that are meant if they are not all.
+    pub fn name_with_pages(&self, is_old: bool) -> String {
+        let name = if is_old { &self.old_name } else { &self.name };
+        let pages =
+            self.pages.as_ref().map(|pages| if is_old { &pages.take_out } else { &pages.put_in });
+        match &Vec::from_iter(pages.into_iter().flatten().map(usize::to_string))[..] {
+            [] => name.clone(),
+            [number] => tr!("{name}, page {number}", name, number),
+            numbers => tr!("{name}, pages {numbers}", name, numbers = numbers.join(", ")),
+        }
+    }
+
+    fn swap(&self, is_old: bool) -> Option<Swap> {
+        let (count, name) =
+            if is_old { (self.take_out, &self.old_name) } else { (self.put_in, &self.name) };
         let place = if name == self.title { String::new() } else { format!(" — {}", self.title) };
         let details = match self.kind {
-            _ if !is_explained => Vec::new(),
-            ChangeKind::Recounted => {
-                vec![format!("{} in all, instead of {}", self.new_count, self.old_count)]
-            }
+            _ if is_old && self.put_in > 0 => Vec::new(),
+            ChangeKind::Recounted => vec![tr!(
+                "{new} in all, instead of {old}",
+                new = self.new_count,
+                old = self.old_count
+            )],
             _ => self.details(),
         };
-        (format!("{count} × {name}{place}"), details)
+        (count > 0).then(|| (format!("{count} × {}{place}", self.name_with_pages(is_old)), details))
     }
 }
 
 /// Long texts are cut down to the part that differs.
 fn transition(old: Option<&Stored>, new: Option<&Stored>) -> String {
     let [before, after] =
-        [old, new].map(|value| value.map(show).unwrap_or_default().chars().collect::<Vec<char>>());
+        [old, new].map(|value| value.map(words).unwrap_or_default().chars().collect::<Vec<char>>());
     let same_start = before.iter().zip(&after).take_while(|(a, b)| a == b).count();
     let same_end = before[same_start..]
         .iter()
@@ -67,8 +133,8 @@ fn transition(old: Option<&Stored>, new: Option<&Stored>) -> String {
             dots(skip_end)
         );
         match value {
-            None => "nothing".into(),
-            Some(Stored::String(_)) => format!("\"{text}\""),
+            None => tr!("nothing").into(),
+            Some(Stored::String(_) | Stored::Array(_) | Stored::Table(_)) => format!("\"{text}\""),
             Some(_) => text,
         }
     };
@@ -80,38 +146,39 @@ type Swap = (String, Vec<String>);
 
 pub struct SwapList {
     pub since: String,
+    /// Those that it takes over from the kit on the table, as they would be typed.
+    pub kept_flags: String,
     /// Each with its heading. There are none if nothing changed.
     pub sections: Vec<(String, Vec<Swap>)>,
 }
 
 impl SwapList {
-    pub(crate) fn new(diff: &Diff, since: &str, settings: &Settings) -> Self {
-        let (mut take_out, mut put_in) = (Vec::new(), Vec::new());
-        for change in &diff.changes {
-            take_out.extend(
-                (change.take_out > 0)
-                    .then(|| change.swap(change.take_out, &change.old_name, change.put_in == 0)),
-            );
-            put_in.extend(
-                (change.put_in > 0).then(|| change.swap(change.put_in, &change.name, true)),
-            );
-        }
+    pub(crate) fn new(diff: &Diff, since: &str, kept_flags: String, settings: &Settings) -> Self {
+        let [take_out, put_in] = [true, false].map(|is_old| {
+            Vec::from_iter(diff.changes.iter().filter_map(|change| change.swap(is_old)))
+        });
         let marked = settings
             .revision
             .as_ref()
-            .map(|mark| format!(", marked {}", mark.value))
+            .map(|mark| tr!(", marked {mark}", mark = mark.value))
             .unwrap_or_default();
         let mut sections = vec![
-            (format!("Take out {}", counted(diff.take_out(), "piece")), take_out),
-            (format!("Put in {}{marked}", counted(diff.put_in(), "piece")), put_in),
+            (tr!("Take out {pieces}", pieces = counted(diff.take_out(), "piece")), take_out),
+            (
+                tr!("Put in {pieces}{marked}", pieces = counted(diff.put_in(), "piece"), marked),
+                put_in,
+            ),
         ];
         sections.retain(|(_, swaps)| !swaps.is_empty());
-        Self { since: since.into(), sections }
+        Self { since: since.into(), kept_flags, sections }
     }
 
     pub(crate) fn markdown(&self, title: &str) -> String {
-        let title = if title.is_empty() { "Changes".into() } else { format!("{title}: changes") };
-        let mut text = format!("# {}\n", escaped(&format!("{title} since {}", self.since)));
+        let heading = match title {
+            "" => tr!("Changes since {since}", since = self.since),
+            _ => tr!("{title}: changes since {since}", title, since = self.since),
+        };
+        let mut text = format!("# {}\n", escaped(&heading));
         for (heading, swaps) in &self.sections {
             text += &format!("\n## {}\n\n", escaped(heading));
             for (line, details) in swaps {

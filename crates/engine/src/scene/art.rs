@@ -19,6 +19,8 @@ pub struct Art {
     pub assets: Vec<Asset>,
     /// Whether it is tinted in the colour of the text around it.
     pub follows_text: bool,
+    /// What black and white became, each time that it was tinted.
+    pub(super) recolorings: Vec<Color>,
     pub(super) tints: Memo<Color, Arc<Art>>,
     pub(super) darkest: OnceLock<f32>,
 }
@@ -32,8 +34,18 @@ pub enum ArtContent {
 
 impl Art {
     pub fn new(width: f32, height: f32, content: ArtContent) -> Self {
-        let (id, assets, tints, darkest) = Default::default();
-        Self { id, width, height, content, assets, follows_text: false, tints, darkest }
+        let (id, assets, recolorings, tints, darkest) = Default::default();
+        Self {
+            id,
+            width,
+            height,
+            content,
+            assets,
+            follows_text: false,
+            recolorings,
+            tints,
+            darkest,
+        }
     }
 
     pub fn made_from(self, assets: Vec<Asset>) -> Self {
@@ -96,15 +108,6 @@ pub struct Effects {
     tree: Arc<Tree>,
     /// Applied to its pixels in turn.
     pub(super) tints: Vec<Recoloring>,
-}
-
-/// The drawing without its tints.
-impl std::ops::Deref for Effects {
-    type Target = Tree;
-
-    fn deref(&self) -> &Tree {
-        &self.tree
-    }
 }
 
 impl Effects {

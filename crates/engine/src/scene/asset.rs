@@ -37,6 +37,20 @@ impl Asset {
         Self::File { path: path.to_string(), digest: digest(contents) }
     }
 
+    /// The digest of a file, whatever it is called.
+    pub fn contents(&self) -> Option<&str> {
+        match self {
+            Self::File { digest, .. } => Some(digest),
+            Self::FontInArt(font) => font.contents(),
+            _ => None,
+        }
+    }
+
+    pub fn is_installed(&self) -> bool {
+        matches!(self, Self::InstalledFont(_))
+            || matches!(self, Self::FontInArt(font) if font.is_installed())
+    }
+
     pub fn setting(name: impl Into<String>, value: impl Into<String>) -> Self {
         Self::Declared(Declaration::Setting, name.into(), value.into())
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Asset, Frame, Path, Region, Segment};
 use crate::base::{Color, Diagnostics, Length, Size, Span};
-use crate::files::canonical;
+
 use crate::game::expr::trace::Trace;
 use crate::game::{Component, Outline, Piece, Trim};
 
@@ -26,7 +26,11 @@ pub struct Drawing<'g> {
     pub folds: Vec<Segment>,
     /// One frame, or several for a sheet that runs on. None if it has errors.
     pub pages: Vec<Arc<Frame>>,
-    /// How far they reach past the trim.
+    /// One for each page, whatever its revision mark.
+    pub fingerprints: Vec<String>,
+    /// In a reprint of some pages only: their numbers, from 1.
+    pub only_pages: Option<Vec<usize>>,
+    /// How far the pages reach past the trim.
     pub bleed: Length,
     /// Only when backs are printed.
     pub back: Option<Box<Drawing<'g>>>,
@@ -39,18 +43,10 @@ pub struct Ingredients {
     pub assets: BTreeSet<Asset>,
 }
 
-impl Ingredients {
-    /// Equal for two drawings of one size that look alike.
-    pub fn key(&self) -> String {
-        let reads: Vec<String> =
-            self.reads.direct.iter().map(|(read, value)| format!("{read}={value}")).collect();
-        canonical(&(reads, &self.assets))
-    }
-}
-
 impl<'g> Drawing<'g> {
     pub fn blank(component: &'g Component, piece: &'g Piece, size: Size, bleed: Length) -> Self {
-        let (index, ingredients, contour, folds, pages, back) = Default::default();
+        let (index, ingredients, contour, folds, pages, fingerprints, only_pages, back) =
+            Default::default();
         let copies = piece.count;
         Self {
             component,
@@ -62,6 +58,8 @@ impl<'g> Drawing<'g> {
             contour,
             folds,
             pages,
+            fingerprints,
+            only_pages,
             bleed,
             back,
         }
@@ -70,6 +68,12 @@ impl<'g> Drawing<'g> {
     /// The front, then the back if that is printed.
     pub fn sides(&self) -> impl Iterator<Item = &Self> {
         std::iter::once(self).chain(self.back.as_deref())
+    }
+
+    /// The indices of the pages to print.
+    pub fn printed_pages(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.pages.len())
+            .filter(|page| self.only_pages.as_ref().is_none_or(|only| only.contains(&(page + 1))))
     }
 
     /// Whether it was asked to have a page of its own, uncut.

@@ -94,6 +94,18 @@ impl Frame {
         );
     }
 
+    /// Its text, without that inside art.
+    pub fn runs(&self) -> Box<dyn Iterator<Item = &GlyphRun> + '_> {
+        Box::new(self.items.iter().flat_map(|item| {
+            let (own, nested) = match item {
+                Item::Text(run) => (Some(run), None),
+                Item::Group(group) => (None, Some(group.frame.runs())),
+                _ => (None, None),
+            };
+            own.into_iter().chain(nested.into_iter().flatten())
+        }))
+    }
+
     pub fn push(&mut self, item: Item) {
         self.items.push(item);
     }

@@ -3,6 +3,7 @@
 mod art;
 mod asset;
 mod drawing;
+mod fingerprint;
 mod frame;
 mod glyph;
 mod ink;
@@ -12,6 +13,7 @@ mod tint;
 pub use art::{Art, ArtContent, Effects, Picture, to_image};
 pub use asset::{Asset, Declaration, Id};
 pub use drawing::{Drawing, Label, Labeler};
+pub use fingerprint::{Fingerprinter, pages_match};
 pub use frame::{
     Frame, Gradient, GradientKind, Group, Item, Paint, Segment, Stroke, bounds_of, is_rectangle,
 };

@@ -65,8 +65,10 @@ impl Art {
     }
 
     fn recolored(&self, change: &Recoloring) -> Self {
-        let tinted = |content: ArtContent| {
-            Self::new(self.width, self.height, content).made_from(self.assets.clone())
+        let tinted = |content: ArtContent| Self {
+            recolorings: [&self.recolorings[..], &[Color::BLACK, Color::WHITE].map(&**change)]
+                .concat(),
+            ..Self::new(self.width, self.height, content).made_from(self.assets.clone())
         };
         match &self.content {
             ArtContent::Vector(frame) => {

@@ -7,9 +7,12 @@ use serde::Serialize;
 
 use super::odds::Odds;
 
-use crate::base::{Diagnostics, Span};
+use crate::base::{Diagnostic, Diagnostics, Span, closest, suggest};
 use crate::game::expr::{Expression, Formula, Scope};
 use crate::printed::{ComponentRecord, PieceRecord, Stored, restore, show};
+use crate::tr;
+
+const MOST_OFFERED: usize = 20;
 
 /// What to work out beyond the totals and curves.
 pub struct Question {
@@ -26,7 +29,7 @@ pub struct Draw {
 
 pub enum Matcher {
     Equals(String, String),
-    Condition(Expression),
+    Condition(Expression, String),
 }
 
 #[derive(Default, Serialize)]
@@ -69,27 +72,79 @@ impl Matcher {
         match text.split_once('=').filter(|(name, value)| is_name(name) && !value.starts_with('='))
         {
             Some((name, value)) => Ok(Self::Equals(name.trim().into(), value.trim().into())),
-            None => Ok(Self::Condition(Expression::bare(text, &Span::detached("--match", text))?)),
+            None => Ok(Self::Condition(
+                Expression::bare(text, &Span::detached("--match", text))?,
+                text.into(),
+            )),
         }
+    }
+
+    /// Odds of 0 look like an answer, so a value that no card has gets a warning.
+    pub(super) fn unknown_values(&self, pieces: &[&PieceRecord]) -> Diagnostics {
+        let mut found = Diagnostics::default();
+        let mut warn = |message: String, wanted: &str, values: &BTreeSet<String>| {
+            let few = values.iter().map(String::as_str);
+            let remedy = match closest(wanted, few.clone()) {
+                None if values.len() > MOST_OFFERED => tr!("check its spelling").into(),
+                _ => suggest(wanted, few),
+            };
+            found.push(Diagnostic::warning(message, remedy));
+        };
+        match self {
+            Self::Equals(name, wanted) => {
+                let values: BTreeSet<String> =
+                    pieces.iter().filter_map(|piece| text_of(piece, name)).collect();
+                if !values.iter().any(|value| is_same(value, wanted)) {
+                    warn(
+                        tr!("no card has `{wanted}` as its `{name}`", wanted, name),
+                        wanted,
+                        &values,
+                    );
+                }
+            }
+            Self::Condition(_, text) => {
+                let fields = pieces.iter().flat_map(|piece| {
+                    piece.fields().map(|(_, value)| show(value)).chain(piece.id.clone())
+                });
+                let values: BTreeSet<String> = fields.collect();
+                // It may be looked for within a value.
+                for quoted in text
+                    .split(['\'', '"'])
+                    .skip(1)
+                    .step_by(2)
+                    .filter(|quoted| !values.iter().any(|value| value.contains(quoted)))
+                {
+                    warn(tr!("no card has the value `{quoted}`", quoted), quoted, &values);
+                }
+            }
+        }
+        found
     }
 
     fn admits(&self, piece: &PieceRecord, scope: &Arc<Scope>) -> Result<bool, Diagnostics> {
         match self {
-            Self::Equals(name, wanted) => Ok(text_of(piece, name).is_some_and(|text| {
-                text.to_lowercase() == wanted.to_lowercase()
-                    || number(&text.into()).is_some_and(|number| wanted.parse() == Ok(number))
-            })),
-            Self::Condition(condition) => {
+            Self::Equals(name, wanted) => {
+                Ok(text_of(piece, name).is_some_and(|text| is_same(&text, wanted)))
+            }
+            Self::Condition(condition, _) => {
                 let span = &condition.span;
                 let id = piece.id.as_deref().map(|id| ("id".into(), Formula::fixed(id, span)));
                 let fields = piece.fields().map(|(name, value)| {
-                    (name.as_str().into(), Formula::fixed(restore(value, span), span))
+                    (
+                        name.as_str().into(),
+                        Formula::fixed(restore(piece.worth_of(name).unwrap_or(value), span), span),
+                    )
                 });
                 Ok(condition.holds_where_given(&scope.with_formulas(fields.chain(id)))?
                     == Some(true))
             }
         }
     }
+}
+
+fn is_same(value: &str, wanted: &str) -> bool {
+    value.to_lowercase() == wanted.to_lowercase()
+        || number(&value.into()).is_some_and(|number| wanted.parse() == Ok(number))
 }
 
 fn text_of(piece: &PieceRecord, name: &str) -> Option<String> {
@@ -155,7 +210,7 @@ fn breakdown(pieces: &[PieceRecord], name: &str) -> Vec<Share> {
 fn curve(pieces: &[PieceRecord], name: &str, total: usize) -> Option<Curve> {
     let mut numbers: Vec<(f64, usize)> = pieces
         .iter()
-        .filter_map(|piece| Some((number(piece.field(name)?)? + 0.0, piece.count)))
+        .filter_map(|piece| Some((number(piece.worth_of(name)?)? + 0.0, piece.count)))
         .collect();
     if numbers.len() * 2 < pieces.iter().filter(|piece| piece.field(name).is_some()).count() {
         return None;

@@ -9,6 +9,7 @@ use crate::base::{Diagnostic, Diagnostics, suggest};
 use crate::game::Kind;
 use crate::job::Job;
 use crate::printed::{Baseline, ComponentRecord, KitRecord, Since};
+use crate::tr;
 
 #[derive(Serialize)]
 pub struct StatsReport {
@@ -49,6 +50,12 @@ pub fn stats(
     let shown: Vec<&ComponentRecord> =
         now.components.iter().chain(removed).filter(is_shown).collect();
     check(question, &shown)?;
+    if let Some(draw) = &question.draw {
+        let decks = now.components.iter().filter(is_shown);
+        diagnostics.push(
+            draw.matching.unknown_values(&Vec::from_iter(decks.flat_map(|deck| &deck.pieces))),
+        );
+    }
 
     let mut decks = Vec::new();
     for ComponentRecord { id, title, kind, .. } in shown {
@@ -76,15 +83,15 @@ fn check(Question { by, draw }: &Question, decks: &[&ComponentRecord]) -> Result
     let fields: BTreeSet<&str> = fields.map(|(name, _)| name.as_str()).chain(["id"]).collect();
     let matched = draw.iter().filter_map(|draw| match &draw.matching {
         Matcher::Equals(name, _) => Some(name),
-        Matcher::Condition(_) => None,
+        Matcher::Condition(..) => None,
     });
     if let Some(unknown) = by.iter().chain(matched).find(|name| !fields.contains(name.as_str())) {
-        let message = format!("no card has the field `{unknown}`");
+        let message = tr!("no card has the field `{unknown}`", unknown);
         return Err(Diagnostic::wrong_call(message, suggest(unknown, fields)));
     }
     if draw.as_ref().is_some_and(|draw| draw.at_least > draw.cards) {
-        let remedy = "draw more cards, or ask for fewer";
-        return Err(Diagnostic::wrong_call("--at-least is more than --draw", remedy));
+        let remedy = tr!("draw more cards, or ask for fewer");
+        return Err(Diagnostic::wrong_call(tr!("--at-least is more than --draw"), remedy));
     }
     Ok(())
 }

@@ -16,10 +16,7 @@ fn a_world_without_fonts_and_an_unknown_option_are_errors() {
         &Options::default().with("papre", "a4").unwrap_err().to_string(),
         &["did you mean `paper`?"],
     );
-    assert_has(
-        &Options::default().with("proof", "false").unwrap_err().to_string(),
-        &["takes no value"],
-    );
+    assert_has(&Options::default().with("proof", "no").unwrap_err().to_string(), &["is a switch"]);
 }
 
 #[test]

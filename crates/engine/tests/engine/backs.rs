@@ -210,7 +210,7 @@ fn a_back_counts_as_a_change_only_where_backs_are_on_the_table() {
         project.print(flags);
         assert_eq!(project.diff(&[])["put_in"], 0);
         project.edit("cards.toml", "🐱", "🐶");
-        assert_eq!(project.reasons().contains("back.icon"), reprinted > 0);
+        assert_eq!(project.reasons().contains("back › icon"), reprinted > 0);
         let files = project.reprint(&[]);
         assert_eq!(if files.is_empty() { 0 } else { kit_of(&files).placed().len() }, reprinted);
     }

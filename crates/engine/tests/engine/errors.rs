@@ -62,7 +62,7 @@ fn mistakes_in_the_game_file() {
             ["no font `No Such Family`", "cards.toml:2"],
         ),
         (format!("[game]\ntitle = \"𓀀\"\n{deck}"), ["no font has", "cards.toml:2"]),
-        (format!("[game]\ntitle = “A”\n{deck}"), ["plain ASCII", "cards.toml:2"]),
+        (format!("[game]\ntitle = “A”\n{deck}"), ["is a curly quote", "cards.toml:2"]),
         (format!("```toml\n{deck}\n```"), ["fence around the code", "cards.toml:1"]),
         (
             format!("[vars]\na = \"{{{{ b }}}}\"\nb = \"{{{{ a }}}}\"\n{deck}"),
@@ -177,4 +177,31 @@ fn what_has_no_effect_gets_a_warning() {
 fn a_block_must_be_a_table() {
     Project::new("[[sheet]]\nid = \"s\"\nblock = [\"Hello\"]")
         .fails_with(&["a block is a table", "cards.toml:3"]);
+}
+
+#[test]
+fn a_syntax_error_names_its_cause_and_comes_alone() {
+    for (text, expected) in [
+        ("text = \"a\ncost = 1", "a quote is not closed"),
+        ("text = 'a\nb c\nd'", "a quote is not closed"),
+        ("text = \"\"\"a\n[[deck.card]]\ntext = \"\"\"\nb c\nd e\n\"\"\"", "a quote is not closed"),
+        ("text = \"\"\"a\nb", "a quote is not closed"),
+        ("x = [{ a = \"A, b = \"x\" },\n{ a = 1 }]", "a quote is not closed"),
+        (
+            "x = [{ a = 1 }，\n{ a = 2 }]",
+            "`，` (U+FF0C) is a full-width character; type the plain `,`",
+        ),
+        ("text = “a”", "`“` (U+201C) is a curly quote"),
+        ("text = \"a”", "`”` (U+201D) is a curly quote"),
+        ("text ＝ \"，\"", "`＝` (U+FF1D)"),
+        ("cost = ３", "`３` (U+FF13)"),
+        ("\u{3000}cost = 3", "an unusual space (U+3000)"),
+        ("size = \"30ｘ40\"", "`ｘ` (U+FF58)"),
+        ("color = \"rgb(1，2，3)\"", "`，` (U+FF0C)"),
+        ("text = \"a\0\"", "UTF-16"),
+    ] {
+        let errors = Project::card(&format!("name = \"Spark\"\n{text}"))
+            .fails_with(&[expected, "cards.toml:5"]);
+        assert_eq!(errors, 1, "{text}");
+    }
 }

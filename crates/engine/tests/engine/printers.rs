@@ -196,3 +196,27 @@ fn saving_ink_keeps_the_colours_of_pale_emoji() {
         [2, 1]
     );
 }
+
+#[test]
+fn a_slightly_smaller_margin_that_saves_sheets_is_suggested() {
+    let project = Project::card("name = \"A\"\nsize = \"poker-us\"\ncount = 18");
+    assert_has(
+        &project.warnings(&["--paper", "letter"]),
+        &["2 sheets instead of 3", "margin = \"3.5 mm\""],
+    );
+    assert_eq!(project.warnings(&[]), "");
+    project.edit("cards.toml", "[[deck]]", "print.margin = \"3.5 mm\"\n[[deck]]");
+    assert_eq!(
+        (
+            project.warnings(&["--paper", "letter"]),
+            project.build_with(&["--paper", "letter"]).sheets()
+        ),
+        (String::new(), vec![2])
+    );
+}
+
+#[test]
+fn paper_that_is_too_small_is_told_the_true_limit() {
+    let refusal = cropmark_engine::Options::default().with("paper", "69.85x95.25mm").unwrap_err();
+    assert_has(&refusal.to_string(), &["at least 80×80 mm"]);
+}

@@ -1,8 +1,12 @@
 //! What counts as a change, and what a reprint has.
 
+mod any_edit;
+mod locks;
+mod pages;
+mod words;
+
 use std::collections::BTreeMap;
 
-use cropmark_engine::unstable::record_as_printed;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
@@ -160,6 +164,48 @@ fn a_long_list_of_pieces_is_recorded_briefly_and_still_shows_a_change() {
     assert_eq!(project.diff(&[])["put_in"], 2);
 }
 
+#[test]
+fn a_renamed_file_is_no_change_unless_its_name_is_printed() {
+    let files = [
+        (
+            "art/a.svg",
+            &b"<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 1 1'><circle r='1'/></svg>"[..],
+        ),
+        ("fonts/a.ttf", cropmark_fonts::FONTS[0]),
+        ("templates/a.toml", b"extends = 'builtin:card'\nbox.name.italic = true"),
+    ];
+    let game = |name: &str| {
+        let cards = format!(
+            "name = 'A'\nicon = 'art/{name}.svg'\ntemplate = '{name}'\n[[deck.card]]\nname = 'B'\nicon = 'art/{name}.svg'\ntext = '{{{{ icon }}}}'\n[game]\nfont = 'Noto Sans'"
+        );
+        files.iter().fold(Project::card(&cards), |project, (path, bytes)| {
+            project.with(&path.replace("/a.", &format!("/{name}.")), bytes)
+        })
+    };
+    let renamed = game("b").with("printed.lock", printed(game("a")).read("printed.lock"));
+    assert_eq!(renamed.changes(), ["changed B -1 +1"]);
+}
+
+#[test]
+fn a_reprint_is_printed_as_its_kit_was_unless_told_otherwise() {
+    let project = Project::new(
+        "print.paper = 'a3'\n[[deck]]\nid = 'd'\nback = { color = 'navy' }\ncard = [{ name = 'A', text = '1' }]",
+    );
+    project.print(&["--backs", "duplex", "--save-ink", "--paper", "letter"]);
+    project.edit("cards.toml", "'1'", "'2'");
+    let paper_and_ink = |flags: &[&str]| {
+        let kit = kit_of(&project.reprint(flags));
+        let back = kit.placed()[1];
+        (back.page.width, back.colors([(10.0, 20.0)])[0][0] > 128)
+    };
+    assert_eq!(paper_and_ink(&[]), (215.9, true));
+    assert_eq!(paper_and_ink(&["--paper", "a4", "--save-ink", "false"]), (210.0, false));
+    project.print_changed();
+    project.edit("cards.toml", "'2'", "'3'");
+    assert_eq!(paper_and_ink(&[]), (215.9, true));
+    assert_eq!(project.build().first().page.width, 297.0);
+}
+
 fn deck(cards: &[(Option<u8>, u8, u8)]) -> String {
     let card = |(name, text, count): &(Option<u8>, u8, u8)| {
         format!(
@@ -185,8 +231,7 @@ proptest! {
     ) {
         let template = "face.padding = 5\nbox.a.text = \"{{ name | default }}{{ text }}\"";
         let project = Project::new(&deck(&decks[0])).with("templates/card.toml", template);
-        let lock = project.run(&[], |job, found| record_as_printed(job, None, false, found)).lock;
-        project.write(&lock.name, lock.bytes);
+        project.print_files();
         project.write("cards.toml", deck(&decks[1]));
         let [old, new] = decks.each_ref().map(|cards| {
             let text = |name: &Option<u8>, text| format!("{}t{text}", name.map(|name| format!("n{name}")).unwrap_or_default());

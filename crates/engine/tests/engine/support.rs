@@ -94,9 +94,24 @@ impl InMemory {
 
     /// Builds it, and records that as printed.
     pub fn print(&self, flags: &[&str]) {
-        let record = self.run(flags, engine::build).record.unwrap();
+        self.record(Some(self.run(flags, engine::build)));
+    }
+
+    pub fn print_changed(&self) {
+        self.record(Some(self.run(&[], |job, found| engine::reprint(job, None, found)).0));
+    }
+
+    /// Records the files as they stand.
+    pub fn print_files(&self) {
+        self.record(None);
+    }
+
+    fn record(&self, build: Option<engine::Build>) {
         let recorded = self.run(&[], |job, found| {
-            engine::record_as_printed(job, LastBuild::read(job, "", &record.bytes)?, false, found)
+            let read = |build: engine::Build| {
+                LastBuild::read(job, "", &build.record.unwrap().bytes).unwrap()
+            };
+            engine::record_as_printed(job, build.and_then(read), false, found)
         });
         self.put(&recorded.lock.name, &recorded.lock.bytes);
     }

@@ -24,5 +24,5 @@ pub use number::{is_figure, number_in};
 pub use operators::are_equal;
 pub use record::Record;
 pub use scope::{Bindings, Scope};
-pub use shown::Shown;
+pub use shown::{Shown, behind};
 pub use value::{failure, from_length, is_present, to_flag, to_list, to_number, to_text, to_whole};

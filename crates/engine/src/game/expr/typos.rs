@@ -1,8 +1,6 @@
 //! Characters that look like those of an expression, as an input method or a word processor types them.
 
-use unicode_normalization::UnicodeNormalization;
-
-use crate::base::Diagnostic;
+use crate::base::{Diagnostic, retype};
 use crate::tr;
 
 /// For an expression that cannot be read, if it has such a character outside its quotes.
@@ -19,50 +17,7 @@ pub fn remedy(source: &str) -> Option<String> {
     let code: String = source.chars().filter(&mut is_outside_quotes).collect();
     // A text that was opened with a straight quote may be closed with a curly one.
     let closing = || source.chars().rfind(|c| "‘’“”＇＂".contains(*c)).filter(|_| quote.is_some());
-    let Some(odd) = code.chars().find(|c| meant(*c).is_some()).or_else(closing) else {
-        return other_language(&code);
-    };
-    let (plain, code) = (meant(odd)?, format!("U+{:04X}", u32::from(odd)));
-    Some(match odd {
-        _ if matches!(plain.as_str(), "'" | "\"") => {
-            tr!("`{odd}` ({code}) is a curly quote; type the straight `{plain}`", odd, code, plain)
-        }
-        _ if plain.trim().is_empty() => {
-            tr!("it has an unusual space ({code}); type a plain one", code)
-        }
-        '！'..='～' | '、' | '。' | '【' | '】' => {
-            tr!(
-                "`{odd}` ({code}) is a full-width character; type the plain `{plain}`",
-                odd,
-                code,
-                plain
-            )
-        }
-        _ => tr!("`{odd}` ({code}) is no part of an expression; type `{plain}`", odd, code, plain),
-    })
-}
-
-fn meant(odd: char) -> Option<String> {
-    let plain = match odd {
-        '！'..='～' => return Some(odd.nfkc().collect()),
-        '‘' | '’' | '‚' | '「' | '」' | '´' => "'",
-        '“' | '”' | '„' | '«' | '»' => "\"",
-        '\u{a0}' | '\u{200b}' | '\u{202f}' | '\u{3000}' | '\u{feff}' => " ",
-        '−' | '–' | '—' => "-",
-        '、' => ",",
-        '。' => ".",
-        '【' => "[",
-        '】' => "]",
-        '《' => "<",
-        '》' => ">",
-        '×' => "*",
-        '÷' => "/",
-        '≥' => ">=",
-        '≤' => "<=",
-        '≠' => "!=",
-        _ => return None,
-    };
-    Some(plain.into())
+    code.chars().chain(closing()).find_map(retype).or_else(|| other_language(&code))
 }
 
 /// Operators from spreadsheets and other languages.

@@ -11,7 +11,7 @@ use minijinja::{Error, ErrorKind, State, Value};
 use super::Printing;
 use super::component::{Declared, DeclaredPiece};
 use super::expr::trace::{self, Read};
-use super::expr::{Scope, budget, failure, from_length, is_present, to_number, to_text};
+use super::expr::{Scope, behind, budget, failure, from_length, is_present, to_number, to_text};
 use crate::base::{Diagnostic, Diagnostics, Length, suggest};
 use crate::files::{Key, canonical, is_picture_path};
 use crate::tr;
@@ -260,8 +260,9 @@ impl View {
         check_field(&kit.components[index], field)?;
         let mut groups: BTreeMap<String, Vec<usize>> = BTreeMap::new();
         for (place, piece) in self.pieces(kit) {
-            if let Some(text) =
-                piece.fields.get_own(field).transpose()?.and_then(|value| to_text(&value).ok())
+            let Some(value) = piece.fields.get_own(field).transpose()? else { continue };
+            // A cell is found both by what it shows and by what it counts as.
+            for text in BTreeSet::from_iter([&value, behind(&value)].into_iter().flat_map(to_text))
             {
                 groups.entry(text).or_default().push(place);
             }

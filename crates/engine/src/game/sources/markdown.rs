@@ -10,6 +10,7 @@ use unicode_width::UnicodeWidthChar;
 use crate::base::{Diagnostic, Diagnostics, Length, ProjectPath, Source, Span};
 use crate::files::{Data, Entry, Project, Table};
 use crate::game::expr::{Formula, Scope, expression_ranges, to_text};
+use crate::tr;
 
 const MOST_ENTRIES: usize = 20_000;
 const PAGE_BREAK: &str = "<!--newpage-->";
@@ -35,8 +36,11 @@ pub fn include(
     };
     if source.text.trim().is_empty() {
         return errors.push(
-            Diagnostic::error(format!("`{}` is empty", source.name), "write something in it")
-                .at(&span),
+            Diagnostic::error(
+                tr!("`{name}` is empty", name = source.name),
+                tr!("write something in it"),
+            )
+            .at(&span),
         );
     }
     // Pictures are given their path from the game's folder, as an icon in a text needs.
@@ -108,10 +112,11 @@ impl Reader {
         let events = Parser::new_ext(&masked, options).into_offset_iter();
         for (label, definition) in events.reference_definitions().iter() {
             if masked.to_lowercase().matches(&format!("[{}]", label.to_lowercase())).count() == 1 {
-                let message = format!(
-                    "Markdown takes this line for the address of a link `{label}`, and does not print it"
+                let message = tr!(
+                    "Markdown takes this line for the address of a link `{label}`, and does not print it",
+                    label
                 );
-                let warning = Diagnostic::warning(message, "to print it, start it with \\[");
+                let warning = Diagnostic::warning(message, tr!("to print it, start it with \\["));
                 reader
                     .problems
                     .push(warning.at(&Span::new(&reader.source, definition.span.clone())));
@@ -123,11 +128,12 @@ impl Reader {
             }
             reader.event(event, range, &masked);
             if reader.entries > MOST_ENTRIES {
-                let message = format!(
-                    "this file has more than the limit of {MOST_ENTRIES} paragraphs, items and cells"
+                let message = tr!(
+                    "this file has more than the limit of {limit} paragraphs, items and cells",
+                    limit = MOST_ENTRIES
                 );
                 reader.problems.push(
-                    Diagnostic::limit(message, "split it over several sheets")
+                    Diagnostic::limit(message, tr!("split it over several sheets"))
                         .at(&Span::new(&reader.source, reader.start..reader.start)),
                 );
                 break;
@@ -389,8 +395,8 @@ impl Reader {
         let mut extra = row.trim().trim_start_matches('|').split('|').skip(self.alignments.len());
         if extra.any(|cell| !cell.trim().is_empty()) {
             let error = Diagnostic::error(
-                "this row has more cells than the table's head",
-                "write a | within a cell as \\|",
+                tr!("this row has more cells than the table's head"),
+                tr!("write a | within a cell as \\|"),
             );
             self.problems.push(error.at(&Span::new(&self.source, self.start..self.start)));
         }

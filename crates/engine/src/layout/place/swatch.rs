@@ -109,7 +109,7 @@ impl Swatch {
 fn paint_art(art: &Art, onto: Transform, pixmap: &mut Pixmap) -> Option<()> {
     match &art.content {
         ArtContent::Vector(frame) => paint_frame(frame, onto, pixmap),
-        ArtContent::Effects(tree) => resvg::render(tree, onto, &mut pixmap.as_mut()),
+        ArtContent::Effects(effects) => effects.paint(onto, pixmap),
         ArtContent::Picture(picture) => {
             let pixels = picture.pixels();
             let (across, down) = (onto.sx.hypot(onto.ky), onto.kx.hypot(onto.sy));

@@ -172,7 +172,8 @@ fn reprint(project: &Project, settings: &[String]) -> Result<Vec<Output>, Diagno
     let flags = Vec::from_iter(settings.iter().flat_map(|setting| ["--set", setting]));
     project.run(&flags, |job, found| {
         let outputs = unstable::reprint(job, None, found).map(|(build, _)| build.outputs);
-        assert_eq!(found.tally(), (0, 0), "{settings:?}: {found}");
+        let savings = found.to_string().matches("warning: with a margin of").count();
+        assert_eq!(found.tally(), (0, savings), "{settings:?}: {found}");
         Ok(outputs)
     })
 }

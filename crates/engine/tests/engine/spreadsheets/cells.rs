@@ -243,3 +243,14 @@ fn a_decimal_comma_goes_with_semicolons() {
     assert_eq!(cards(&project), ["A1.50=3", "B1,5=3", "C+1=2", "D３=6"]);
     sourced("a.csv", "name;price\nA;1,500", keys).fails_with(&["`1,500` is not a number"]);
 }
+
+#[test]
+fn where_and_stats_find_a_formatted_number_by_its_value() {
+    let keys = "defaults.name = \"{{ component.where('text', 1500).total }}{{ component.where('text', '$1,500.00').total }}:\"";
+    let project = formatted(1500.0, &Format::new().set_num_format("$#,##0.00"), keys);
+    assert_eq!(project.build().first().text(), "11:$1,500.00");
+    let question = cropmark_engine::unstable::Question { by: Vec::new(), draw: None };
+    let stats = project
+        .run(&[], |job, found| cropmark_engine::unstable::stats(job, None, &question, found));
+    assert_eq!(stats.decks[0].now.curves["text"].mean, 1500.0);
+}
