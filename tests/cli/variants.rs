@@ -95,6 +95,9 @@ fn the_tide_game_has_a_four_player_variant_and_guards_its_set_up() {
     project.edit("cards.toml", "rows = 3", "rows = 7");
     project.edit("cards.toml", "rounds = 6", "rounds = 13");
     project.fails_with(&["宝物卡不够铺满地图", "每轮要翻 1 张潮汐卡"]);
+    let project = Project::copy_of(".");
+    project.edit("cards.toml", "count = 18", "count = 19");
+    project.fails_with(&["讨伐证应共 18 张", "1 error;"]);
 }
 
 #[test]

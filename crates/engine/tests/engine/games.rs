@@ -46,7 +46,7 @@ fn assert_is_readable_and_small(kit: &Kit) {
 fn tide_island() {
     let project = Project::copy_of(".");
     let kit = project.build();
-    assert_eq!(kit.sheets(), [11, 3]);
+    assert_eq!(kit.sheets(), [10, 3]);
     assert_eq!(
         counts(&kit, ["actions", "tides", "treasures", "monsters", "licenses"]),
         [36, 12, 30, 8, 18]
@@ -108,7 +108,7 @@ fn tide_island_agrees_with_itself_after_a_change() {
 
 #[test]
 fn both_games_fit_letter_paper_whole() {
-    for (game, sheets) in [(".", [11, 3]), ("games/voyage", [22, 1])] {
+    for (game, sheets) in [(".", [10, 3]), ("games/voyage", [22, 1])] {
         let project = Project::copy_of(game);
         let built = project.built(&["--paper", "letter"]);
         assert_eq!(built.warnings.to_string(), "");

@@ -5,8 +5,16 @@ use crate::support::{Kit, Project, assert_has};
 
 const WHITE: [u8; 3] = [255; 3];
 
-fn edited(folder: &str, edits: &[(&str, &str)]) -> Project {
+/// An author who adds or removes a card on purpose also changes the total that is asserted.
+fn without_totals(folder: &str) -> Project {
     let project = Project::copy_of(folder);
+    let text = project.text("cards.toml");
+    let kept = Vec::from_iter(text.split("\n\n").filter(|table| !table.contains("如果有意增减")));
+    project.with("cards.toml", kept.join("\n\n"))
+}
+
+fn edited(folder: &str, edits: &[(&str, &str)]) -> Project {
+    let project = without_totals(folder);
     edits.iter().for_each(|(old, new)| project.edit("cards.toml", old, new));
     project
 }
@@ -100,7 +108,7 @@ fn edited_and_recounted_cards_are_followed() {
 #[test]
 fn a_card_can_be_removed_unless_a_text_names_it() {
     let without = |folder: &str, card: &str| {
-        let project = Project::copy_of(folder);
+        let project = without_totals(folder);
         let text = project.text("cards.toml");
         let start =
             text[..text.find(&format!("\nname = \"{card}\"")).unwrap()].rfind("[[").unwrap();
@@ -146,9 +154,9 @@ fn the_numbers_on_the_voyage_cards_are_variables() {
 #[test]
 fn places_follow_the_pieces_that_they_hold() {
     let kit = Project::copy_of(".").build();
-    assert_eq!(places(&kit, "boats", [30.0, 42.0]), 10 + 4);
+    assert_eq!(places(&kit, "boats", [30.0, 42.0]), 10);
     let kit = edited(".", &[("size = \"30x42mm\"", "size = \"36x46mm\"")]).build();
-    assert_eq!(places(&kit, "boats", [36.0, 46.0]), 10 + 4);
+    assert_eq!(places(&kit, "boats", [36.0, 46.0]), 10);
 
     // The start and every tenth space are tinted.
     for (marker, slots) in [(14, 3), (15, 4)] {

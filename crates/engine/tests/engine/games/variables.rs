@@ -38,8 +38,10 @@ const TIDE: Facts = &[
     ("乌萨奇", "+{mischief_bonus}分"),
     ("铠甲先生", "+{armor_bonus}（可与「常潮·铠甲先生」叠加为+{armor_bonus+armor_tide_bonus}）"),
     ("鼯鼠", "+{squirrel_bonus}（即{carry_limit+squirrel_bonus}枚）"),
-    ("boats", "上限{carry_limit}枚"),
-    ("boats", "{carry_limit+squirrel_bonus+moon_bonus}鼯鼠+{squirrel_bonus}月夜+{moon_bonus}12"),
+    (
+        "boats",
+        "{carry_limit+squirrel_bonus+moon_bonus}上限{carry_limit}枚鼯鼠+{squirrel_bonus}月夜+{moon_bonus}12",
+    ),
     ("boats", "8{boat_slots}|89{boat_slots}|910{boat_slots}"),
     ("map", "{terrains}列×{rows}行={terrains*rows}格"),
     ("map", "第{terrains}列"),
