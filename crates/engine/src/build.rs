@@ -6,13 +6,11 @@ use crate::base::{Diagnostic, Diagnostics};
 use crate::export::pictures::{Export, Sink};
 use crate::export::{OutputSet, pdf, print_files};
 use crate::files::Output;
-use crate::game::{Backs, Carryover, Game, Options, PrintFlags, spelt};
+use crate::game::{Backs, Carryover, Game, Options, spelt};
 use crate::impose::{self, PrintFile, Summary};
 use crate::job::Job;
 use crate::layout::KitLayout;
-use crate::printed::{
-    Baseline, ComponentRecord, Diff, KitRecord, LastBuild, Since, SwapList, stale_names,
-};
+use crate::printed::{Baseline, Diff, KitRecord, LastBuild, Since, SwapList, stale_names};
 use crate::scene::Drawing;
 use crate::tr;
 
@@ -105,26 +103,10 @@ pub fn reprint(
         .push(Output::new(OutputSet::SWAP_LIST, swaps.markdown(&game.settings.title.value)));
     build.outputs.retain(|_| !diff.changes.is_empty());
     if let Some(Baseline { kit, .. }) = &on_table {
-        diagnostics.push(printed_otherwise(kit, &baseline.carryover.flags, &drawings));
-        record.kit.keep_from(kit, &drawings);
+        diagnostics.push(kit.printed_otherwise(&baseline.carryover.flags, &drawings));
+        record.table = record.table.or_else(|| kit.after_reprint(&record.kit, &drawings));
     }
     Ok((Build { record: Some(record.output()?), ..build }, swaps))
-}
-
-/// Warns of the components of a reprint that were printed with other flags than the `usual` ones.
-fn printed_otherwise(table: &KitRecord, usual: &PrintFlags, drawings: &[Drawing]) -> Diagnostics {
-    let mut found = Diagnostics::default();
-    for ComponentRecord { id, print, .. } in &table.components {
-        if print != usual
-            && drawings.iter().any(|drawing| drawing.copies > 0 && drawing.component.id == *id)
-        {
-            found.push(Diagnostic::warning(
-                tr!("`{id}` was printed with other flags than the rest of the kit", id),
-                tr!("to reprint it as it was, run `cropmark build --changed --only {id}`", id),
-            ));
-        }
-    }
-    found
 }
 
 /// Gives the number of files, not counting their manifest.

@@ -50,6 +50,14 @@ pub fn filled(mut pattern: &str, values: &[(&str, &dyn Display)]) -> String {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Phrase(pub &'static str);
 
+impl Phrase {
+    /// Another crate's message: in Chinese if it starts with one of the `common` ones, or else as it is.
+    pub(crate) fn for_start_of(message: &str, common: &[Self]) -> String {
+        let known = common.iter().find(|phrase| speaks_chinese() && message.starts_with(phrase.0));
+        known.map_or(message.into(), Self::to_string)
+    }
+}
+
 impl Display for Phrase {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.pad(translated(self.0))

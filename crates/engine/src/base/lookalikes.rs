@@ -7,8 +7,12 @@ use crate::tr;
 
 /// Names the character and what to type instead, if it is one of those.
 pub fn retype(odd: char) -> Option<String> {
-    let (plain, code) = (meant(odd)?, format!("U+{:04X}", u32::from(odd)));
-    Some(match odd {
+    Some(retype_as(odd, &meant(odd)?))
+}
+
+pub fn retype_as(odd: char, plain: &str) -> String {
+    let code = format!("U+{:04X}", u32::from(odd));
+    match odd {
         _ if plain.trim().is_empty() => {
             tr!("it has an unusual space ({code}); type a plain one", code)
         }
@@ -22,7 +26,7 @@ pub fn retype(odd: char) -> Option<String> {
             plain
         ),
         _ => tr!("`{odd}` ({code}) has no meaning here; type `{plain}`", odd, code, plain),
-    })
+    }
 }
 
 fn meant(odd: char) -> Option<String> {

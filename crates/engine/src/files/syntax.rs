@@ -2,10 +2,22 @@
 
 use std::sync::Arc;
 
-use crate::base::{Diagnostic, Diagnostics, Source, Span, retype};
+use crate::base::{Diagnostic, Diagnostics, Phrase, Source, Span, retype, retype_as};
 use crate::tr;
 
 const MOST_ERRORS: usize = 100;
+/// How the parser's usual messages start.
+const COMMON: [Phrase; 9] = [
+    Phrase("invalid unquoted key"),
+    Phrase("missing comma"),
+    Phrase("missing escaped value"),
+    Phrase("duplicate key"),
+    Phrase("key with no value"),
+    Phrase("string values must be quoted"),
+    Phrase("unclosed array"),
+    Phrase("unclosed inline table"),
+    Phrase("unclosed table"),
+];
 
 pub fn syntax_errors(source: &Arc<Source>, mut errors: Vec<toml::de::Error>) -> Diagnostics {
     errors.sort_by_key(|error| error.span().map(|span| span.start));
@@ -29,11 +41,10 @@ pub fn syntax_errors(source: &Arc<Source>, mut errors: Vec<toml::de::Error>) -> 
         let closing = open_quote
             .and_then(|_| line.trim_end().char_indices().next_back())
             .filter(|(_, c)| "’”＂＇".contains(*c));
-        let odd = code
-            .iter()
-            .copied()
-            .chain(closing)
-            .find_map(|(index, c)| Some((at(index, c), retype(c)?)));
+        let odd = code.iter().copied().chain(closing).find_map(|(index, c)| {
+            let remedy = if c == '：' { retype_as(c, "=") } else { retype(c)? };
+            Some((at(index, c), remedy))
+        });
         match (odd, open_quote) {
             _ if follows == last_line => {}
             (Some((place, remedy)), _) => {
@@ -114,6 +125,8 @@ fn other(message: &str, code: &str) -> Diagnostic {
         tr!("put the expression in quotes: \"{{ … }}\"")
     } else if message.contains("escape") {
         tr!("write a backslash as \\\\, or put the text in 'single quotes'")
+    } else if message.contains("missing comma") {
+        tr!("put a comma after the value before this one")
     } else if message.contains("duplicate") {
         tr!(
             "give each key once; each further deck or card starts with its own [[double-bracket]] heading"
@@ -125,5 +138,8 @@ fn other(message: &str, code: &str) -> Diagnostic {
             "TOML wants `key = value`, with text in \"quotes\", or in \"\"\"triple quotes\"\"\" over several lines"
         )
     };
-    Diagnostic::error(tr!("not valid TOML: {message}", message), remedy)
+    Diagnostic::error(
+        tr!("not valid TOML: {message}", message = Phrase::for_start_of(message, &COMMON)),
+        remedy,
+    )
 }

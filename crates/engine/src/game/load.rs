@@ -29,7 +29,7 @@ impl Game {
     pub fn component(&self, id: &str) -> Result<&Component, Diagnostic> {
         self.components.iter().find(|component| component.id == id).ok_or_else(|| {
             let remedy = suggest(id, self.components.iter().map(|component| component.id.as_str()));
-            Diagnostic::error(tr!("there is no component `{id}`", id), remedy)
+            Diagnostic::error(tr!("there is no component `{id}`", id), remedy).or_retype(id)
         })
     }
 

@@ -1,7 +1,7 @@
 //! The styling tags. Whatever is not exactly one of them is text.
 
 use super::Tint;
-use crate::base::{Color, Diagnostic, choose};
+use crate::base::{Color, Diagnostic, choose, retype};
 use crate::tr;
 
 const MOST_ICONS: usize = 100;
@@ -39,6 +39,10 @@ enum Tag<'a> {
 
 /// An error comes with the part of the text that caused it.
 pub fn parse(mut rest: &str) -> Result<Vec<Inline<'_>>, (Diagnostic, &str)> {
+    if let Some((odd, written)) = lookalike_tag(rest) {
+        let message = tr!("`{written}` is no tag, and would print as it stands", written);
+        return Err((Diagnostic::error(message, retype(odd).unwrap_or_default()), written));
+    }
     let mut inlines = Vec::new();
     let mut open: Vec<(&str, Option<Color>, &str)> = Vec::new();
     while !rest.is_empty() {
@@ -92,6 +96,21 @@ pub fn parse(mut rest: &str) -> Result<Vec<Inline<'_>>, (Diagnostic, &str)> {
         }
         None => Ok(inlines),
     }
+}
+
+/// A tag in the brackets that a Chinese keyboard gives. `《b》` alone may be a title.
+fn lookalike_tag(text: &str) -> Option<(char, &str)> {
+    [('＜', '＞'), ('《', '》')].into_iter().find_map(|(open, close)| {
+        text.match_indices(open).find_map(|(start, _)| {
+            let (inside, _) = text[start + open.len_utf8()..].split_once(close)?;
+            let plain = format!("<{inside}>");
+            let is_tag =
+                matches!(tag_at(&plain), Some((Tag::Close(_) | Tag::Break | Tag::Icon(_), _)));
+            is_tag.then(|| {
+                (open, &text[start..start + open.len_utf8() + inside.len() + close.len_utf8()])
+            })
+        })
+    })
 }
 
 /// Without its tags and icons, for where there is no styling.

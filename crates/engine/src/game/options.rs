@@ -94,6 +94,7 @@ impl Options {
                         tr!("`{value}` sets nothing", value),
                         tr!("write it as NAME=VALUE, such as players=4"),
                     )
+                    .or_retype(value)
                 };
                 let (name, value) = value.split_once('=').ok_or_else(malformed)?;
                 self.set.push((name.trim().into(), value.into()));

@@ -137,7 +137,9 @@ impl Shape {
 
 /// Reads a paper's name or size, and stands it upright.
 pub fn parse_paper(text: &str) -> Result<Size, Diagnostic> {
-    let size = Size::parse(text).map_or_else(|| choose("paper", text, &PAPERS), Ok)?;
+    let size = Size::parse(text)
+        .map_or_else(|| choose("paper", text, &PAPERS), Ok)
+        .map_err(|error| error.adding(tr!("or write a size, such as 148x210mm")))?;
     if !SMALLEST_PAPER.fits_in(size) {
         let remedy = tr!(
             "use paper of at least {least}; for a picture of each card, run `cropmark export png`",

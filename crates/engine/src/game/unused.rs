@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::expr::{Record, Value, to_list};
+use super::expr::{Record, Slot, Value, to_list};
 use super::sources::doubts::{Doubt, Kind};
 use super::sources::names::{Likeness, like_a_count, likely_fields};
 use super::{Component, MAKING_KEYS, Piece};
@@ -38,6 +38,7 @@ pub fn unused_fields(
     let slots = piece.fields.slots();
     for slot in slots.iter().filter(|slot| !is_data(&slot.name)) {
         let name = &*slot.name;
+        single_braces(slot, piece).into_iter().for_each(|warning| errors.push(warning));
         // A spreadsheet may have any number of columns that are not meant for us.
         let Some(formula) = slot.formula().filter(|formula| !formula.span.is_cell()) else {
             continue;
@@ -102,7 +103,20 @@ pub fn unused_fields(
     let mut errors = errors.about(&piece.label);
     if component.pieces.first().is_some_and(|first| std::ptr::eq(first, piece)) {
         let standing = component.doubts.iter().filter(|doubt| stands(doubt, component, shown));
-        standing.for_each(|doubt| errors.push(doubt.warning.clone()));
+        for Doubt { field, kind, warning } in standing {
+            let lacking = shown
+                .iter()
+                .map(String::as_str)
+                .chain(ALWAYS_USED)
+                .filter(|name| !piece.fields.has(name));
+            match (kind, closest(field, lacking)) {
+                (Kind::Mapped, None) => {}
+                (Kind::Mapped, Some(likely)) => {
+                    errors.push(warning.clone().adding(&did_you_mean(likely, field)))
+                }
+                _ => errors.push(warning.clone()),
+            }
+        }
     }
     errors
 }
@@ -121,7 +135,8 @@ fn stands(
     };
     match kind {
         Kind::Damage => is_used(),
-        Kind::Count(_) if component.data_only.iter().any(|name| **name == **field) => false,
+        _ if component.data_only.iter().any(|name| **name == **field) => false,
+        Kind::Mapped => !is_used() && !ALWAYS_USED.contains(&&**field),
         Kind::Count(Likeness::Surely) => !gives_the_count(),
         Kind::Count(Likeness::Perhaps) => !is_used(),
     }
@@ -150,6 +165,37 @@ fn unread_keys(
     }
 }
 
+fn did_you_mean(likely: &str, name: &str) -> String {
+    tr!(
+        "did you mean `{likely}`? If `{name}` is not for printing, list it in `data_only`",
+        likely,
+        name
+    )
+}
+
+/// `{damage}` prints as it stands, which is hardly meant if there is such a value.
+fn single_braces(slot: &Slot, piece: &Piece) -> Option<Diagnostic> {
+    let formula = slot.formula().filter(|_| slot.was_read())?;
+    let mut names = formula
+        .as_fixed()?
+        .as_str()?
+        .split('{')
+        .skip(1)
+        .filter_map(|rest| Some(rest.split_once('}')?.0.trim()));
+    let name = names.find(|name| piece.fields.visible_names().any(|known| known == *name))?;
+    let remedy = tr!(
+        "for its value, write {{{{ {name} }}}}; to print the brace, write {{{{ '{{' }}}}",
+        name
+    );
+    Some(
+        Diagnostic::warning(
+            tr!("`{name}` has single braces, so it prints as it stands", name),
+            remedy,
+        )
+        .at(&formula.span),
+    )
+}
+
 fn unused<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Diagnostic {
     let likely = match name.to_lowercase().as_str() {
         "shape" => Some("options.shape"),
@@ -157,11 +203,7 @@ fn unused<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Diagnostic {
         _ => closest(name, known.filter(|known| *known != name)),
     };
     let remedy = match likely {
-        Some(likely) => tr!(
-            "did you mean `{likely}`? If `{name}` is not for printing, list it in `data_only`",
-            likely,
-            name
-        ),
+        Some(likely) => did_you_mean(likely, name),
         None => tr!(
             "show it in the template, remove it, or add data_only = [\"{name}\"] to its component",
             name

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 
 use super::change::{Change, ChangeKind, Pile};
+use super::names::MOST_NAMESAKES;
 use super::{ComponentRecord, KitRecord, Names, PieceRecord};
 use crate::base::{Diagnostic, Diagnostics, counted};
 use crate::files::canonical;
@@ -133,6 +134,15 @@ impl<'k> Diff<'k> {
             let id = identity(pile.piece);
             match (&gone.get(&id)?[..], &come.get(&id)?[..]) {
                 ([before], [_]) => Some(*before),
+                // Among namesakes, the one that shows the same.
+                (gone, come) if gone.len() + come.len() <= MOST_NAMESAKES => {
+                    let alike = |other: &&&Pile| other.piece.shows == pile.piece.shows;
+                    let (gone, come) = (
+                        Vec::from_iter(gone.iter().filter(alike)),
+                        come.iter().filter(alike).count(),
+                    );
+                    gone.first().filter(|_| (gone.len(), come) == (1, 1)).map(|before| **before)
+                }
                 _ => None,
             }
         };

@@ -63,6 +63,10 @@ impl PieceRecord {
 
     /// What went into it, in a form that every release gives alike.
     pub fn ingredients(&self) -> String {
+        self.sides().map(Self::front_ingredients).collect()
+    }
+
+    pub(super) fn front_ingredients(&self) -> String {
         // The way that the path of one of its pictures is spelt does not show.
         let shown = |value: &Stored| {
             let path = value.as_str().filter(|text| is_picture_path(text));
@@ -73,7 +77,7 @@ impl PieceRecord {
             let known = values.iter().filter(|(key, _)| !key.starts_with(FONT_IN_ART));
             Vec::from_iter(known.map(|(key, value)| (key, shown(value))))
         });
-        canonical(&front) + &self.back.as_deref().map(Self::ingredients).unwrap_or_default()
+        canonical(&front)
     }
 
     /// For a `new` record of the same ingredients: whether something else tells the two apart.

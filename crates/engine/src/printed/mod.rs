@@ -14,6 +14,7 @@ mod record;
 mod recording;
 mod stored;
 mod swaps;
+mod table;
 
 pub use baseline::{Baseline, Since, compare};
 pub use change::Change;

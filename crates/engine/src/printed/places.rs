@@ -61,7 +61,15 @@ fn compare<'k>(
         [Some(Stored::Array(old)), Some(Stored::Array(new))] => {
             for [before, after] in pairs(old, new) {
                 let (list, index) = before.map_or((new, after.unwrap_or(0)), |index| (old, index));
-                let place = [&place[..], &Vec::from_iter(label(list, index, head))].concat();
+                let mut place = place.clone();
+                // A table may have several entries in a row, each under the same heads.
+                let repeats =
+                    |&column: &usize| head.is_some_and(|head| head.get(column) == head.first());
+                if let Some(start) = (1..=index).rev().find(repeats) {
+                    place.pop();
+                    place.extend(quoted(&list[start]));
+                }
+                place.extend(label(list, index, head));
                 let head = list[0].as_array().filter(|_| index > 0).map(Vec::as_slice);
                 let values = [before.map(|index| &old[index]), after.map(|index| &new[index])];
                 compare(place, values, head, found);
@@ -108,12 +116,13 @@ fn lacking(items: &[Stored], others: &[Stored]) -> Vec<usize> {
     (0..items.len()).filter(|&index| !has_twin(&items[index], &mut twins)).collect()
 }
 
+fn quoted(value: &Stored) -> Option<String> {
+    let text = shortened(plain_text(&words(value)).trim(), LONGEST_LABEL);
+    (!text.is_empty()).then(|| format!("“{text}”"))
+}
+
 /// A block goes by its heading, a row by its first words, and a cell by its place or its column's head.
 fn label(list: &[Stored], index: usize, head: Option<&[Stored]>) -> Option<String> {
-    let quoted = |value: &Stored| {
-        let text = shortened(plain_text(&words(value)).trim(), LONGEST_LABEL);
-        (!text.is_empty()).then(|| format!("“{text}”"))
-    };
     match &list[index] {
         Stored::Table(table) if table.contains_key("column") && table.contains_key("row") => {
             Some(tr!(

@@ -189,31 +189,6 @@ impl KitRecord {
         self.components.iter_mut().flat_map(|component| &mut component.pieces)
     }
 
-    /// For the record of a reprint: what was not printed again lies on the table as it did. So it
-    /// keeps its flags, and a long sheet its pages, wherever they would break now.
-    pub(crate) fn keep_from(&mut self, table: &Self, printed: &[Drawing]) {
-        let mut printed = printed.iter().map(|drawing| drawing.copies > 0);
-        for component in &mut self.components {
-            let (old, mut is_untouched) = (table.component(&component.id), true);
-            for (piece, is_printed) in component.pieces.iter_mut().zip(&mut printed) {
-                is_untouched &= !is_printed;
-                let is_long = |piece: &PieceRecord| {
-                    piece.drawn.as_ref().is_some_and(|drawn| drawn.pages.len() > 1)
-                };
-                if is_long(piece)
-                    && !is_printed
-                    && let Some(old) =
-                        old.and_then(|old| old.pieces.iter().find(|old| old.is_made_like(piece)))
-                {
-                    piece.drawn.clone_from(&old.drawn);
-                }
-            }
-            if let Some(old) = old.filter(|_| is_untouched) {
-                component.print.clone_from(&old.print);
-            }
-        }
-    }
-
     /// Takes in the components of a partial build, and keeps the others.
     pub(crate) fn updated(mut self, partial: Self) -> Self {
         self.variant = partial.variant;
@@ -311,7 +286,7 @@ impl PieceRecord {
                 }
             };
         }
-        record.caption = caption(&record, drawing);
+        record.caption = caption(&record, drawing, game);
         record.drawn = Some(Drawn::of(drawing, &game.settings.printing));
         record
     }

@@ -35,8 +35,16 @@ impl Change<'_> {
             }
         }
         let line = |Difference { place, values }: &Difference| {
-            let change =
-                values.map_or(tr!("in another order").into(), |[old, new]| transition(old, new));
+            let change = match (values, &place[..]) {
+                (None, _) => tr!("in another order").into(),
+                (Some([None, _]), [key]) if key == "back" => {
+                    return tr!("it now has a back").into();
+                }
+                (Some([_, None]), [key]) if key == "back" => {
+                    return tr!("it no longer has a back").into();
+                }
+                (Some([old, new]), _) => transition(*old, *new),
+            };
             tr!("{subject}: {message}", subject = place.join(" › "), message = change)
         };
         let mut lines = Vec::from_iter(found.iter().take(MOST_PLACES).map(line));

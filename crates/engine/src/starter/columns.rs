@@ -140,11 +140,22 @@ impl Plan {
     ) {
         let mut tried = self.clone();
         places.iter().for_each(|&place| tried.0[place] = wanted.0[place].clone());
-        if attempt(&tried).is_ok() {
-            *self = tried;
-        } else if places.len() > 1 {
-            let (first, second) = places.split_at(places.len() / 2);
-            [first, second].into_iter().for_each(|half| self.take_back(half, wanted, attempt));
+        match (attempt(&tried), places) {
+            (Ok(()), _) => *self = tried,
+            (Err(errors), &[place]) => {
+                let cause = errors.first_error().unwrap_or_default();
+                self.0[place].reason = self.0[place]
+                    .reason
+                    .take()
+                    .map(|reason| tr!("{first}; {second}", first = reason, second = cause));
+            }
+            (Err(_), _) => {
+                let (first, second) = places.split_at(places.len() / 2);
+                [first, second]
+                    .into_iter()
+                    .filter(|half| !half.is_empty())
+                    .for_each(|half| self.take_back(half, wanted, attempt));
+            }
         }
     }
 
@@ -209,7 +220,7 @@ impl Plan {
             Vec::from_iter(self.0.iter().filter(is_unprinted).map(|column| column.name.as_str()));
         notes.extend(
             (!spare.is_empty())
-                .then(|| tr!("Not printed yet: {columns}.", columns = spare.join(", "))),
+                .then(|| tr!("Not printed yet: {columns}. `columns` in the game file can give one a field, such as \"text\".", columns = spare.join(", "))),
         );
         notes
     }

@@ -205,3 +205,50 @@ fn a_syntax_error_names_its_cause_and_comes_alone() {
         assert_eq!(errors, 1, "{text}");
     }
 }
+
+#[test]
+fn mistakes_in_a_map() {
+    for (keys, expected) in [
+        ("cell = [{ colum = 1, row = 1, icon = '⭐' }]", "a cell needs a `column` and a `row`"),
+        ("cell = [{ column = 'Bay', row = 1, icon = '⭐' }]", "as numbers from 1"),
+        (
+            "cell = [{ column = 2, row = 1, icon = '⭐' }, { column = 2, row = 1, icon = '🐱' }]",
+            "two cells are for column 2, row 1",
+        ),
+        ("row = 3", "write `rows`"),
+    ] {
+        let errors =
+            Project::new(&format!("[[board]]\nid = 'b'\n[[board.block]]\ngrid = 2\n{keys}"))
+                .fails_with(&[expected, "cards.toml:"]);
+        assert_eq!(errors, 1, "{keys}");
+    }
+}
+
+#[test]
+fn what_was_surely_not_meant_to_print_is_named() {
+    for (line, expected) in [
+        ("text = '《b》抽《/b》'", "`《` (U+300A)"),
+        ("text = 'a＜br＞b'", "`＜br＞` is no tag"),
+        ("icon = '青龙。png'", "`。` (U+3002)"),
+        ("icon = '图片/青龙'", "names no art"),
+    ] {
+        Project::card(line).with("图片/青龙.png", "").fails_with(&[expected, "cards.toml:4"]);
+    }
+    assert_eq!(Project::card("text = '《b》 {T}'\nicon = '攻/防'").warnings(&[]), "");
+    assert_has(
+        &Project::card("text = 'Deal {damage}.'\n[vars]\ndamage = 2").warnings(&[]),
+        &["{{ damage }}", "cards.toml:4"],
+    );
+    let blank = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 1 1'><symbol><circle r='1'/></symbol></svg>";
+    assert_has(
+        &Project::card("icon = 'a.svg'").with("a.svg", blank).warnings(&[]),
+        &["draws nothing"],
+    );
+    let mapped = |field: &str| {
+        Project::new(&format!("[[deck]]\nid = 'd'\nsource = 'a.csv'\ncolumns.effect = '{field}'"))
+            .with("a.csv", "name,effect\nA,b")
+            .warnings(&[])
+    };
+    assert_has(&(mapped("txet") + &mapped("Text")), &["`txet`", "`Text`", "did you mean `text`?"]);
+    assert_eq!(mapped("designer"), "");
+}

@@ -200,7 +200,7 @@ fn a_reprint_is_printed_as_its_kit_was_unless_told_otherwise() {
     };
     assert_eq!(paper_and_ink(&[]), (215.9, true));
     assert_eq!(paper_and_ink(&["--paper", "a4", "--save-ink", "false"]), (210.0, false));
-    project.print_changed();
+    project.print_changed(&[]);
     project.edit("cards.toml", "'2'", "'3'");
     assert_eq!(paper_and_ink(&[]), (215.9, true));
     assert_eq!(project.build().first().page.width, 297.0);
@@ -245,4 +245,28 @@ proptest! {
         prop_assert_eq!(tally(reprint(&project).placed().iter().map(|card| card.text())), lacking(&old, &new));
         prop_assert_eq!(&project.diff(&[])["take_out"], &json!(lacking(&new, &old).values().sum::<usize>()));
     }
+}
+
+#[test]
+fn a_reprint_without_backs_leaves_the_other_backs_on_record() {
+    let project = Project::new(
+        "[[deck]]\nid = 'd'\nback = true\ncard = [{ name = 'A', text = '1' }, { name = 'B', text = '2' }]",
+    );
+    project.print(&["--backs", "duplex"]);
+    project.edit("cards.toml", "'1'", "'3'");
+    project.print_changed(&["--backs", "none"]);
+    assert_eq!(
+        (project.changes(), project.reasons()),
+        (vec!["changed A -1 +1".into()], "changed it now has a back\n".into())
+    );
+}
+
+#[test]
+fn namesakes_are_paired_by_what_they_show() {
+    let project = printed(Project::templated(
+        "face.padding = 5\nbox.a.text = '{{ name }}{{ cost }}'",
+        "name = 'N'\ncost = 1\n[[deck.card]]\nname = 'N'\ncost = 2",
+    ));
+    project.edit("templates/card.toml", "5", "6");
+    assert_eq!(project.changes(), ["changed N (cost 1) -1 +1", "changed N (cost 2) -1 +1"]);
 }

@@ -97,8 +97,8 @@ impl InMemory {
         self.record(Some(self.run(flags, engine::build)));
     }
 
-    pub fn print_changed(&self) {
-        self.record(Some(self.run(&[], |job, found| engine::reprint(job, None, found)).0));
+    pub fn print_changed(&self, flags: &[&str]) {
+        self.record(Some(self.run(flags, |job, found| engine::reprint(job, None, found)).0));
     }
 
     /// Records the files as they stand.

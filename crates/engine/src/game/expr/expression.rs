@@ -13,7 +13,7 @@ use super::number::{is_figure, not_a_number};
 use super::rewrite::Writer;
 use super::syntax::{Mentions, Syntax};
 use super::{Scope, budget, failure, typos};
-use crate::base::{Diagnostic, Diagnostics, Span, closest};
+use crate::base::{Diagnostic, Diagnostics, Phrase, Span, closest};
 use crate::tr;
 
 const LONGEST: usize = 5_000;
@@ -251,6 +251,14 @@ impl Expression {
                 tr!("simplify it, or give it shorter lists and texts"),
             );
         }
+        if self.span.is_builtin() {
+            let message =
+                tr!("its template cannot use this value: {problem}", problem = describe(error));
+            return Diagnostic::error(
+                message,
+                tr!("see the manual for the keys and values that go here"),
+            );
+        }
         let remedy = match error.kind() {
             ErrorKind::UndefinedError => {
                 tr!("check the spelling of its keys, or add `| default(…)`")
@@ -269,7 +277,16 @@ impl Expression {
 }
 
 fn describe(error: &Error) -> String {
-    error.detail().map_or_else(|| error.kind().to_string(), str::to_owned)
+    const COMMON: [Phrase; 4] = [
+        Phrase("unexpected character"),
+        Phrase("unexpected input after expression"),
+        Phrase("unexpected end of input"),
+        Phrase("undefined value"),
+    ];
+    Phrase::for_start_of(
+        &error.detail().map_or_else(|| error.kind().to_string(), str::to_owned),
+        &COMMON,
+    )
 }
 
 fn is_global(name: &str) -> bool {

@@ -68,8 +68,10 @@ pub static LANGUAGE: LazyLock<Environment<'static>> = LazyLock::new(|| {
 pub fn exceeds_a_limit(error: &Error) -> bool {
     let refusal =
         |source: &str| LANGUAGE.compile_expression(source).ok()?.eval(Value::UNDEFINED).err();
-    let refusals =
-        ["range(2 ** 30)", "'x' * 2 ** 30", "[0, 0, 0] * 2 ** 30"].into_iter().filter_map(refusal);
+    let refusals = ["range(2 ** 30)", "'x' * 2 ** 30", "[0, 0, 0] * 2 ** 30"]
+        .into_iter()
+        .filter_map(refusal)
+        .filter(|_| error.detail().is_some());
     error.kind() == ErrorKind::OutOfFuel
         || refusals.into_iter().any(|refusal| refusal.detail() == error.detail())
 }

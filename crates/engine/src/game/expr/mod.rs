@@ -23,6 +23,6 @@ pub use minijinja::Value;
 pub use number::{is_figure, number_in};
 pub use operators::are_equal;
 pub use record::Record;
-pub use scope::{Bindings, Scope};
+pub use scope::{Bindings, Scope, Slot};
 pub use shown::{Shown, behind};
 pub use value::{failure, from_length, is_present, to_flag, to_list, to_number, to_text, to_whole};

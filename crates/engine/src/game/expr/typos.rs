@@ -1,6 +1,6 @@
 //! Characters that look like those of an expression, as an input method or a word processor types them.
 
-use crate::base::{Diagnostic, retype};
+use crate::base::{Diagnostic, retype, retype_as};
 use crate::tr;
 
 /// For an expression that cannot be read, if it has such a character outside its quotes.
@@ -17,7 +17,11 @@ pub fn remedy(source: &str) -> Option<String> {
     let code: String = source.chars().filter(&mut is_outside_quotes).collect();
     // A text that was opened with a straight quote may be closed with a curly one.
     let closing = || source.chars().rfind(|c| "‘’“”＇＂".contains(*c)).filter(|_| quote.is_some());
-    code.chars().chain(closing()).find_map(retype).or_else(|| other_language(&code))
+    // A double quote might end the text that the expression is in.
+    let in_single_quotes = |c: char| {
+        if "“”".contains(c) && quote != Some('"') { Some(retype_as(c, "'")) } else { retype(c) }
+    };
+    code.chars().chain(closing()).find_map(in_single_quotes).or_else(|| other_language(&code))
 }
 
 /// Operators from spreadsheets and other languages.

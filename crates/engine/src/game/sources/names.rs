@@ -26,8 +26,8 @@ const SYNONYMS: [(&str, &str); 7] = [
     ),
     (
         "text",
-        "effect rules rules_text card_text ability abilities description desc 效果 卡牌效果 效果描述 效果说明 描述 \
-              说明 技能 能力 文本 文字 内容 說明 內容 効果 テキスト 説明 효과 설명 effekt beschreibung effet texte \
+        "effect rules rules_text card_text ability abilities description desc 效果 卡牌效果 效果描述 效果说明 技能效果 技能描述 卡牌描述 规则文本 牌面文字 描述 \
+              说明 技能 能力 功能 文本 文字 内容 說明 內容 効果 テキスト 説明 효과 설명 effekt beschreibung effet texte \
               efecto texto effetto testo efeito",
     ),
     ("color", "colour 颜色 顏色"),

@@ -17,9 +17,13 @@ pub fn in_header(grid: &Grid, header: &Header, is_chosen: bool) -> Diagnostics {
         let (text, is_alone) = (cell.text(), filled(names) == 1);
         let odd = text.chars().find(|c| WIDE_DELIMITERS.contains(c));
         let known = text.split(WIDE_DELIMITERS).filter(|part| is_name(part)).count();
-        if let Some(odd) =
-            odd.filter(|_| !header.columns[column].is_mapped && (is_alone || known > 1))
-        {
+        if let Some(odd) = odd.filter(|_| {
+            if header.columns[column].is_mapped {
+                is_alone && known > 1
+            } else {
+                is_alone || known > 1
+            }
+        }) {
             let message = tr!(
                 "`{odd}` is a full-width mark, so `{text}` is the name of one column",
                 odd,

@@ -19,9 +19,13 @@ impl Resources<'_> {
             return Some(self.icon(name));
         }
         let has_word = |part: &str| part.chars().filter(char::is_ascii_alphabetic).count() > 2;
-        let is_path = name
-            .split_once(['/', '\\'])
-            .is_some_and(|(folder, _)| has_word(folder) && !folder.contains('<'));
+        let is_folder = |name: &str| {
+            name.starts_with(char::is_alphabetic)
+                && self.project.list(&ProjectPath::new(name)).is_ok_and(|files| !files.is_empty())
+        };
+        let is_path = name.split_once(['/', '\\']).is_some_and(|(folder, _)| {
+            !folder.contains('<') && (has_word(folder) || is_folder(folder))
+        }) || is_picture_path(&name.replace(['。', '．'], "."));
         let is_shortcode = name.starts_with(':') && name.ends_with(':') && has_word(name);
         let icons = self.declared_icons.iter().map(|icon| icon.name.as_str());
         if let Some(likely) =
@@ -36,7 +40,7 @@ impl Resources<'_> {
         }
         self.picture(name, folder).or_else(|| {
             let remedy = tr!("write the emoji itself, a path that ends in .svg, .png, .jpg or .webp, or a name from [icons]");
-            (is_path || is_shortcode).then(|| Err(Diagnostic::error(tr!("`{name}` names no art", name), remedy)))
+            (is_path || is_shortcode).then(|| Err(Diagnostic::error(tr!("`{name}` names no art", name), remedy).or_retype(name)))
         })
     }
 

@@ -6,6 +6,7 @@ use super::space::is_fixed;
 use crate::base::{Diagnostic, Diagnostics};
 use crate::game::Outline;
 use crate::layout::tree::{Content, Node, outwards};
+use crate::scene::ArtContent;
 use crate::scene::{Point, Rect, Region};
 use crate::tr;
 
@@ -202,6 +203,12 @@ pub fn check_resolution(nodes: &[Node]) -> Diagnostics {
     let mut warnings = Diagnostics::default();
     for node in nodes {
         let Content::Art(art) = &node.content else { continue };
+        if matches!(&art.content, ArtContent::Vector(frame) if frame.items.is_empty()) {
+            let remedy = tr!(
+                "check that its shapes are neither hidden nor all within `<defs>` or `<symbol>`"
+            );
+            warnings.push(node.blame(Diagnostic::warning(tr!("this SVG draws nothing"), remedy)));
+        }
         let (across, down) = node.art_scale(art);
         let dpi = 25.4 / across.max(down);
         if art.is_pixels() && dpi < LEAST_DPI {

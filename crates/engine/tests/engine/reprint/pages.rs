@@ -65,7 +65,7 @@ fn pages_of_two_papers_are_never_mixed() {
         "[[sheet]]",
         "print.paper = \"letter\"\n[[token]]\nid = \"t\"\npiece = [{ value = 1 }]\n[[sheet]]",
     );
-    project.print_changed();
+    project.print_changed(&[]);
     project.edit("rules.md", "End 2.", "End two.");
     assert_eq!(reprinted_pages(&project).len(), 5);
 }

@@ -61,3 +61,21 @@ fn a_text_that_names_a_card_that_is_gone_gets_a_warning() {
     project.edit("cards.toml", "张火球", "张大火球");
     assert_eq!(project.warnings(&[]), "");
 }
+
+#[test]
+fn an_entry_goes_by_its_own_name_where_a_row_has_several() {
+    let project = printed(Project::new(
+        "[[sheet]]\nid = 's'\nblock = [{ table = [['Part', 'No', 'Part', 'No'], ['Oar', 1, 'Net', 2]] }]",
+    ));
+    project.edit("cards.toml", "2]]", "3]]");
+    assert_eq!(project.reasons(), "changed “Net” › “No”: 2 → 3\n");
+}
+
+#[test]
+fn the_revision_mark_is_no_name() {
+    let project = printed(Project::new(
+        "print.revision = 'v2'\n[[token]]\nid = 't'\npiece = [{ icon = '🐱' }]",
+    ));
+    project.edit("cards.toml", "🐱", "🐶");
+    assert_has(&swap_list(&project), &["the token with icon 🐱", "the token with icon 🐶"]);
+}
