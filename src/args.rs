@@ -86,7 +86,7 @@ pub struct Input {
 pub struct Printing {
     #[command(flatten)]
     pub input: Input,
-    /// a4, letter, a3, or a size such as 200x280mm [default: the game's, or a4]
+    /// a4, a3, letter, legal, tabloid, or a size such as 200x280mm [default: the game's, or a4]
     #[arg(long, value_parser = option("paper"))]
     pub paper: Option<String>,
     /// Let fills and art run this far past the trim, such as 3mm
@@ -212,7 +212,7 @@ pub struct CalibrateArgs {
     pub target: Target,
     #[command(flatten)]
     pub out: Out,
-    /// a4, letter, a3, or a size such as 200x280mm [default: the game's, or a4]
+    /// a4, a3, letter, legal, tabloid, or a size such as 200x280mm [default: the game's, or a4]
     #[arg(long, value_parser = option("paper"))]
     pub paper: Option<String>,
     /// The edge that the printer turns a sheet on: long or short [default: long]

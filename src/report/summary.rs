@@ -84,7 +84,11 @@ fn headline(Summary { title, paper, files, .. }: &Summary) -> String {
 fn contents(FileSummary { stock, sheets, kinds, .. }: &FileSummary) -> String {
     let kinds =
         kinds.iter().filter(|(_, count)| *count > 0).map(|&(kind, count)| pieces(count, kind));
-    let stock = if *stock == "card-stock" { tr!("card stock") } else { tr!("plain paper") };
+    let stock = match stock.as_str() {
+        "card-stock" => tr!("card stock"),
+        "plain-paper" => tr!("plain paper"),
+        own => own,
+    };
     tr!(
         "{sheets} of {stock}: {kinds}",
         sheets = counted(*sheets, "sheet"),

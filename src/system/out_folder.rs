@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use cropmark_engine::Diagnostic;
 use cropmark_engine::unstable::{
-    Build, LAST_BUILD_FILE, LastBuild, OutputSet, canonical, digest, variant_folder,
+    Build, LAST_BUILD_FILE, LastBuild, OutputSet, canonical, digest, is_our_pdf, variant_folder,
 };
 
 use super::fence::{LARGEST_OUTPUT, is_within, read_ordinary, slashed};
@@ -55,9 +55,9 @@ impl<'s> OutFolder<'s> {
             self.session.disk.check_writable(&self.path)?;
         }
         let earlier = |set: OutputSet| {
-            Some(set.written_earlier(
-                &read_ordinary(&self.path.join(set.manifest_name()), LARGEST_OUTPUT).ok()?,
-            ))
+            let read = |name: &str| read_ordinary(&self.path.join(name), LARGEST_OUTPUT).ok();
+            let is_ours = |name: &str| read(name).is_some_and(|bytes| is_our_pdf(&bytes));
+            Some(set.written_earlier(&read(&set.manifest_name())?, is_ours))
         };
         let mut staging = Staging::new(&self.path);
         set.and_then(earlier).iter().flatten().for_each(|name| staging.replaces(name));

@@ -231,3 +231,16 @@ fn open_hands_each_pdf_to_the_viewer() {
     });
     assert_has(&shown, &["/a b;/card-stock.pdf\n", "/a b;/plain-paper.pdf\n"]);
 }
+
+#[test]
+fn the_pdf_of_a_stock_that_is_gone_is_removed_and_a_strangers_is_not() {
+    let project = Project::new("[[token]]\nid = 't'\nstock = 'stickers'\npiece = [{ value = 1 }]");
+    project.ok(&["build", "--cutter"]);
+    project.edit("cards.toml", "stickers", "foil");
+    assert_has(&project.ok(&["build"]), &["1 sheet of foil: 1 token"]);
+    assert_eq!(project.list("out"), ["foil.pdf", "manifest.json"]);
+    project.write("out/thesis.pdf", "%PDF-1.7 mine");
+    project.edit("out/manifest.json", "foil.pdf", "thesis.pdf");
+    project.ok(&["build"]);
+    assert_eq!(project.list("out"), ["foil.pdf", "manifest.json", "thesis.pdf"]);
+}

@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::Diagnostic;
 use crate::tr;
 
-const UNITS: [(&str, f32); 5] =
-    [("", 1.0), ("mm", 1.0), ("cm", 10.0), ("in", 25.4), ("pt", 25.4 / 72.0)];
+const UNITS: [(&str, f32); 6] =
+    [("", 1.0), ("mm", 1.0), ("cm", 10.0), ("in", 25.4), ("pt", 25.4 / 72.0), ("px", 25.4 / 300.0)];
 
 /// No paper is this long, and past it `f32` loses the precision that cutting needs.
 const LONGEST_MM: f32 = 5000.0;
@@ -56,7 +56,7 @@ impl Length {
             || {
                 Diagnostic::error(
                     tr!("`{text}` is not a length", text),
-                    tr!("write a number with mm, cm, in or pt, such as \"2.5mm\"; 5 m is the most"),
+                    tr!("write a number with mm, cm, in, pt or px, such as \"2.5mm\"; 5 m is the most"),
                 )
                 .or_retype(text)
             },
@@ -167,7 +167,11 @@ impl Size {
 
     /// Reads `30x42mm`, `2.5in × 3.5in`, or `20mm` for a square.
     pub fn parse(text: &str) -> Option<Self> {
-        let (width, height) = text.split_once(['x', 'X', '×', '*']).unwrap_or((text, text));
+        let mut signs = text
+            .match_indices(['x', 'X', '×', '*'])
+            .filter(|&(at, _)| !text[..at].ends_with(['p', 'P']));
+        let (width, height) =
+            signs.next().map_or((text, text), |(at, sign)| (&text[..at], &text[at + sign.len()..]));
         let (height, unit) = split_unit(height)?;
         let (width, width_unit) = split_unit(width)?;
         let width_unit = if width_unit.is_empty() { &unit } else { &width_unit };
@@ -195,7 +199,7 @@ mod tests {
 
     #[test]
     fn nonsense_is_no_length() {
-        for text in ["", "mm", "nan", "inf", "1e30mm", "3 miles", "1,5mm", "3px"] {
+        for text in ["", "mm", "nan", "inf", "1e30mm", "3 miles", "1,5mm", "3dp"] {
             assert!(Length::parse(text).is_err(), "{text}");
         }
     }

@@ -14,7 +14,7 @@ pub struct Manifest<'a> {
 #[derive(Serialize)]
 struct File<'a> {
     path: &'a str,
-    stock: &'static str,
+    stock: &'a str,
     pages: Vec<PageEntry<'a>>,
 }
 

@@ -48,7 +48,7 @@ impl OutputSet {
         }
     }
 
-    pub fn pdf_name(self, stock: Stock) -> String {
+    pub fn pdf_name(self, stock: &Stock) -> String {
         self.name(stock.name()) + ".pdf"
     }
 
@@ -57,7 +57,11 @@ impl OutputSet {
     }
 
     /// What an earlier run of this kind wrote, if that left this manifest.
-    pub fn written_earlier(self, manifest: &[u8]) -> Vec<String> {
+    pub fn written_earlier(
+        self,
+        manifest: &[u8],
+        is_our_pdf: impl Fn(&str) -> bool,
+    ) -> Vec<String> {
         let listing = serde_json::from_slice::<Listing>(manifest).ok();
         let Some(listing) = listing.filter(|listing| listing.generator == GENERATOR) else {
             return Vec::new();
@@ -66,24 +70,32 @@ impl OutputSet {
             file.pages.into_iter().filter_map(|page| page.cut_file).chain([file.path])
         };
         // A downloaded project may come with a manifest that names anything.
-        let listed =
-            listing.files.into_iter().flat_map(names).filter(|name| self.could_write(name));
+        let listed = listing
+            .files
+            .into_iter()
+            .flat_map(names)
+            .filter(|name| self.could_write(name, &is_our_pdf));
         let swap_list = (self == Self::Changed).then(|| Self::SWAP_LIST.into());
         listed.chain(swap_list).chain([self.manifest_name()]).collect()
     }
 
-    fn could_write(self, name: &str) -> bool {
-        let is_for = |stock: Stock| {
-            name == self.pdf_name(stock)
-                || (name.starts_with(&(self.name(stock.name()) + "-cut-"))
-                    && name.ends_with(".svg"))
-        };
-        match self {
+    /// A stock may have any name, so there the PDF itself must say that it is ours.
+    fn could_write(self, name: &str, is_our_pdf: &impl Fn(&str) -> bool) -> bool {
+        let stem = name
+            .strip_suffix(".pdf")
+            .or_else(|| Some(name.strip_suffix(".svg")?.rsplit_once("-cut-")?.0));
+        let stock = stem.and_then(|stem| {
+            Stock::parse(stem.strip_prefix(&self.name(""))?)
+                .ok()
+                .filter(|stock| self.name(stock.name()) == stem)
+        });
+        match (self, stock) {
             _ if name.contains(['/', '\\', ':']) => false,
-            Self::Export(_) => {
+            (Self::Export(_), _) => {
                 [".png", ".svg", SAVED_OBJECT].iter().any(|ending| name.ends_with(ending))
             }
-            _ => Stock::ALL.into_iter().any(is_for),
+            (_, Some(own @ Stock::Own(_))) => is_our_pdf(&self.pdf_name(&own)),
+            (_, stock) => stock.is_some(),
         }
     }
 }

@@ -15,7 +15,7 @@ pub fn print_files(
     settings: &Settings,
     set: OutputSet,
 ) -> Result<Vec<Output>, Diagnostic> {
-    let names: Vec<String> = files.iter().map(|file| set.pdf_name(file.stock)).collect();
+    let names: Vec<String> = files.iter().map(|file| set.pdf_name(&file.stock)).collect();
     let named = || names.iter().map(String::as_str).zip(files);
     let pdf =
         |(file, name): (&PrintFile, &String)| Ok(Output::new(name, pdf::write(file, settings)?));

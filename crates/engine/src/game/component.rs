@@ -10,7 +10,7 @@ use super::expr::{Bindings, Formula, Scope, Value, to_list, to_text, to_whole};
 use super::size::Shape;
 use super::sources::doubts::Doubt;
 use super::sources::rows::{self, Rows};
-use super::sources::{combine, markdown};
+use super::sources::{combine, markdown, toml_file};
 use super::variant::PieceChanges;
 use super::{Component, Kind, Outline, Piece, SameSize, Stock, Trim, back, tuck_box};
 use crate::base::{Diagnostic, Diagnostics, Length, Located, Span, length_within};
@@ -75,8 +75,10 @@ impl Declared<Bindings> {
         let is_one_piece = matches!(kind, Kind::Board | Kind::Sheet | Kind::Box);
         let (Rows { mut tables, mut shown, .. }, mut combined) = (Rows::default(), 0..0);
         if !is_one_piece {
+            let written = toml_file::read(&mut table, project, vars, &mut errors);
             Rows { tables, shown, doubts: head.doubts } =
                 rows::read(&mut table, project, vars, &mut errors);
+            tables.extend(written);
             combined.start = tables.len();
             tables.extend(combine::read(&mut table, vars, &mut errors));
             combined.end = tables.len();
@@ -279,7 +281,7 @@ impl Declared {
             id: head.id.clone(),
             title: Located { value: title, span: head.title.span.clone() },
             kind: head.kind,
-            stock: head.stock,
+            stock: head.stock.clone(),
             cut: head.cut,
             flows: !head.one_page,
             base: head.base,

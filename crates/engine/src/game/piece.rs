@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Stock;
 use super::expr::{Formula, Scope, to_text};
 use super::size::{Outline, Trim};
 use super::sources::doubts::Doubt;
@@ -113,12 +114,5 @@ impl Kind {
             Self::Card => ("deck", "card"),
             other => (other.name(), "piece"),
         }
-    }
-}
-
-named! {
-    "stock": enum Stock {
-        Card = "card-stock",
-        Plain = "plain-paper",
     }
 }

@@ -26,10 +26,12 @@ const PRESETS: [(&str, Trim); 15] = [
     ("page-landscape", Trim::Page { landscape: true }),
 ];
 
-const PAPERS: [(&str, Size); 3] = [
+const PAPERS: [(&str, Size); 5] = [
     ("a4", Size::mm(210.0, 297.0)),
     ("letter", Size::mm(215.9, 279.4)),
     ("a3", Size::mm(297.0, 420.0)),
+    ("legal", Size::mm(215.9, 355.6)),
+    ("tabloid", Size::mm(279.4, 431.8)),
 ];
 
 /// The strip at the foot of a page that the footer needs, with some air above it.
@@ -48,13 +50,13 @@ impl Trim {
     /// A single length is a square's side, a circle's diameter, or a hexagon's width across flats.
     pub fn parse(text: &str, outline: Outline) -> Result<Self, Diagnostic> {
         let Some(mut size) = Size::parse(text) else {
-            return choose("size", &text.replace([' ', '_'], "-"), &PRESETS).map_err(|_| {
+            return Self::named(&text.trim().to_lowercase().replace([' ', '_'], "-")).map_err(|_| {
                 let names = PRESETS.map(|(name, _)| name);
                 let remedy = match closest(text, names) {
                     Some(likely) => tr!("did you mean `{likely}`?", likely),
                     None => {
                         tr!(
-                            "write a size such as \"30x42mm\", or one of: {names}",
+                            "write a size such as \"30x42mm\", or one of these, with -landscape to turn it: {names}",
                             names = names.join(", ")
                         )
                     }
@@ -79,6 +81,13 @@ impl Trim {
             _ => {}
         }
         Ok(Self::Fixed(size))
+    }
+
+    fn named(name: &str) -> Result<Self, Diagnostic> {
+        match name.strip_suffix("-landscape").map(|upright| choose("size", upright, &PRESETS)) {
+            Some(Ok(Self::Fixed(size))) => Ok(Self::Fixed(size.turned())),
+            _ => choose("size", name, &PRESETS),
+        }
     }
 
     /// A spelling that `parse` reads back, and that does not depend on the paper.

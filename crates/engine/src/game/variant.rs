@@ -25,20 +25,24 @@ pub fn variant_names(project: &Project) -> Vec<String> {
     names.filter(|name| can_name_a_folder(name)).collect()
 }
 
-fn can_name_a_folder(name: &str) -> bool {
+pub(super) fn can_name_a_folder(name: &str) -> bool {
     !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'))
+}
+
+/// Whether Windows keeps this name, in lower case, for a device.
+pub(super) fn is_device(lower: &str) -> bool {
+    let port = lower.strip_prefix("com").or(lower.strip_prefix("lpt"));
+    ["con", "prn", "aux", "nul"].contains(&lower)
+        || port.is_some_and(|port| port.chars().count() == 1 && port.starts_with(char::is_numeric))
 }
 
 /// The name of a variant's output folder, among the variants `all`. It has a number if Windows keeps the
 /// name for a device, or would take it for another variant's.
 pub fn variant_folder(name: &str, all: &[String]) -> Option<String> {
     let lower = folded(name);
-    let port = lower.strip_prefix("com").or(lower.strip_prefix("lpt"));
-    let is_device = ["con", "prn", "aux", "nul"].contains(&lower.as_str())
-        || port.is_some_and(|port| port.chars().count() == 1 && port.starts_with(char::is_numeric));
     // Lower case sorts last, and keeps its name.
     let after = all.iter().filter(|other| folded(other) == lower && other.as_str() > name).count();
-    can_name_a_folder(name).then(|| match after + usize::from(is_device) {
+    can_name_a_folder(name).then(|| match after + usize::from(is_device(&lower)) {
         0 => name.into(),
         number => format!("{name}+{number}"),
     })

@@ -10,6 +10,8 @@ mod plan;
 mod summary;
 mod tiles;
 
+use std::collections::BTreeSet;
+
 pub use calibration::calibration;
 pub use placement::Placement;
 pub use summary::{FileSummary, Summary};
@@ -69,11 +71,12 @@ pub fn impose<'d>(
         let message = tr!("a cutting machine would cut folded backs off their fronts");
         diagnostics.push(Diagnostic::error(message, tr!("use --backs duplex, or cut by hand")));
     }
-    let drafts = Stock::ALL.map(|stock| {
+    let stocks = BTreeSet::from_iter(drawings.iter().map(|drawing| &drawing.component.stock));
+    let drafts = Vec::from_iter(stocks.into_iter().map(|stock| {
         let on_stock: Vec<&Drawing> =
-            drawings.iter().filter(|drawing| drawing.component.stock == stock).collect();
-        (stock, plan(&on_stock, printing, diagnostics))
-    });
+            drawings.iter().filter(|drawing| drawing.component.stock == *stock).collect();
+        (stock.clone(), plan(&on_stock, printing, diagnostics))
+    }));
     let Some(footers) = diagnostics.keep(Footers::new(settings, &components(drawings), label))
     else {
         return Vec::new();

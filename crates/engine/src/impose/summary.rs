@@ -25,7 +25,7 @@ pub struct Summary {
 /// Scripts rely on these keys, so they may only be added to.
 #[derive(Serialize)]
 pub struct FileSummary {
-    pub stock: &'static str,
+    pub stock: String,
     pub sheets: usize,
     /// A reference sheet is one piece, however many pages it runs to.
     pub pieces: usize,
@@ -40,7 +40,7 @@ fn counted<'f>(file: &'f PrintFile) -> impl Iterator<Item = &'f Placement<'f>> {
 impl Summary {
     pub(crate) fn of(files: &[PrintFile], Settings { title, printing, .. }: &Settings) -> Self {
         let file = |file: &PrintFile| FileSummary {
-            stock: file.stock.name(),
+            stock: file.stock.name().into(),
             sheets: file.pages.iter().filter(|page| !page.is_reverse).count(),
             pieces: counted(file).count(),
             kinds: Kind::ALL.map(|kind| {

@@ -143,7 +143,7 @@ impl View {
                 Picture::new(&shows, settings, Arc::new(page.frame.clone()), page.size)
             };
             File {
-                name: set.pdf_name(file.stock),
+                name: set.pdf_name(&file.stock),
                 pages: file.pages.iter().enumerate().map(picture).collect(),
             }
         };

@@ -9,6 +9,7 @@ mod errors;
 mod faces;
 mod gallery;
 mod games;
+mod larger;
 mod limits;
 mod markdown;
 mod moving;

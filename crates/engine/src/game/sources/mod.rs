@@ -8,4 +8,5 @@ pub mod markdown;
 pub mod names;
 pub mod rows;
 mod slips;
+pub mod toml_file;
 mod totals;

@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::compile::{Sections, compile};
+use super::inherit::override_box;
 use super::{Template, TemplateFile};
 use crate::base::{Diagnostic, Diagnostics, ProjectPath, Span, folded, suggest};
-use crate::files::{Data, Entry, Key, Project, Table, builtin_template, builtin_template_names};
+use crate::files::{Data, Entry, Key, Project, builtin_template, builtin_template_names};
 use crate::game::check_format;
 use crate::tr;
 
@@ -208,6 +209,7 @@ fn shows_nothing(entry: &Entry) -> bool {
         "text",
         "art",
         "use",
+        "extends",
         "width",
         "height",
         "min_width",
@@ -225,14 +227,4 @@ fn shows_nothing(entry: &Entry) -> bool {
         "new_page",
     ];
     matches!(&entry.data, Data::Table(table) if table.entries.iter().all(|(key, _)| !shows.contains(&&**key)))
-}
-
-/// A box shows one thing, so new content of any kind replaces the old.
-fn override_box(inherited: &mut Table, own: Table) {
-    let is_content = |key: &str| matches!(key, "text" | "art" | "use");
-    if own.entries.iter().any(|(key, _)| is_content(key)) {
-        inherited.entries.retain(|(key, _)| !is_content(key));
-    }
-    inherited.span = own.span.clone();
-    inherited.overlay(own);
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::inherit::extend_boxes;
 use super::style::SETTERS;
 use super::{Mentions, Rule, Style, Template, TemplateFile};
 use crate::base::{Diagnostic, Diagnostics, Span, suggest};
@@ -12,7 +13,7 @@ use crate::game::expr::{Expression, Formula};
 use crate::tr;
 
 const FACE: &str = "face";
-const DEEPEST: usize = 32;
+pub const DEEPEST: usize = 32;
 
 /// Finds the template that a `use` names.
 type Parts<'p> = dyn FnMut(&str, &Span) -> Result<Rc<Template>, Diagnostics> + 'p;
@@ -32,12 +33,13 @@ struct Unplaced {
 }
 
 pub fn compile(
-    Sections { files, defaults, face, boxes }: Sections,
+    Sections { files, defaults, face, mut boxes }: Sections,
     parts: &mut Parts,
     errors: &mut Diagnostics,
 ) -> Template {
     let defaults = Formula::compile_all(defaults);
     defaults.iter().for_each(|(_, formula)| errors.push(formula.syntax_errors()));
+    extend_boxes(&mut boxes, errors);
     let mut unplaced = read_boxes(boxes, parts, errors);
     let mut face = read_rule(FACE.into(), face, parts, errors);
     adopt(&mut face, &mut unplaced, 0, errors);
@@ -78,6 +80,8 @@ fn read_boxes(boxes: Table, parts: &mut Parts, errors: &mut Diagnostics) -> Vec<
     let mut moves = Vec::new();
     for (name, entry) in boxes.entries {
         let Some(mut table) = errors.keep(entry.into_table()) else { continue };
+        // Only so that it is offered for a misspelt key.
+        table.take("extends");
         let parent = table.read("parent", errors, box_name);
         moves.extend(
             table

@@ -15,7 +15,7 @@ pub struct TemplateFile {
     path: Option<ProjectPath>,
     face_and_defaults: String,
     boxes: Vec<(Key, String)>,
-    /// The boxes that others are placed `before`.
+    /// The boxes that others are placed `before`, or extend.
     anchors: Vec<String>,
     /// By which of its boxes bear on a piece.
     digests: RefCell<HashMap<Vec<bool>, Asset>>,
@@ -40,7 +40,8 @@ impl TemplateFile {
             face_and_defaults: defaults.canonical() + &face.canonical(),
             boxes: tables().map(|(name, table)| (name.clone(), table.canonical())).collect(),
             anchors: tables()
-                .filter_map(|(_, mut table)| table.remove("before")?.into_text().ok())
+                .flat_map(|(_, mut table)| ["before", "extends"].map(|key| table.remove(key)))
+                .filter_map(|entry| entry?.into_text().ok())
                 .collect(),
         }
     }

@@ -4,6 +4,7 @@ mod catalog;
 mod compile;
 mod digest;
 mod held;
+mod inherit;
 mod style;
 mod values;
 
