@@ -25,7 +25,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Start a project, from scratch or around a spreadsheet
+    /// Start a project, from scratch or around a spreadsheet or a folder of pictures
     New(NewArgs),
     /// Write card-stock.pdf, plain-paper.pdf and manifest.json
     Build(BuildArgs),
@@ -225,7 +225,7 @@ pub struct NewArgs {
     /// Where to write cards.toml; . is this folder
     #[arg(value_name = "DIR")]
     pub folder: PathBuf,
-    /// A CSV, TSV, XLSX or ODS file of cards; one outside DIR is copied in
+    /// A CSV, TSV, XLSX or ODS file of cards, or a folder of their pictures; one outside DIR is copied in
     #[arg(long, value_name = "FILE")]
     pub from: Option<PathBuf>,
     /// The worksheet that has the cards
@@ -238,7 +238,7 @@ pub struct NewArgs {
 
 #[derive(Args)]
 pub struct TemplateArgs {
-    /// card, back, token, standee, board, sheet, box, tile, or one of their parts
+    /// card, back, token, standee, board, sheet, box, tile, picture, or one of their parts
     pub name: String,
     /// A game file, or a folder that holds a cards.toml
     #[arg(default_value = "cards.toml")]

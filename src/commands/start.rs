@@ -40,7 +40,7 @@ pub fn new(args: &NewArgs) -> Result<String, Diagnostics> {
         return Err(already_there(&game_file).into());
     }
     let (game, notes) = match &args.from {
-        Some(sheet) => around_spreadsheet(args, sheet)?,
+        Some(path) => around(args, path)?,
         None => (EXAMPLE_GAME.into(), String::new()),
     };
     create(&game_file, SchemaKind::Game.install(&args.folder)? + &game)?;
@@ -49,7 +49,7 @@ pub fn new(args: &NewArgs) -> Result<String, Diagnostics> {
 }
 
 /// The game file, and what to tell the user about it.
-fn around_spreadsheet(args: &NewArgs, path: &Path) -> Result<(String, String), Diagnostics> {
+fn around(args: &NewArgs, path: &Path) -> Result<(String, String), Diagnostics> {
     let disk = Disk::around(path, &[path.into()]);
     let real = |folder: &Path| Path::new(".").join(folder).canonicalize().ok();
     let inside = real(&disk.folder)
@@ -58,7 +58,10 @@ fn around_spreadsheet(args: &NewArgs, path: &Path) -> Result<(String, String), D
     let (sheet, encoding) = (args.sheet.as_deref(), args.encoding.as_deref());
     let from = Spreadsheet { file: &disk.game_file, sheet, encoding, folder: inside.as_deref() };
     let home = Disk::around(&Path::new(".").join(&args.folder).join(GAME_FILE), &[]);
-    let Starter { game, file, mut notes, mut copies } = Starter::around(&disk, &home, &from)?;
+    let Starter { game, file, mut notes, mut copies } = match path.is_dir() {
+        true => Starter::of_pictures(&disk, &home, from.folder)?,
+        false => Starter::around(&disk, &home, &from)?,
+    };
     if let Some(bytes) = copies.remove(&file) {
         let copy = args.folder.join(&file);
         create(&copy, bytes)?;
@@ -70,7 +73,7 @@ fn around_spreadsheet(args: &NewArgs, path: &Path) -> Result<(String, String), D
     copies.retain(|picture, _| is_free(&args.folder, picture));
     copies.iter().try_for_each(|(picture, bytes)| create(&args.folder.join(picture), bytes))?;
     let pictures = counted(copies.len(), "picture");
-    notes.extend((!copies.is_empty()).then(|| tr!("Copied {pictures} in too.", pictures)));
+    notes.extend((!copies.is_empty()).then(|| tr!("Copied {pictures} in.", pictures)));
     Ok((game, lines(notes)))
 }
 
@@ -83,7 +86,7 @@ pub fn template(args: &TemplateArgs) -> Result<String, Diagnostics> {
     disk.check_writable(&path)?;
     create(&path, SchemaKind::Template.install(&disk.folder)? + text)?;
     Ok(tr!(
-        "Wrote {file}, which now takes the built-in's place in this game; `diff` counts that as a change.",
+        "Wrote {file}, which now takes the built-in's place in this game.",
         file = path.display()
     ) + "\n")
 }

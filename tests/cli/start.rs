@@ -84,3 +84,31 @@ fn a_copied_template_draws_the_same_until_it_is_edited() {
 fn shells_get_completions() {
     assert_has(&Project::empty().ok(&["completions", "bash"]), &["--changed", "printed"]);
 }
+
+#[test]
+fn new_guesses_the_size_and_bleed_of_finished_pictures() {
+    for (pixels, keys) in [
+        ([825, 1125], "size = \"poker-us\"\nart_bleed = \"0.125in\"\n"),
+        ([1039, 744], "size = \"poker-landscape\"\n"),
+        ([630, 880], "size = \"poker\"\n"),
+        ([550, 1100], "size = \"44.0x88.0mm\"\n"),
+    ] {
+        let project = Project::empty().with("my art/notes.txt", "");
+        image::GrayImage::new(pixels[0], pixels[1]).save(project.path("my art/a x2.png")).unwrap();
+        assert_has(
+            &project.ok(&["new", "game", "--from", "my art"]),
+            &["Found 1 card", "Copied 1 picture"],
+        );
+        assert!(
+            project.text("game/cards.toml").ends_with(keys),
+            "{}",
+            project.text("game/cards.toml")
+        );
+        project.ok(&["new", ".", "--from", "my art"]);
+        for game in ["game", "."] {
+            let run = project.run(&["check", game]);
+            assert_eq!((run.stderr.as_str(), run.stdout.contains("2 cards")), ("", true));
+        }
+        assert_has(&project.run(&["new", "my art", "--from", "my art"]).stderr, &["folder above"]);
+    }
+}

@@ -1,6 +1,7 @@
-//! A game file to start from: an example, or one around a spreadsheet.
+//! A game file to start from: an example, or one around a spreadsheet or a folder of pictures.
 
 mod columns;
+mod pictures;
 mod trial;
 
 use std::collections::BTreeMap;
@@ -11,6 +12,7 @@ use trial::Trial;
 use crate::base::{Diagnostic, Diagnostics, ProjectPath, folded};
 use crate::files::spreadsheet::{Cell, Grid, Options, WORKBOOK_ENDINGS};
 use crate::files::{GAME_FILE, Project, is_picture_path};
+use crate::game::expr::as_it_stands;
 use crate::game::{Header, encoding};
 use crate::tr;
 use crate::world::World;
@@ -27,7 +29,7 @@ pub struct Spreadsheet<'s> {
 
 pub struct Starter {
     pub game: String,
-    /// The spreadsheet's path in the new game.
+    /// The path of the spreadsheet or folder in the new game.
     pub file: String,
     /// What was guessed, and what is left out.
     pub notes: Vec<String>,
@@ -103,10 +105,7 @@ fn copies(
 }
 
 fn game_file(source: &str, from: &Spreadsheet, plan: &Plan) -> String {
-    // A path may hold expressions, and this one's braces are none.
-    let escaped =
-        |c: char| if matches!(c, '{' | '｛') { format!("{{{{ '{c}' }}}}") } else { c.into() };
-    let source = String::from_iter(source.chars().map(escaped));
+    let source = as_it_stands(source);
     let line = |(key, value): (&str, Option<&str>)| {
         Some(format!("{key} = {}\n", toml::Value::from(value?)))
     };

@@ -124,6 +124,10 @@ impl Diagnostics {
         self.0.iter().any(|diagnostic| diagnostic.severity == Severity::Limit)
     }
 
+    pub(crate) fn briefs(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(Diagnostic::brief)
+    }
+
     pub(crate) fn first_error(&self) -> Option<&str> {
         self.0.iter().find(|diagnostic| !diagnostic.is_warning()).map(|error| &*error.message)
     }

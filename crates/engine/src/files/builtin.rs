@@ -9,9 +9,9 @@ macro_rules! templates {
     };
 }
 
-static TEMPLATES: [(&str, &str); 17] = templates![
+static TEMPLATES: [(&str, &str); 18] = templates![
     "card", "back", "token", "standee", "board", "sheet", "block", "list", "table", "grid",
-    "slots", "track", "ruler", "box", "tile", "hexes", "hex"
+    "slots", "track", "ruler", "box", "tile", "hexes", "hex", "picture"
 ];
 
 pub fn builtin_template_names() -> impl Iterator<Item = &'static str> {

@@ -120,6 +120,14 @@ impl<'w> Project<'w> {
         if stored == path.as_str() { as_written } else { self.world.read(&stored, limit) }
     }
 
+    pub fn is_folder(&self, path: &ProjectPath) -> bool {
+        let around = self
+            .stored(&path.folder())
+            .and_then(|folder| self.listing(&folder))
+            .unwrap_or_default();
+        around.iter().any(|(key, name)| name.ends_with('/') && *key == folded(path.file_name()))
+    }
+
     /// The files in and below `folder`, sorted, without the hidden ones that editors and macOS leave about.
     pub fn list(&self, folder: &ProjectPath) -> Result<Vec<ProjectPath>, Diagnostic> {
         let mut paths = Vec::new();

@@ -7,10 +7,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::expr::{Bindings, Formula, Scope, Value, to_list, to_text, to_whole};
+use super::printing::parse_bleed;
 use super::size::Shape;
 use super::sources::doubts::Doubt;
 use super::sources::rows::{self, Rows};
-use super::sources::{combine, markdown, toml_file};
+use super::sources::{combine, markdown, read_files};
 use super::variant::PieceChanges;
 use super::{Component, Kind, Outline, Piece, SameSize, Stock, Trim, back, tuck_box};
 use crate::base::{Diagnostic, Diagnostics, Length, Located, Span, length_within};
@@ -37,6 +38,7 @@ pub struct Head {
     cut: bool,
     one_page: bool,
     base: Length,
+    art_bleed: Option<Length>,
     data_only: Vec<String>,
     same_text_size: SameSize,
     doubts: Vec<Doubt>,
@@ -75,10 +77,12 @@ impl Declared<Bindings> {
         let is_one_piece = matches!(kind, Kind::Board | Kind::Sheet | Kind::Box);
         let (Rows { mut tables, mut shown, .. }, mut combined) = (Rows::default(), 0..0);
         if !is_one_piece {
-            let written = toml_file::read(&mut table, project, vars, &mut errors);
+            let written = read_files(&mut table, project, vars, &mut errors);
             Rows { tables, shown, doubts: head.doubts } =
                 rows::read(&mut table, project, vars, &mut errors);
             tables.extend(written);
+            head.art_bleed =
+                table.read("art_bleed", &mut errors, |entry| parse_bleed(&entry.into_text()?));
             combined.start = tables.len();
             tables.extend(combine::read(&mut table, vars, &mut errors));
             combined.end = tables.len();
@@ -226,6 +230,7 @@ impl Head {
             cut: true,
             one_page: true,
             base: Length::ZERO,
+            art_bleed: None,
             data_only,
             same_text_size: SameSize::None,
             doubts: Vec::new(),
@@ -285,6 +290,7 @@ impl Declared {
             cut: head.cut,
             flows: !head.one_page,
             base: head.base,
+            art_bleed: head.art_bleed,
             data_only: head.data_only.clone(),
             same_text_size: head.same_text_size.clone(),
             pieces,

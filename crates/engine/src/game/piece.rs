@@ -35,6 +35,8 @@ pub struct Component {
     pub flows: bool,
     /// The flap at each foot of a standee.
     pub base: Length,
+    /// If its art is finished: how far that reaches past the trim.
+    pub art_bleed: Option<Length>,
     pub data_only: Vec<String>,
     pub same_text_size: SameSize,
     pub pieces: Vec<Piece>,

@@ -83,11 +83,23 @@ impl Trim {
         Ok(Self::Fixed(size))
     }
 
+    /// Every name of a fixed size, the commonest first.
+    pub fn presets() -> impl Iterator<Item = (String, Size)> {
+        let fixed = PRESETS.into_iter().filter_map(|(name, trim)| {
+            if let Self::Fixed(size) = trim { Some((name, size)) } else { None }
+        });
+        fixed.flat_map(|(name, size)| {
+            [(name.into(), size), (format!("{name}-landscape"), size.turned())]
+        })
+    }
+
     fn named(name: &str) -> Result<Self, Diagnostic> {
-        match name.strip_suffix("-landscape").map(|upright| choose("size", upright, &PRESETS)) {
-            Some(Ok(Self::Fixed(size))) => Ok(Self::Fixed(size.turned())),
-            _ => choose("size", name, &PRESETS),
-        }
+        choose("size", name, &PRESETS).or_else(|error| {
+            Self::presets()
+                .find(|(preset, _)| preset == name)
+                .map(|(_, size)| Self::Fixed(size))
+                .ok_or(error)
+        })
     }
 
     /// A spelling that `parse` reads back, and that does not depend on the paper.

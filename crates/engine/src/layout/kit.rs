@@ -11,7 +11,7 @@ use super::place::same_size::TextSizes;
 use super::side::SideLayout;
 use super::template::Mentions;
 use super::text::Pen;
-use crate::base::{Diagnostic, Diagnostics, Span};
+use crate::base::{Diagnostic, Diagnostics, ProjectPath, Span};
 use crate::files::Project;
 use crate::game::{Backs, Component, Game, Piece, SameSize, unused_fields};
 use crate::scene::{Drawing, Label};
@@ -236,4 +236,11 @@ fn draw_sides<'p>(
         outcome.errors.push(errors.or_at(&piece.span).about(&side.label));
     }
     outcome
+}
+
+/// A picture's width and height, upright and in pixels.
+pub fn measure(project: &Project, path: &ProjectPath) -> Result<[f32; 2], Diagnostic> {
+    let resources =
+        Resources::new(project, FontLibrary::new(project, &mut Diagnostics::default()), &[]);
+    resources.file(&ProjectPath::ROOT, path.as_str()).map(|art| [art.width, art.height])
 }

@@ -17,4 +17,4 @@ mod template;
 mod text;
 mod tree;
 
-pub use kit::KitLayout;
+pub use kit::{KitLayout, measure};

@@ -11,7 +11,7 @@ use super::expand::{Canvas, Expander};
 use super::folded::standee;
 use super::folded::tuck_box::Net;
 use super::paint;
-use super::paint::{bleed, contrast, ink, revision};
+use super::paint::{bleed, contrast, finished, ink, revision};
 use super::place::same_size::TextSizes;
 use super::place::swatch::Swatches;
 use super::place::{clearance, flow};
@@ -20,10 +20,10 @@ use super::text::{Line, TextAlign, Typeface, Typesetter};
 use super::tree::{Content, Inherited, Node, Text, outwards};
 use crate::base::{Color, Diagnostics, Length, ProjectPath, Size, Span};
 use crate::files::digest;
-use crate::scene::{Drawing, Fingerprinter, Frame, Group, Item, Transform};
+use crate::scene::{Asset, Drawing, Fingerprinter, Frame, Group, Item, Transform};
 
 use crate::game::expr::trace;
-use crate::game::{Backs, Component, Game, Kind, Piece};
+use crate::game::{Backs, Component, Game, Kind, Piece, folder};
 
 /// Home printers put a back up to about this far from its front.
 const BACK_BLEED: Length = Length::mm(3.0);
@@ -212,6 +212,8 @@ impl<'g> SideLayout<'g> {
                     flows: false,
                     is_back,
                     is_marked: index == 0,
+                    art_bleed: None,
+                    is_picture: false,
                 };
                 let place = Transform::from_translate(panel.place.x, panel.place.y);
                 frame.items.extend(
@@ -232,6 +234,12 @@ impl<'g> SideLayout<'g> {
         }
         let Some(nodes) = faces.first_mut() else { return drawing };
         let bleed = if is_standee { Length::ZERO } else { drawing.bleed };
+        let assets = &mut drawing.ingredients.assets;
+        let is_picture = assets.iter().any(|asset| matches!(asset, Asset::BuiltinTemplate(name) if name.strip_prefix("builtin:") == Some(folder::TEMPLATE)));
+        let own_bleed = component.art_bleed.filter(|&bleed| bleed > Length::ZERO);
+        assets.extend(
+            own_bleed.map(|bleed| Asset::setting("art_bleed", format!("{}mm", bleed.to_mm()))),
+        );
         // A mark on a back would give a hidden card away.
         let finish = Finish {
             size: drawing.size,
@@ -239,6 +247,8 @@ impl<'g> SideLayout<'g> {
             flows: component.flows,
             is_back,
             is_marked: !is_back,
+            art_bleed: component.art_bleed.or(is_picture.then_some(Length::ZERO)),
+            is_picture,
         };
         drawing.pages = self.pages(nodes, finish, &mut drawing.fingerprints, errors);
         if is_standee { standee::unfold(drawing, component.base, flap_color) } else { drawing }
@@ -257,6 +267,7 @@ impl<'g> SideLayout<'g> {
         else {
             return Vec::new();
         };
+        finish.art_bleed.into_iter().for_each(|own| errors.push(finished::place(nodes, own)));
         errors.push(clearance::check_resolution(nodes));
         self.check_fonts(nodes, errors);
         let mark = settings.revision.as_ref().filter(|_| finish.is_marked).and_then(|text| {
@@ -264,7 +275,7 @@ impl<'g> SideLayout<'g> {
             errors.keep(revision::mark(&lines, nodes, finish.flows))
         });
         if settings.printing.save_ink {
-            ink::save(nodes, finish.is_back);
+            ink::save(nodes, finish.is_back, finish.is_picture);
         }
         contrast::check(nodes, &pages, &self.swatches, settings, errors);
         if finish.bleed > Length::ZERO {
@@ -302,6 +313,9 @@ struct Finish {
     is_back: bool,
     /// Whether it takes the revision mark.
     is_marked: bool,
+    art_bleed: Option<Length>,
+    /// Whether it is one finished picture.
+    is_picture: bool,
 }
 
 impl FilledSide<'_> {

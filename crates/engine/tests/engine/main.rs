@@ -7,6 +7,7 @@ mod data;
 mod docs;
 mod errors;
 mod faces;
+mod finished;
 mod gallery;
 mod games;
 mod larger;

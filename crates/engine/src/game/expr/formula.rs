@@ -251,3 +251,10 @@ fn expression_end(text: &str) -> Option<usize> {
     }
     None
 }
+
+/// How to write a text, such as a file's name, whose braces are no expressions.
+pub fn as_it_stands(text: &str) -> String {
+    let escaped =
+        |c: char| if matches!(c, '{' | '｛') { format!("{{{{ '{c}' }}}}") } else { c.into() };
+    text.chars().map(escaped).collect()
+}

@@ -18,7 +18,7 @@ mod value;
 
 pub use condition::Verdict;
 pub use expression::Expression;
-pub use formula::{Formula, expression_ranges};
+pub use formula::{Formula, as_it_stands, expression_ranges};
 pub use minijinja::Value;
 pub use number::{is_figure, number_in};
 pub use operators::are_equal;

@@ -28,7 +28,10 @@ pub fn extend(nodes: &mut [Node], bleed: Length, face_only: bool) {
         };
         (node.style.border, node.style.radius) = (thicker(border), radii.map(thicker));
         node.outer = outer.inset(growth.map(|growth| -growth));
-        if node.is_art() && node.style.fit != Fit::Contain && node.inner == outer {
+        if node.is_art()
+            && node.style.fit != Fit::Contain
+            && outer.insets_in(node.inner).iter().all(|&inset| inset >= -Length::TOLERANCE.to_mm())
+        {
             (node.art_bleeds, node.style.clip) = (true, true);
         }
     }

@@ -14,8 +14,8 @@ const FACE_RIM: Length = Length::mm(1.0);
 const THIN: f32 = 3.0;
 const BACKGROUND_OPACITY: f32 = 0.2;
 
-/// For boxes that are placed already, so that nothing moves.
-pub fn save(nodes: &mut [Node], is_back: bool) {
+/// For boxes that are placed already, so that nothing moves. A front that `is_picture` has its words in that.
+pub fn save(nodes: &mut [Node], is_back: bool, is_picture: bool) {
     let mut emblems = Vec::new();
     for (index, node) in nodes.iter_mut().enumerate() {
         // Art that stays as it is may be what light text is there to stand out on.
@@ -27,7 +27,7 @@ pub fn save(nodes: &mut [Node], is_back: bool) {
             darken_text(node);
         }
         match &node.content {
-            Content::Art(_) if node.style.fit != Fit::Contain => {
+            Content::Art(_) if node.style.fit != Fit::Contain && (is_back || !is_picture) => {
                 node.inherited.opacity *= BACKGROUND_OPACITY;
             }
             Content::Art(art) if !art.is_white() && node.inherited.opacity > 0.6 => {

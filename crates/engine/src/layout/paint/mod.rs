@@ -2,6 +2,7 @@
 
 pub mod bleed;
 pub mod contrast;
+pub mod finished;
 pub mod ink;
 pub mod revision;
 mod unreadable;
