@@ -24,8 +24,13 @@ pub fn choose(args: &[OsString]) {
     let args = args.iter().map(|arg| arg.to_string_lossy()).take_while(|arg| arg != "--");
     let mut words = args.flat_map(|arg| Vec::from_iter(arg.splitn(2, '=').map(str::to_owned)));
     let asked = words.find(|word| word == "--lang").and_then(|_| words.next());
-    let set = || std::env::var("CROPMARK_LANG").ok().filter(|tag| !tag.is_empty());
-    let tag = asked.or_else(set).or_else(sys_locale::get_locale).unwrap_or_default();
+    let variable = |name: &str| std::env::var(name).ok().filter(|tag| !tag.is_empty());
+    #[cfg(not(target_os = "macos"))]
+    let system = sys_locale::get_locale;
+    // Its terminals set these from the system's language.
+    #[cfg(target_os = "macos")]
+    let system = || ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(variable);
+    let tag = asked.or_else(|| variable("CROPMARK_LANG")).or_else(system).unwrap_or_default();
     speak_chinese(tag.to_lowercase().starts_with("zh"));
 }
 

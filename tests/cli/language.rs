@@ -167,7 +167,7 @@ fn all_help_comes_in_chinese() {
 fn the_flag_goes_before_the_variable_and_that_before_the_system() {
     let project = Project::new(SPELLS);
     for (system, variable, flag, chinese) in [
-        ("zh_CN.UTF-8", "", None, cfg!(target_os = "linux")),
+        ("zh_CN.UTF-8", "", None, cfg!(unix)),
         ("zh_CN.UTF-8", "en", None, false),
         ("C", "zh", None, true),
         ("C", "zh", Some("--lang=en"), false),
