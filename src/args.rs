@@ -43,6 +43,8 @@ pub enum Command {
     Calibrate(CalibrateArgs),
     /// Write each piece as a picture, or the decks for a virtual table or a print shop
     Export(ExportArgs),
+    /// Find icons and emoji by their English names
+    Icons(IconsArgs),
     /// Copy a built-in template into templates/, to edit
     Template(TemplateArgs),
     /// Print the JSON Schema that gives an editor completion for game files or templates
@@ -234,6 +236,19 @@ pub struct NewArgs {
     /// The encoding of a CSV file that is not UTF-8, such as gbk
     #[arg(long, value_name = "NAME", requires = "from")]
     pub encoding: Option<String>,
+}
+
+#[derive(Args)]
+pub struct IconsArgs {
+    /// What to look for, such as sword; further words narrow it down
+    #[arg(value_name = "WORD", required = true)]
+    pub words: Vec<String>,
+    /// Draw them with their names, in this PDF or as icons.pdf in this folder
+    #[arg(long, value_name = "PATH")]
+    pub out: Option<PathBuf>,
+    /// Write JSON, for scripts
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]

@@ -69,6 +69,7 @@ jobs:
           python-version: "3.12"
       - run: pip install --no-index --find-links dist cropmark
       - run: cropmark build && cropmark diff tests/fixtures/format-1 | grep "Nothing changed"
+      - run: cropmark icons sword --out out | grep gi:broadsword
 
   publish:
     needs: try

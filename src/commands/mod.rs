@@ -1,5 +1,6 @@
 //! Each command hands a game on the disk to the engine, writes what that gives, and has it reported.
 
+mod icons;
 mod printed;
 mod start;
 
@@ -20,6 +21,7 @@ pub fn run(command: &Command, diagnostics: &mut Diagnostics) -> Result<String, D
     match command {
         Command::New(args) => start::new(args),
         Command::Template(args) => start::template(args),
+        Command::Icons(args) => icons::icons(args),
         Command::Build(args) => build(args, diagnostics),
         Command::Check(args) => {
             let session = Session::new(&args.printing.input.target, args.printing.flags())?;
@@ -56,7 +58,7 @@ fn build(args: &BuildArgs, diagnostics: &mut Diagnostics) -> Result<String, Diag
     let spent = std::mem::replace(&mut build.spent, Box::new(()));
     rayon::spawn(|| drop(spent));
     let folder = OutFolder::new(&session, args.out.out.as_deref());
-    folder.write(&build)?;
+    let credits = folder.write(&build)?;
     for pdf in build.outputs.iter().take(build.summary.files.len()).filter(|_| args.open) {
         if let Err(error) = open::that_detached(
             std::path::absolute(folder.path.join(&pdf.name)).unwrap_or_default(),
@@ -67,7 +69,7 @@ fn build(args: &BuildArgs, diagnostics: &mut Diagnostics) -> Result<String, Diag
             ));
         }
     }
-    let built = report::built(&build, &folder.path);
+    let built = report::built(&build, credits.as_deref(), &folder.path);
     Ok(swaps.map_or(built.clone(), |swaps| report::reprinted(&swaps, &built, job.kit_name().1)))
 }
 
@@ -104,7 +106,7 @@ fn calibrate(args: &CalibrateArgs, diagnostics: &mut Diagnostics) -> Result<Stri
     )?;
     let page = engine::calibration(&session.job(), diagnostics)?;
     let folder = OutFolder::new(&session, args.out.out.as_deref());
-    let mut staging = folder.staging(None)?;
+    let mut staging = folder.staging()?;
     staging.add(&page)?;
     staging.commit()?;
     let path = folder.path.join(page.name);
@@ -125,14 +127,14 @@ fn export(args: &ExportArgs, diagnostics: &mut Diagnostics) -> Result<String, Di
         dpi: args.dpi,
         address: args.url.clone().unwrap_or_else(|| folder.url()),
     };
-    let mut staging = folder.staging(Some(set))?;
+    let mut staging = folder.staging_of(set)?;
     let files =
         engine::export(&session.job(), &export, &mut |output| staging.add(&output), diagnostics)?;
-    staging.commit()?;
+    let credits = staging.commit()?.map(|name| tr!("The credits are in {name}.\n", name));
     Ok(tr!(
         "Wrote {files} to {path}, listed in {manifest_name}.\n",
         files = counted(files, "file"),
         path = folder.path.display(),
         manifest_name = set.manifest_name()
-    ))
+    ) + &credits.unwrap_or_default())
 }

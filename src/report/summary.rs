@@ -10,9 +10,13 @@ use unicode_width::UnicodeWidthStr;
 use super::{json, lines, padded, pieces};
 use crate::args::CheckArgs;
 
-pub fn built(Build { summary, outputs, .. }: &Build, folder: &Path) -> String {
-    let paths: Vec<String> =
-        outputs.iter().map(|output| folder.join(&output.name).display().to_string()).collect();
+pub fn built(
+    Build { summary, outputs, .. }: &Build,
+    credits: Option<&str>,
+    folder: &Path,
+) -> String {
+    let names = outputs.iter().map(|output| output.name.as_str()).chain(credits);
+    let paths: Vec<String> = names.map(|name| folder.join(name).display().to_string()).collect();
     let width = paths.iter().map(|path| path.width()).max().unwrap_or(0);
     let mut text = vec![headline(summary)];
     for (index, path) in paths.iter().enumerate() {

@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use cropmark_engine::Diagnostic;
 use cropmark_engine::unstable::{
-    Build, LAST_BUILD_FILE, LastBuild, OutputSet, canonical, digest, is_our_pdf, variant_folder,
+    Build, LAST_BUILD_FILE, LastBuild, OutputSet, canonical, digest, is_our_credits, variant_folder,
 };
+use cropmark_engine::{Diagnostic, Output};
 
 use super::fence::{LARGEST_OUTPUT, is_within, read_ordinary, slashed};
 use super::{Session, Staging};
@@ -16,6 +16,33 @@ pub struct OutFolder<'s> {
     /// What `--out` names.
     chosen: Option<&'s Path>,
     pub path: PathBuf,
+}
+
+/// The files of one run, whose credits make way for a file of the user's.
+pub struct SetStaging {
+    staging: Staging,
+    set: OutputSet,
+    /// A name that is free, or ours.
+    credits: String,
+    has_credits: bool,
+}
+
+impl SetStaging {
+    pub fn add(&mut self, output: &Output) -> Result<(), Diagnostic> {
+        let moved = self.set.with_credits_as(&self.credits, output);
+        let output = moved.as_ref().unwrap_or(output);
+        if output.name == self.credits {
+            self.staging.replaces(&output.name);
+            self.has_credits = true;
+        }
+        self.staging.add(output)
+    }
+
+    /// Gives the name of the credits file.
+    pub fn commit(self) -> Result<Option<String>, Diagnostic> {
+        self.staging.commit()?;
+        Ok(self.has_credits.then_some(self.credits))
+    }
 }
 
 impl<'s> OutFolder<'s> {
@@ -49,26 +76,38 @@ impl<'s> OutFolder<'s> {
         )
     }
 
-    /// For files that replace all those of `set`. Refuses a folder that a link leads elsewhere.
-    pub fn staging(&self, set: Option<OutputSet>) -> Result<Staging, Diagnostic> {
+    /// Refuses a folder that a link leads elsewhere.
+    pub fn staging(&self) -> Result<Staging, Diagnostic> {
         if !self.chosen.is_some_and(|chosen| is_within(&self.path, chosen)) {
             self.session.disk.check_writable(&self.path)?;
         }
-        let earlier = |set: OutputSet| {
-            let read = |name: &str| read_ordinary(&self.path.join(name), LARGEST_OUTPUT).ok();
-            let is_ours = |name: &str| read(name).is_some_and(|bytes| is_our_pdf(&bytes));
-            Some(set.written_earlier(&read(&set.manifest_name())?, is_ours))
-        };
-        let mut staging = Staging::new(&self.path);
-        set.and_then(earlier).iter().flatten().for_each(|name| staging.replaces(name));
-        Ok(staging)
+        Ok(Staging::new(&self.path))
     }
 
-    pub fn write(&self, build: &Build) -> Result<(), Diagnostic> {
-        let mut staging = self.staging(Some(build.set))?;
-        build.record.iter().for_each(|record| staging.replaces(&record.name));
-        build.outputs.iter().chain(&build.record).try_for_each(|output| staging.add(output))?;
-        staging.commit()?;
+    /// For files that replace all those of `set`.
+    pub fn staging_of(&self, set: OutputSet) -> Result<SetStaging, Diagnostic> {
+        let mut staging = self.staging()?;
+        set.written_earlier(|name| self.read(name)).iter().for_each(|name| staging.replaces(name));
+        let is_usable = |name: &String| {
+            fs::symlink_metadata(self.path.join(name)).is_err()
+                || self.read(name).is_some_and(|file| is_our_credits(&file))
+        };
+        let mut names = (1..).map(|choice| set.credits_name(choice));
+        let credits = names.find(is_usable).unwrap_or_default();
+        Ok(SetStaging { staging, set, credits, has_credits: false })
+    }
+
+    fn read(&self, name: &str) -> Option<Vec<u8>> {
+        read_ordinary(&self.path.join(name), LARGEST_OUTPUT).ok()
+    }
+
+    /// Gives the name of its credits file.
+    pub fn write(&self, build: &Build) -> Result<Option<String>, Diagnostic> {
+        let mut files = self.staging_of(build.set)?;
+        build.record.iter().for_each(|record| files.staging.replaces(&record.name));
+        let mut outputs = build.outputs.iter().chain(&build.credits).chain(&build.record);
+        outputs.try_for_each(|output| files.add(output))?;
+        let credits = files.commit()?;
         // Without the note, `printed` still says what it recorded, so it is not worth failing for.
         if let Some(note) = self.note().filter(|_| build.record.is_some()) {
             let _ = match self.chosen.and(dunce::canonicalize(&self.path).ok()) {
@@ -77,7 +116,7 @@ impl<'s> OutFolder<'s> {
                 None => fs::remove_file(&note),
             };
         }
-        Ok(())
+        Ok(credits)
     }
 
     /// It is in the user's cache, so that a build with `--out` writes nothing into the project.

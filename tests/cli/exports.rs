@@ -30,6 +30,7 @@ fn each_side_gets_a_safe_name_and_stale_files_go() {
             "d-___A_b.png",
             "d-___a_B-2.png",
             "mine.png",
+            "png-credits.txt",
             "png-manifest.json",
             "t-猫.png"
         ]
@@ -38,7 +39,10 @@ fn each_side_gets_a_safe_name_and_stale_files_go() {
     let token = picture(&project, "out/png/t-猫.png");
     assert_eq!((token[(1, 1)].0[3], token[(39, 2)].0), (0, [255, 0, 0, 255]));
     project.ok(&["export", "png", "--only", "t", "--bleed", "3", "--dpi", "254"]);
-    assert_eq!(project.list("out/png"), ["mine.png", "png-manifest.json", "t-猫.png"]);
+    assert_eq!(
+        project.list("out/png"),
+        ["mine.png", "png-credits.txt", "png-manifest.json", "t-猫.png"]
+    );
     assert_eq!(picture(&project, "out/png/t-猫.png").dimensions(), (260, 260));
 }
 

@@ -3,6 +3,7 @@
 mod check;
 mod exports;
 mod fonts;
+mod icons;
 mod language;
 mod live;
 mod moving;

@@ -64,7 +64,7 @@ fn a_card_renamed_only_in_case_still_exports() {
     project.ok(&["export", "svg"]);
     project.edit("cards.toml", "spark", "Spark");
     project.ok(&["export", "svg"]);
-    assert_eq!(project.list("out/svg"), ["d-Spark.svg", "svg-manifest.json"]);
+    assert_eq!(project.list("out/svg"), ["d-Spark.svg", "svg-credits.txt", "svg-manifest.json"]);
 }
 
 #[test]

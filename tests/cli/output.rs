@@ -32,7 +32,10 @@ fn output_goes_beside_the_game_file_unless_told() {
     let project = Project::empty().with("game/cards.toml", GAME).with("game/other.toml", GAME);
     project.ok(&["build", "game"]);
     project.ok(&["build", "game/other.toml", "--out", "else/where"]);
-    assert_eq!(project.list("game/out"), ["card-stock.pdf", "manifest.json", "plain-paper.pdf"]);
+    assert_eq!(
+        project.list("game/out"),
+        ["card-stock.pdf", "credits.txt", "manifest.json", "plain-paper.pdf"]
+    );
     for name in project.list("game/out") {
         assert!(
             project.read(&format!("game/out/{name}"))
@@ -52,7 +55,9 @@ fn a_partial_build_never_harms_the_full_kit() {
         project.list("out"),
         [
             "card-stock.pdf",
+            "credits.txt",
             "manifest.json",
+            "only-credits.txt",
             "only-manifest.json",
             "only-plain-paper.pdf",
             "plain-paper.pdf"
@@ -69,7 +74,7 @@ fn a_file_that_no_longer_applies_is_removed_only_if_we_wrote_it() {
     project.build();
     project.edit("cards.toml", "text = \"Rules\"", "count = 0");
     project.build();
-    assert_eq!(project.list("out"), ["card-stock.pdf", "manifest.json"]);
+    assert_eq!(project.list("out"), ["card-stock.pdf", "credits.txt", "manifest.json"]);
     project.write("out/plain-paper.pdf", "mine");
     project.build();
     assert_eq!(project.text("out/plain-paper.pdf"), "mine");
@@ -86,7 +91,10 @@ fn a_file_that_cannot_be_replaced_stops_all_of_them() {
     assert_eq!(run.status, 1);
     assert_has(&run.stderr, &["cannot write", "plain-paper.pdf"]);
     assert_eq!(project.text("out/card-stock.pdf"), "earlier");
-    assert_eq!(project.list("out"), ["card-stock.pdf", "manifest.json", "plain-paper.pdf"]);
+    assert_eq!(
+        project.list("out"),
+        ["card-stock.pdf", "credits.txt", "manifest.json", "plain-paper.pdf"]
+    );
 }
 
 #[test]
@@ -184,7 +192,10 @@ fn a_proof_and_cut_files_are_sets_of_their_own() {
     project.build_with(&["--cutter"]);
     assert!(project.list("out").contains(&"card-stock-cut-01.svg".into()));
     let kit = project.build().files.remove(0).bytes;
-    assert_eq!(project.list("out"), ["card-stock.pdf", "manifest.json", "plain-paper.pdf"]);
+    assert_eq!(
+        project.list("out"),
+        ["card-stock.pdf", "credits.txt", "manifest.json", "plain-paper.pdf"]
+    );
     project.edit("cards.toml", "count = 2", "count = 8");
     project.ok(&["build", "--proof"]);
     assert_eq!(
@@ -238,9 +249,9 @@ fn the_pdf_of_a_stock_that_is_gone_is_removed_and_a_strangers_is_not() {
     project.ok(&["build", "--cutter"]);
     project.edit("cards.toml", "stickers", "foil");
     assert_has(&project.ok(&["build"]), &["1 sheet of foil: 1 token"]);
-    assert_eq!(project.list("out"), ["foil.pdf", "manifest.json"]);
+    assert_eq!(project.list("out"), ["credits.txt", "foil.pdf", "manifest.json"]);
     project.write("out/thesis.pdf", "%PDF-1.7 mine");
     project.edit("out/manifest.json", "foil.pdf", "thesis.pdf");
     project.ok(&["build"]);
-    assert_eq!(project.list("out"), ["foil.pdf", "manifest.json", "thesis.pdf"]);
+    assert_eq!(project.list("out"), ["credits.txt", "foil.pdf", "manifest.json", "thesis.pdf"]);
 }

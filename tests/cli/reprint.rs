@@ -82,9 +82,12 @@ fn when_nothing_changed_no_stale_reprint_is_left() {
     project.build();
     project.ok(&["printed"]);
     project.ok(&["build", "--changed", "--set", "damage=9"]);
-    assert_eq!(project.list("out").len(), 7);
+    assert_eq!(project.list("out").len(), 9);
     assert_has(&project.ok(&["build", "--changed"]), &["Nothing changed"]);
-    assert_eq!(project.list("out"), ["card-stock.pdf", "manifest.json", "plain-paper.pdf"]);
+    assert_eq!(
+        project.list("out"),
+        ["card-stock.pdf", "credits.txt", "manifest.json", "plain-paper.pdf"]
+    );
 }
 
 #[test]

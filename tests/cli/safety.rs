@@ -188,7 +188,7 @@ fn a_full_disk_or_a_kill_leaves_the_earlier_files_whole() {
                 &String::from_utf8_lossy(&output.stderr),
                 &["cannot write", "free some disk space"],
             );
-            assert_eq!(project.list("out").len(), 2);
+            assert_eq!(project.list("out").len(), 3);
         }
     }
     let leftover = project.path(&format!("out/{}", project.list("out")[0]));
@@ -198,7 +198,7 @@ fn a_full_disk_or_a_kill_leaves_the_earlier_files_whole() {
         .unwrap()
         .set_modified(std::time::UNIX_EPOCH)
         .unwrap();
-    assert_eq!((project.build().count("d"), project.list("out").len()), (41, 2));
+    assert_eq!((project.build().count("d"), project.list("out").len()), (41, 3));
 }
 
 #[test]

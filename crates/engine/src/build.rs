@@ -18,6 +18,7 @@ pub struct Build {
     pub set: OutputSet,
     /// A PDF for each of the summary's files, then the rest.
     pub outputs: Vec<Output>,
+    pub credits: Option<Output>,
     /// What `printed` is to record, if this goes on the table.
     pub record: Option<Output>,
     pub summary: Summary,
@@ -101,7 +102,9 @@ pub fn reprint(
     build
         .outputs
         .push(Output::new(OutputSet::SWAP_LIST, swaps.markdown(&game.settings.title.value)));
-    build.outputs.retain(|_| !diff.changes.is_empty());
+    if diff.changes.is_empty() {
+        (build.outputs, build.credits) = (Vec::new(), None);
+    }
     if let Some(Baseline { kit, .. }) = &on_table {
         diagnostics.push(kit.printed_otherwise(&baseline.carryover.flags, &drawings));
         record.table = record.table.or_else(|| kit.after_reprint(&record.kit, &drawings));
@@ -109,7 +112,7 @@ pub fn reprint(
     Ok((Build { record: Some(record.output()?), ..build }, swaps))
 }
 
-/// Gives the number of files, not counting their manifest.
+/// Gives the number of files, not counting their manifest and credits.
 pub fn export(
     job: &Job,
     export: &Export,
@@ -180,8 +183,8 @@ impl Build {
         files: &[PrintFile],
         set: OutputSet,
     ) -> Result<Self, Diagnostic> {
-        let (outputs, summary) =
+        let ((outputs, credits), summary) =
             (print_files(files, &game.settings, set)?, Summary::of(files, &game.settings));
-        Ok(Self { set, outputs, record: None, summary, spent: Box::new(()) })
+        Ok(Self { set, outputs, credits, record: None, summary, spent: Box::new(()) })
     }
 }

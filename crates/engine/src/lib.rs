@@ -20,6 +20,10 @@
 
 mod base;
 
+mod credit;
+
+mod icons;
+
 mod world;
 
 mod files;
@@ -42,6 +46,8 @@ mod stats;
 
 mod build;
 
+mod finder;
+
 mod preview;
 
 mod starter;
@@ -60,6 +66,8 @@ const STACK: usize = 32 << 20;
 pub struct Built {
     /// A PDF for each stock that has pieces, then `manifest.json`, then any cut files.
     pub files: Vec<Output>,
+    /// `credits.txt`, which names the icons, emoji and fonts in those files, if there are any.
+    pub credits: Option<Output>,
     /// What may be wrong, though it did not stop the build.
     pub warnings: Diagnostics,
 }
@@ -73,7 +81,9 @@ pub fn build(world: &dyn World, options: &Options) -> Result<Built, Diagnostics>
         let mut found = Diagnostics::default();
         let result = build::build(&job::Job::new(world, options.clone(), &|_, _| {}), &mut found);
         match found.keep(result) {
-            Some(build) => Ok(Built { files: build.outputs, warnings: found }),
+            Some(build) => {
+                Ok(Built { files: build.outputs, credits: build.credits, warnings: found })
+            }
             None => Err(found),
         }
     };
@@ -92,9 +102,11 @@ pub mod unstable {
     };
     pub use crate::build::{Build, build, calibration, check, export, reprint};
     pub use crate::export::OutputSet;
+    pub use crate::export::credits::is_ours as is_our_credits;
     pub use crate::export::pdf::is_ours as is_our_pdf;
     pub use crate::export::pictures::{Export, FORMATS, Format};
     pub use crate::files::{GAME_FILE, builtin_template_text, canonical, digest};
+    pub use crate::finder::{FoundIcon, FoundIcons};
     pub use crate::game::variant_folder;
     pub use crate::impose::{FileSummary, Summary};
     pub use crate::job::Job;

@@ -8,6 +8,8 @@ use crate::impose::{Page, Placement, PrintFile};
 pub struct Manifest<'a> {
     generator: &'static str,
     game: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    credits: Option<&'a str>,
     files: Vec<File<'a>>,
 }
 
@@ -59,7 +61,11 @@ pub const GENERATOR: &str = "cropmark";
 
 impl<'a> Manifest<'a> {
     /// Each file comes with its name.
-    pub fn new(game: &'a str, files: impl Iterator<Item = (&'a str, &'a PrintFile<'a>)>) -> Self {
+    pub fn new(
+        game: &'a str,
+        credits: Option<&'a str>,
+        files: impl Iterator<Item = (&'a str, &'a PrintFile<'a>)>,
+    ) -> Self {
         let file = |(path, file): (&'a str, &'a PrintFile)| File {
             path,
             stock: file.stock.name(),
@@ -70,7 +76,7 @@ impl<'a> Manifest<'a> {
                 .map(|(index, entry)| page(entry, || cut_file_name(path, index)))
                 .collect(),
         };
-        Self { generator: GENERATOR, game, files: files.map(file).collect() }
+        Self { generator: GENERATOR, game, credits, files: files.map(file).collect() }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Pages and drawings in, the bytes of files out.
 
+pub mod credits;
 mod image;
 mod manifest;
 mod ownership;

@@ -3,6 +3,8 @@
 use serde::Deserialize;
 
 use super::manifest::GENERATOR;
+use super::{credits, pdf};
+use crate::files::Output;
 use crate::game::Stock;
 
 pub const SAVED_OBJECT: &str = "saved-object.json";
@@ -20,6 +22,7 @@ pub enum OutputSet {
 #[derive(Deserialize)]
 struct Listing {
     generator: String,
+    credits: Option<String>,
     files: Vec<Listed>,
 }
 
@@ -56,13 +59,30 @@ impl OutputSet {
         self.name("manifest.json")
     }
 
-    /// What an earlier run of this kind wrote, if that left this manifest.
-    pub fn written_earlier(
-        self,
-        manifest: &[u8],
-        is_our_pdf: impl Fn(&str) -> bool,
-    ) -> Vec<String> {
-        let listing = serde_json::from_slice::<Listing>(manifest).ok();
+    /// The engine uses the first. The others are for a folder in which that is someone else's.
+    pub fn credits_name(self, choice: usize) -> String {
+        self.name(&if choice == 1 { "credits.txt".into() } else { format!("credits-{choice}.txt") })
+    }
+
+    /// One of its outputs as it must be once the credits are called `name`, if that changes it.
+    pub fn with_credits_as(self, name: &str, output: &Output) -> Option<Output> {
+        let usual = self.credits_name(1);
+        let entry = |name: &str| format!("\"credits\": \"{name}\"");
+        if name == usual {
+            None
+        } else if output.name == self.manifest_name() {
+            let manifest = String::from_utf8_lossy(&output.bytes);
+            Some(Output::new(&output.name, manifest.replacen(&entry(&usual), &entry(name), 1)))
+        } else {
+            (output.name == usual).then(|| Output::new(name, &*output.bytes))
+        }
+    }
+
+    /// What an earlier run of this kind wrote, in the folder whose files `read` gives.
+    pub fn written_earlier(self, read: impl Fn(&str) -> Option<Vec<u8>>) -> Vec<String> {
+        let is_our_pdf = |name: &str| read(name).is_some_and(|file| pdf::is_ours(&file));
+        let manifest = read(&self.manifest_name()).unwrap_or_default();
+        let listing = serde_json::from_slice::<Listing>(&manifest).ok();
         let Some(listing) = listing.filter(|listing| listing.generator == GENERATOR) else {
             return Vec::new();
         };
@@ -76,7 +96,12 @@ impl OutputSet {
             .flat_map(names)
             .filter(|name| self.could_write(name, &is_our_pdf));
         let swap_list = (self == Self::Changed).then(|| Self::SWAP_LIST.into());
-        listed.chain(swap_list).chain([self.manifest_name()]).collect()
+        let credits = listing.credits.filter(|name| {
+            name.starts_with(&self.name("credits"))
+                && !name.contains(['/', '\\', ':'])
+                && read(name).is_some_and(|file| credits::is_ours(&file))
+        });
+        listed.chain(swap_list).chain(credits).chain([self.manifest_name()]).collect()
     }
 
     /// A stock may have any name, so there the PDF itself must say that it is ours.

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::image::{Names, Side, pixels_in, png};
 use super::manifest::GENERATOR;
 use super::raster::without_halo;
-use super::{OutputSet, tts};
+use super::{OutputSet, credits, tts};
 use crate::base::{Diagnostic, Diagnostics, Length, Phrase, Size};
 use crate::files::Output;
 use crate::game::{Backs, Game, Kind, Options};
@@ -136,7 +136,7 @@ impl Export {
         suitable
     }
 
-    /// Gives the number of files that the manifest lists. `advance` is told how many there will be.
+    /// Gives the number of the manifest's `files`. `advance` is told how many there will be.
     pub(crate) fn write(
         &self,
         game: &Game,
@@ -163,8 +163,15 @@ impl Export {
             }
             files = listed;
         }
-        let manifest = json!({ "generator": GENERATOR, "files": files });
-        sink(Output::json(&OutputSet::Export(self.format.name).manifest_name(), &manifest)?)?;
+        let set = OutputSet::Export(self.format.name);
+        let mut manifest = json!({ "generator": GENERATOR, "files": files });
+        let pages = drawings.iter().flat_map(|front| front.sides()).flat_map(|side| &side.pages);
+        let (frames, pieces) = (pages.map(|page| &**page), drawings.iter().copied());
+        if let Some(credits) = credits::file(&set.credits_name(1), frames, pieces) {
+            manifest["credits"] = json!(credits.name);
+            sink(credits)?;
+        }
+        sink(Output::json(&set.manifest_name(), &manifest)?)?;
         Ok(files.len())
     }
 

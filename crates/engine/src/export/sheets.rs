@@ -3,25 +3,33 @@
 use rayon::prelude::*;
 
 use super::manifest::{Manifest, cut_file_name};
-use super::{OutputSet, pdf, svg};
+use super::{OutputSet, credits, pdf, svg};
 use crate::base::Diagnostic;
 use crate::files::Output;
 use crate::game::Settings;
 use crate::impose::PrintFile;
 
-/// A PDF for each of `files` in turn, then the manifest and any cut files.
+/// A PDF for each of `files` in turn, then the manifest and any cut files; and their credits.
 pub fn print_files(
     files: &[PrintFile],
     settings: &Settings,
     set: OutputSet,
-) -> Result<Vec<Output>, Diagnostic> {
+) -> Result<(Vec<Output>, Option<Output>), Diagnostic> {
     let names: Vec<String> = files.iter().map(|file| set.pdf_name(&file.stock)).collect();
     let named = || names.iter().map(String::as_str).zip(files);
     let pdf =
         |(file, name): (&PrintFile, &String)| Ok(Output::new(name, pdf::write(file, settings)?));
-    let (pdfs, manifest) = rayon::join(
+    let lists = || {
+        let pages = || files.iter().flat_map(|file| &file.pages);
+        let pieces = pages().flat_map(|page| &page.placements).map(|placed| placed.drawing);
+        let credits = credits::file(&set.credits_name(1), pages().map(|page| &page.frame), pieces);
+        let listed = credits.as_ref().map(|file| file.name.as_str());
+        let manifest = Manifest::new(&settings.title.value, listed, named());
+        (Output::json(&set.manifest_name(), &manifest), credits)
+    };
+    let (pdfs, (manifest, credits)) = rayon::join(
         || files.par_iter().zip(&names).map(pdf).collect::<Result<Vec<Output>, Diagnostic>>(),
-        || Output::json(&set.manifest_name(), &Manifest::new(&settings.title.value, named())),
+        lists,
     );
     let mut outputs = pdfs?;
     outputs.push(manifest?);
@@ -31,5 +39,5 @@ pub fn print_files(
             outputs.push(Output::new(&cut_file_name(name, index), svg::write(cuts, page.size)?));
         }
     }
-    Ok(outputs)
+    Ok((outputs, credits))
 }

@@ -12,6 +12,7 @@ pub struct Usage<'f> {
     pub fonts: IndexMap<Id, UsedFont<'f>, RandomState>,
     /// Each with the most mm that one of its units takes anywhere.
     pub art: IndexMap<Id, (&'f Art, f32)>,
+    skips_glyphs: bool,
 }
 
 pub struct UsedFont<'f> {
@@ -23,6 +24,13 @@ pub struct UsedFont<'f> {
 impl<'f> Usage<'f> {
     pub fn of(frames: impl Iterator<Item = &'f Frame>) -> Self {
         let mut usage = Self::default();
+        frames.for_each(|frame| usage.walk(frame, 1.0));
+        usage
+    }
+
+    /// Quicker, for when it only matters which fonts they are.
+    pub fn without_glyphs(frames: impl Iterator<Item = &'f Frame>) -> Self {
+        let mut usage = Self { skips_glyphs: true, ..Self::default() };
         frames.for_each(|frame| usage.walk(frame, 1.0));
         usage
     }
@@ -53,6 +61,9 @@ impl<'f> Usage<'f> {
                     let font = &run.glyphs.font;
                     let unused = || UsedFont { font, texts: HashMap::default() };
                     let texts = &mut self.fonts.entry(font.id).or_insert_with(unused).texts;
+                    if self.skips_glyphs {
+                        continue;
+                    }
                     for glyph in &run.glyphs.glyphs {
                         let text = texts.entry(glyph.id).or_default();
                         if text.is_empty() {

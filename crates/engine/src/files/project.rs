@@ -6,6 +6,7 @@ use encoding_rs::UTF_8;
 
 use super::Table;
 use crate::base::{Diagnostic, Diagnostics, Memo, ProjectPath, Source, Span, closest, folded};
+use crate::icons::is_game_icon;
 use crate::tr;
 use crate::world::World;
 
@@ -206,8 +207,11 @@ pub fn size_limit(path: &ProjectPath) -> u64 {
     }
 }
 
+/// `gi:NAME` counts, since it may stand wherever a path does.
 pub fn is_picture_path(text: &str) -> bool {
-    text.rsplit_once('.').is_some_and(|(stem, ending)| {
-        !stem.is_empty() && PICTURE_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known))
-    })
+    is_game_icon(text)
+        || text.rsplit_once('.').is_some_and(|(stem, ending)| {
+            !stem.is_empty()
+                && PICTURE_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known))
+        })
 }

@@ -9,6 +9,7 @@ use super::look::{Drawn, FONT_IN_ART};
 use super::names::caption;
 use super::stored::{Stored, Values, store};
 use crate::base::Diagnostics;
+use crate::credit::Credit;
 use crate::game::expr::trace::Read;
 use crate::game::expr::{Shown, behind};
 use crate::game::{
@@ -279,6 +280,10 @@ impl PieceRecord {
                     }
                     _ => None,
                 },
+                Asset::Credited(Credit::Icon { name, .. }) => {
+                    record.files.insert(format!("gi:{name}"), "built in".into())
+                }
+                Asset::Credited(_) => None,
                 // A keyword without any style prints as if it were none.
                 Asset::Declared(_, _, value) if value.is_empty() => None,
                 Asset::Declared(kind, name, value) => {

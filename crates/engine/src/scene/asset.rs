@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde::Serialize;
 
 use crate::base::{ProjectPath, named};
+use crate::credit::Credit;
 use crate::files::digest;
 
 /// In a form that is the same on every machine and in every release.
@@ -20,6 +21,8 @@ pub enum Asset {
     InstalledFont(String),
     /// A font that sets the text inside an SVG.
     FontInArt(Box<Asset>),
+    /// What the credits file names. A record has only the icons among these, by name.
+    Credited(Credit),
     /// The section of the game that it comes from, its name there, and its value.
     Declared(Declaration, String, String),
 }
@@ -44,6 +47,10 @@ impl Asset {
             Self::FontInArt(font) => font.contents(),
             _ => None,
         }
+    }
+
+    pub fn credit(&self) -> Option<&Credit> {
+        if let Self::Credited(credit) = self { Some(credit) } else { None }
     }
 
     pub fn is_installed(&self) -> bool {

@@ -10,6 +10,7 @@ mod faces;
 mod finished;
 mod gallery;
 mod games;
+mod icons;
 mod larger;
 mod limits;
 mod markdown;

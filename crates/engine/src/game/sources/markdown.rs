@@ -10,6 +10,7 @@ use unicode_width::UnicodeWidthChar;
 use crate::base::{Diagnostic, Diagnostics, Length, ProjectPath, Source, Span};
 use crate::files::{Data, Entry, Project, Table};
 use crate::game::expr::{Formula, Scope, expression_ranges, to_text};
+use crate::icons::is_game_icon;
 use crate::tr;
 
 const MOST_ENTRIES: usize = 20_000;
@@ -278,7 +279,7 @@ impl Reader {
     fn image(&mut self, url: &str, title: &str, range: &Range<usize>) {
         let url =
             self.unmasked(&percent_encoding::percent_decode_str(url).decode_utf8_lossy(), range);
-        let path = self.folder.join_as_text(&url);
+        let path = if is_game_icon(&url) { url } else { self.folder.join_as_text(&url) };
         let tag = format!("<icon={path}>");
         self.text += &tag;
         self.picture = Some((path, self.unmasked(title, range), tag));

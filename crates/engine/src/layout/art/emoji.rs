@@ -37,11 +37,9 @@ pub fn presentation(cluster: &str) -> Presentation {
 }
 
 /// Keyboards add and drop variation selectors freely, so any spelling finds the drawing.
-pub fn emoji_svg(cluster: &str) -> Option<&'static str> {
+pub fn emoji_svg(cluster: &str) -> Option<&'static SvgTwemojiAsset> {
     let bare = cluster.replace(AS_EMOJI, "");
-    let asset = SvgTwemojiAsset::from_emoji(&bare)
-        .or_else(|| SvgTwemojiAsset::from_emoji(&qualified(&bare)))?;
-    Some(**asset)
+    SvgTwemojiAsset::from_emoji(&bare).or_else(|| SvgTwemojiAsset::from_emoji(&qualified(&bare)))
 }
 
 /// With a selector after every character that would be text without one.

@@ -1,4 +1,4 @@
-//! Artwork: SVG files, photographs and emoji. Each is loaded once, however often it is placed.
+//! Artwork: SVG files, photographs, icons and emoji. Each is loaded once, however often it is placed.
 
 mod emoji;
 mod jpeg;

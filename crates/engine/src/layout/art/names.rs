@@ -1,4 +1,4 @@
-//! Finds the art that a name stands for: an icon from `[icons]`, a picture's path, or an emoji.
+//! Finds the art that a name stands for: an icon from `[icons]`, a picture's path, `gi:NAME` or an emoji.
 
 use std::sync::Arc;
 
@@ -97,6 +97,7 @@ impl Resources<'_> {
         }
         // A drawing of its own, so that a piece that shows it depends on what `[icons]` says.
         let declaration = Asset::Declared(Declaration::Icon, name.into(), icon.declaration());
-        Ok(Arc::new(art.alias(Some(declaration), icon.tint == Some(Tint::Text))))
+        let follows_text = art.follows_text || icon.tint == Some(Tint::Text);
+        Ok(Arc::new(art.alias(Some(declaration), follows_text)))
     }
 }

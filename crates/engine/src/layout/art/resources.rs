@@ -1,14 +1,22 @@
 //! The fonts and art that all threads share.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use twemoji_assets::svg::SvgTwemojiAsset;
 
 use super::{picture, svg, vector};
 use crate::base::{Diagnostic, Memo, ProjectPath};
+use crate::credit::Credit;
 use crate::files::Project;
 use crate::game::Icon;
+use crate::icons::{self, GameIcon};
 use crate::layout::fonts::FontLibrary;
 use crate::scene::{Art, Asset};
 use crate::tr;
+
+/// Suggestions take a while, and no report lists this many errors.
+const MOST_SUGGESTED_FOR: usize = 300;
 
 pub type Loaded = Result<Arc<Art>, Diagnostic>;
 
@@ -19,16 +27,21 @@ pub struct Resources<'a> {
     pub(super) icons: Memo<String, Loaded>,
     files: Memo<ProjectPath, Loaded>,
     emoji: Memo<&'static str, Loaded>,
+    game_icons: Memo<String, Loaded>,
+    misspelt_icons: AtomicUsize,
 }
 
 impl<'a> Resources<'a> {
     pub fn new(project: &'a Project, fonts: FontLibrary<'a>, declared_icons: &'a [Icon]) -> Self {
-        let (icons, files, emoji) = Default::default();
-        Self { project, fonts, declared_icons, icons, files, emoji }
+        let (icons, files, emoji, game_icons, misspelt_icons) = Default::default();
+        Self { project, fonts, declared_icons, icons, files, emoji, game_icons, misspelt_icons }
     }
 
-    /// `written` is a path as the user wrote it, in a file in `folder`.
+    /// `written` is a path as the user wrote it, in a file in `folder`, or `gi:NAME`.
     pub fn file(&self, folder: &ProjectPath, written: &str) -> Loaded {
+        if icons::is_game_icon(written) {
+            return self.game_icon(written);
+        }
         let (project, path) = (self.project, folder.join(written));
         let load = || {
             let (bytes, name) = (project.bytes(&path)?, project.name(&path));
@@ -51,11 +64,26 @@ impl<'a> Resources<'a> {
     }
 
     /// `svg` comes from `emoji_svg`.
-    pub fn emoji(&self, svg: &'static str) -> Loaded {
-        self.emoji.get(svg, || {
-            let tree =
-                usvg::Tree::from_str(svg, &usvg::Options::default(), &usvg::Resolvers::default());
-            vector::art(tree.map_err(Diagnostic::fault)?, "emoji", &[]).map(Arc::new)
+    pub fn emoji(&self, svg: &'static SvgTwemojiAsset) -> Loaded {
+        self.emoji.get(svg.emoji, || bundled(svg, Credit::Emoji(svg.emoji)).map(Arc::new))
+    }
+
+    fn game_icon(&self, written: &str) -> Loaded {
+        self.game_icons.get(written.to_lowercase(), || {
+            let icon = GameIcon::called(written).ok_or_else(|| {
+                let earlier = self.misspelt_icons.fetch_add(1, Ordering::Relaxed);
+                icons::unknown(written, earlier < MOST_SUGGESTED_FOR)
+            })?;
+            let mut art = bundled(&icon.svg()?, icon.credit())?;
+            art.follows_text = true;
+            Ok(Arc::new(art))
         })
     }
+}
+
+/// An SVG of ours, which needs no checking.
+fn bundled(svg: &str, credit: Credit) -> Result<Art, Diagnostic> {
+    let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &usvg::Resolvers::default());
+    let art = vector::art(tree.map_err(Diagnostic::fault)?, "icon", &[])?;
+    Ok(art.made_from(vec![Asset::Credited(credit)]))
 }

@@ -9,6 +9,7 @@ use usvg::{FontData, FontFamily, FontKey, FontResolver, Group, Node, Tree};
 use super::place::SvgFile;
 use super::plain::PlainSvg;
 use crate::base::{Diagnostic, Span};
+use crate::credit::Credit;
 use crate::layout::fonts::{DEFAULT_FAMILY, FontLibrary, FontStyle, missing_character};
 use crate::scene::{Asset, is_invisible};
 use crate::tr;
@@ -57,7 +58,7 @@ impl<'a> SvgFonts<'a> {
         FontKey(index as u64)
     }
 
-    /// The fonts that the tree's glyphs come from, but for the bundled ones.
+    /// The fonts that the tree's glyphs come from. The bundled ones are only credited.
     pub fn used_in(&self, tree: &Tree) -> Result<Vec<Asset>, Diagnostic> {
         let asked = self.asked();
         if asked.faces.is_empty() {
@@ -87,7 +88,8 @@ impl<'a> SvgFonts<'a> {
                 choices.iter().find(|choice| is_same(&choice.font.data, &asked.faces[key]))?;
             Some(Asset::FontInArt(Box::new(choice.font.asset.clone()?)))
         };
-        Ok(keys.into_iter().filter_map(asset).collect())
+        let credits = keys.iter().map(|&key| Asset::Credited(Credit::font(&asked.faces[key])));
+        Ok(keys.iter().copied().filter_map(asset).chain(credits).collect())
     }
 
     fn lost(&self, c: char) -> Diagnostic {

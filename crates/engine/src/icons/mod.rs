@@ -1,0 +1,97 @@
+//! The icons of game-icons.net, which `gi:NAME` stands for.
+
+mod search;
+
+use std::io::Read;
+
+use flate2::bufread::DeflateDecoder;
+
+use crate::base::{Diagnostic, shortened};
+use crate::credit::Credit;
+use crate::tr;
+pub use search::Query;
+
+const PREFIX: &str = "gi:";
+const MOST_SUGGESTIONS: usize = 6;
+
+/// The index and the drawings, as `cropmark-icons` describes them. Nothing else touches that crate,
+/// so that a browser can fetch its data when an icon is first asked for.
+fn data() -> Option<(&'static str, &'static [u8])> {
+    let (length, rest) = cropmark_icons::ICONS.split_first_chunk()?;
+    let (index, drawings) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
+    Some((std::str::from_utf8(index).ok()?, drawings))
+}
+
+#[derive(Clone, Copy)]
+pub struct GameIcon {
+    /// Without its prefix.
+    pub name: &'static str,
+    pub author: &'static str,
+    /// From the start of its drawing to the end of all.
+    packed: &'static [u8],
+}
+
+impl GameIcon {
+    fn all() -> impl Iterator<Item = Self> {
+        let (index, drawings) = data().unwrap_or_default();
+        index.lines().filter_map(|line| Self::read(line, drawings))
+    }
+
+    /// `written` is `gi:NAME`, in any letter case, since spreadsheets add capitals.
+    pub fn called(written: &str) -> Option<Self> {
+        let (written, (index, drawings)) = (written.to_lowercase(), data()?);
+        let name = written.strip_prefix(PREFIX)?;
+        let lines = index.lines().filter(|line| line.starts_with(name));
+        lines.filter_map(|line| Self::read(line, drawings)).find(|icon| icon.name == name)
+    }
+
+    fn read(line: &'static str, drawings: &'static [u8]) -> Option<Self> {
+        let mut cells = line.split('\t');
+        let (name, author, start) = (cells.next()?, cells.next()?, cells.next()?.parse().ok()?);
+        Some(Self { name, author, packed: drawings.get(start..)? })
+    }
+
+    /// As a game names it.
+    pub fn written(&self) -> String {
+        format!("{PREFIX}{}", self.name)
+    }
+
+    pub fn credit(&self) -> Credit {
+        Credit::Icon { author: self.author, name: self.name }
+    }
+
+    /// In black.
+    pub fn svg(&self) -> Result<String, Diagnostic> {
+        let mut path = String::new();
+        DeflateDecoder::new(self.packed).read_to_string(&mut path).map_err(Diagnostic::fault)?;
+        Ok(format!(
+            "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 512 512'><path d='{path}'/></svg>"
+        ))
+    }
+}
+
+/// Whether it is meant for one, however it is spelt. `GI: Joe` is not.
+pub fn is_game_icon(text: &str) -> bool {
+    text.starts_with(PREFIX)
+        || after_prefix(text).is_some_and(|name| name.starts_with(char::is_alphanumeric))
+}
+
+/// Allows for a Chinese keyboard's colon, and for the prefix that the set has on the web.
+fn after_prefix(text: &str) -> Option<&str> {
+    [PREFIX, "gi：", "game-icons:"].into_iter().find_map(|prefix| {
+        let (start, rest) = text.split_at_checked(prefix.len())?;
+        start.eq_ignore_ascii_case(prefix).then_some(rest)
+    })
+}
+
+/// The error for a name that no icon has.
+pub fn unknown(written: &str, with_suggestions: bool) -> Diagnostic {
+    let likely = if with_suggestions { search::likely(written) } else { Vec::new() };
+    let likely = likely.iter().take(MOST_SUGGESTIONS).map(|icon| format!("`{}`", icon.written()));
+    let how = tr!("`cropmark icons WORD` finds icons by their English names");
+    let remedy = match Vec::from_iter(likely).join(tr!(", ")) {
+        likely if likely.is_empty() => how.into(),
+        likely => tr!("did you mean {likely}? {how}", likely, how),
+    };
+    Diagnostic::error(tr!("there is no icon `{name}`", name = shortened(written, 100)), remedy)
+}
