@@ -230,6 +230,9 @@ pub struct NewArgs {
     /// A CSV, TSV, XLSX or ODS file of cards, or a folder of their pictures; one outside DIR is copied in
     #[arg(long, value_name = "FILE")]
     pub from: Option<PathBuf>,
+    /// The style of all pieces: classic, fantasy, modern or party
+    #[arg(long, value_name = "NAME")]
+    pub look: Option<String>,
     /// The worksheet that has the cards
     #[arg(long, value_name = "NAME", requires = "from")]
     pub sheet: Option<String>,

@@ -63,7 +63,7 @@ def library_licences(packages: list[Package], target: str) -> str:
 def write_licences(folder: Path, libraries: str) -> None:
     fonts = Path("fonts/builtin")
     icons = Path("crates/icons/NOTICE.txt")
-    for file in [Path("LICENSE"), Path("CREDITS.md"), icons, *fonts.glob("*-OFL.txt")]:
+    for file in [Path("LICENSE"), Path("CREDITS.md"), icons, *fonts.rglob("*-OFL.txt")]:
         (folder / file).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(file, folder / file)
     (folder / "LICENSES-OF-LIBRARIES.txt").write_text(libraries, encoding="utf-8")

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use cropmark_engine::unstable::{
-    EXAMPLE_GAME, GAME_FILE, Spreadsheet, Starter, builtin_template_text, counted, read_file,
+    GAME_FILE, Spreadsheet, Starter, counted, in_look, template_to_copy,
 };
 use cropmark_engine::{Diagnostic, Diagnostics, tr};
 
@@ -39,9 +39,14 @@ pub fn new(args: &NewArgs) -> Result<String, Diagnostics> {
     if game_file.exists() {
         return Err(already_there(&game_file).into());
     }
+    // Before anything is copied in.
+    let example = in_look(None, args.look.as_deref())?;
     let (game, notes) = match &args.from {
-        Some(path) => around(args, path)?,
-        None => (EXAMPLE_GAME.into(), String::new()),
+        Some(path) => {
+            let (game, notes) = around(args, path)?;
+            (in_look(Some(game), args.look.as_deref())?, notes)
+        }
+        None => (example, String::new()),
     };
     create(&game_file, SchemaKind::Game.install(&args.folder)? + &game)?;
     let wrote = tr!("Wrote {file}.", file = game_file.display());
@@ -78,10 +83,8 @@ fn around(args: &NewArgs, path: &Path) -> Result<(String, String), Diagnostics> 
 }
 
 pub fn template(args: &TemplateArgs) -> Result<String, Diagnostics> {
-    let name = args.name.trim_start_matches("builtin:").trim().to_lowercase();
-    let text = builtin_template_text(&name).map_err(Diagnostic::into_wrong_call)?;
     let disk = Disk::around(&args.file, &[]);
-    read_file(&disk, &disk.game_file)?;
+    let (name, text) = template_to_copy(&disk, &disk.game_file, &args.name)?;
     let path = disk.folder.join("templates").join(format!("{name}.toml"));
     disk.check_writable(&path)?;
     create(&path, SchemaKind::Template.install(&disk.folder)? + text)?;

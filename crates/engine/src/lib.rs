@@ -105,7 +105,7 @@ pub mod unstable {
     pub use crate::export::credits::is_ours as is_our_credits;
     pub use crate::export::pdf::is_ours as is_our_pdf;
     pub use crate::export::pictures::{Export, FORMATS, Format};
-    pub use crate::files::{GAME_FILE, builtin_template_text, canonical, digest};
+    pub use crate::files::{GAME_FILE, canonical, digest};
     pub use crate::finder::{FoundIcon, FoundIcons};
     pub use crate::game::variant_folder;
     pub use crate::impose::{FileSummary, Summary};
@@ -115,7 +115,7 @@ pub mod unstable {
         Change, Diff, LAST_BUILD_FILE, LOCK_FILE, LastBuild, Recorded, Since, SwapList, compare,
         record_as_printed,
     };
-    pub use crate::starter::{EXAMPLE_GAME, Spreadsheet, Starter, read_file};
+    pub use crate::starter::{Spreadsheet, Starter, in_look, read_file, template_to_copy};
     pub use crate::stats::{Curve, Deck, Draw, Matcher, Odds, Question, Stats, StatsReport, stats};
 
     pub const STACK: usize = crate::STACK;

@@ -1,12 +1,14 @@
 //! A game file to start from: an example, or one around a spreadsheet or a folder of pictures.
 
 mod columns;
+mod looks;
 mod pictures;
 mod trial;
 
 use std::collections::BTreeMap;
 
 use columns::Plan;
+pub use looks::{in_look, template_to_copy};
 use trial::Trial;
 
 use crate::base::{Diagnostic, Diagnostics, ProjectPath, folded};
@@ -17,7 +19,7 @@ use crate::game::{Header, encoding};
 use crate::tr;
 use crate::world::World;
 
-pub const EXAMPLE_GAME: &str = include_str!("starter.toml");
+const EXAMPLE_GAME: &str = include_str!("starter.toml");
 
 pub struct Spreadsheet<'s> {
     pub file: &'s str,

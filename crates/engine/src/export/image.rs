@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use image::{Rgba, RgbaImage};
 
-use super::{painter, svg};
+use super::svg;
 use crate::base::{Color, Diagnostic, Length, Size, folded};
-use crate::scene::{Drawing, FillRule, Frame, Group, Item, Paint, Region, Transform};
+use crate::scene::{
+    Drawing, FillRule, Frame, Group, Item, Paint, Region, Transform, rasterize, to_image,
+};
 use crate::tr;
 
 const MOST_PIXELS: u64 = 150_000_000;
@@ -66,7 +68,12 @@ impl Side {
             );
             return Err(Diagnostic::error(message, tr!("lower --dpi")));
         }
-        painter::paint(&self.centred(canvas), canvas, [width, height])
+        let onto = Transform::from_scale(
+            width as f32 / canvas.width.to_mm(),
+            height as f32 / canvas.height.to_mm(),
+        );
+        rasterize(&self.centred(canvas), onto, [width, height])
+            .and_then(to_image)
             .ok_or_else(|| Diagnostic::fault("an empty picture"))
     }
 }

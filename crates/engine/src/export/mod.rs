@@ -4,7 +4,6 @@ pub mod credits;
 mod image;
 mod manifest;
 mod ownership;
-mod painter;
 pub mod pdf;
 pub mod pictures;
 mod raster;

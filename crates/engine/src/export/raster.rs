@@ -2,16 +2,13 @@
 
 use std::borrow::Cow;
 
-use fast_image_resize::images::{Image, ImageRef};
-use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, RgbaImage};
-use resvg::tiny_skia::{
-    self, GradientStop, LinearGradient, Pixmap, RadialGradient, Shader, SpreadMode,
-};
+use resvg::tiny_skia::{self, Pixmap};
 
-use crate::base::Color;
-use crate::scene::{Art, ArtContent, Gradient, GradientKind, Picture, Rect, Transform, to_image};
+use crate::scene::{
+    Art, ArtContent, Gradient, Picture, Rect, Transform, resized, shader, to_image,
+};
 
 const PIXELS_PER_MM: f32 = 600.0 / 25.4;
 const REDUCED_PIXELS_PER_MM: f32 = 400.0 / 25.4;
@@ -89,31 +86,6 @@ pub fn without_halo(mut image: RgbaImage) -> RgbaImage {
         distances.reverse();
     }
     image
-}
-
-pub fn resized(pixels: &RgbaImage, [width, height]: [u32; 2]) -> Option<RgbaImage> {
-    let from = ImageRef::new(pixels.width(), pixels.height(), pixels, PixelType::U8x4).ok()?;
-    let mut to = Image::new(width, height, PixelType::U8x4);
-    let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::CatmullRom));
-    Resizer::new().resize(&from, &mut to, &options).ok()?;
-    RgbaImage::from_raw(width, height, to.into_vec())
-}
-
-pub fn color(Color { rgb: [red, green, blue], alpha }: Color) -> tiny_skia::Color {
-    tiny_skia::Color::from_rgba8(red, green, blue, alpha)
-}
-
-pub fn shader(&Gradient { kind, transform, ref stops }: &Gradient) -> Option<Shader<'static>> {
-    let stops =
-        stops.iter().map(|&(offset, stop)| GradientStop::new(offset, color(stop))).collect();
-    match kind {
-        GradientKind::Linear { from, to } => {
-            LinearGradient::new(from, to, stops, SpreadMode::Pad, transform)
-        }
-        GradientKind::Radial { focus, focus_radius: inner, center, radius } => {
-            RadialGradient::new(focus, inner, center, radius, stops, SpreadMode::Pad, transform)
-        }
-    }
 }
 
 pub fn gradient(gradient: &Gradient, area: Rect) -> Option<RgbaImage> {

@@ -88,6 +88,12 @@ impl Writer {
             )?;
             write!(svg, r##" clip-path="url(#d{id})""##)?;
         }
+        if let Some(mask) = &group.mask {
+            let (id, mut kept) = (self.next_id(), String::new());
+            self.frame(mask, &mut kept)?;
+            write!(self.definitions, r#"<mask id="d{id}">{kept}</mask>"#)?;
+            write!(svg, r##" mask="url(#d{id})""##)?;
+        }
         svg.push('>');
         self.frame(&group.frame, svg)?;
         svg.write_str("</g>")

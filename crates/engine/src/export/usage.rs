@@ -47,7 +47,11 @@ impl<'f> Usage<'f> {
         for item in &frame.items {
             match item {
                 Item::Fill(..) | Item::Stroke(..) => {}
-                Item::Group(group) => self.walk(&group.frame, scaled(&group.transform)),
+                Item::Group(group) => {
+                    for frame in [&group.frame].into_iter().chain(&group.mask) {
+                        self.walk(frame, scaled(&group.transform));
+                    }
+                }
                 Item::Art(art, transform) => {
                     let (_, largest) = self.art.entry(art.id).or_insert((art, -1.0));
                     if scaled(transform) > *largest {

@@ -1,29 +1,64 @@
-//! The built-in templates.
+//! The built-in templates and their art. Each folder among them is a look.
 
 use super::Table;
 use crate::base::{Diagnostic, Diagnostics, Source, choose};
 
-macro_rules! templates {
-    ($($name:literal),*) => {
-        [$(($name, include_str!(concat!("../../templates/", $name, ".toml")))),*]
-    };
+pub const CLASSIC: &str = "classic";
+/// In a look's folder, and no template.
+const EXAMPLE: &str = "cards";
+
+/// The path and text of every file in `templates/`.
+static FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/builtin.rs"));
+
+fn templates() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let all = FILES.iter().filter_map(|&(path, text)| Some((path.strip_suffix(".toml")?, text)));
+    all.filter(|(name, _)| name.rsplit('/').next() != Some(EXAMPLE))
 }
 
-static TEMPLATES: [(&str, &str); 18] = templates![
-    "card", "back", "token", "standee", "board", "sheet", "block", "list", "table", "grid",
-    "slots", "track", "ruler", "box", "tile", "hexes", "hex", "picture"
-];
-
+/// Those that every look has.
 pub fn builtin_template_names() -> impl Iterator<Item = &'static str> {
-    TEMPLATES.iter().map(|&(name, _)| name)
+    templates().map(|(name, _)| name).filter(|name| !name.contains('/'))
+}
+
+pub fn look_named(name: &str) -> Result<&'static str, Diagnostic> {
+    let folders = templates().filter_map(|(name, _)| Some(name.split_once('/')?.0));
+    let mut looks = Vec::from_iter([CLASSIC].into_iter().chain(folders).map(|look| (look, look)));
+    looks.dedup();
+    choose("look", name, &looks)
+}
+
+/// The built-in that `card` or `party/card` stands for in a game of this look. What a look does not
+/// have is the classic one.
+pub fn builtin_in_look(name: &str, look: &str) -> Option<String> {
+    let (wanted, name) = name.split_once('/').unwrap_or((look, name));
+    let has = |name: &str| templates().any(|(known, _)| known == name);
+    let own = format!("{}/{name}", look_named(wanted).ok()?);
+    match look {
+        _ if has(&own) => Some(own),
+        CLASSIC => has(name).then(|| name.into()),
+        _ => has(name).then(|| format!("{CLASSIC}/{name}")),
+    }
 }
 
 pub fn builtin_template_text(name: &str) -> Result<&'static str, Diagnostic> {
-    choose("built-in template", name, &TEMPLATES)
+    let name = name.strip_prefix("classic/").unwrap_or(name);
+    let alike = templates().filter(|(known, _)| known.contains('/') == name.contains('/'));
+    choose("built-in template", name, &Vec::from_iter(alike))
 }
 
 /// `name` is what follows `builtin:`.
 pub fn builtin_template(name: &str) -> Result<Table, Diagnostics> {
     let text = builtin_template_text(name)?;
     Table::parse(&Source::detached(format!("builtin:{name}"), text))
+}
+
+pub fn builtin_art(path: &str) -> Result<&'static str, Diagnostic> {
+    let art = FILES.iter().copied().filter(|(path, _)| path.ends_with(".svg"));
+    choose("built-in picture", path, &Vec::from_iter(art))
+}
+
+/// A small game that shows the look off.
+pub fn look_example(look: &str) -> Option<&'static str> {
+    let wanted = format!("{look}/{EXAMPLE}.toml");
+    FILES.iter().find(|(path, _)| *path == wanted).map(|&(_, text)| text)
 }

@@ -8,7 +8,10 @@ mod project;
 pub mod spreadsheet;
 mod syntax;
 
-pub use builtin::{builtin_template, builtin_template_names, builtin_template_text};
+pub use builtin::{
+    CLASSIC, builtin_art, builtin_in_look, builtin_template, builtin_template_names,
+    builtin_template_text, look_example, look_named,
+};
 pub use digest::{canonical, digest, svg_digest};
 pub use document::{Data, Entry, Key, Table, overlay};
 pub use output::Output;

@@ -72,6 +72,7 @@ impl Piece {
             fields: scope,
             own_fields: Vec::new(),
             back: None,
+            framing: Default::default(),
             ..self.clone()
         }))
     }

@@ -8,14 +8,15 @@ use std::sync::Arc;
 
 use super::expr::{Bindings, Formula, Scope, Value, to_list, to_text, to_whole};
 use super::printing::parse_bleed;
+use super::settings::read_look;
 use super::size::Shape;
 use super::sources::doubts::Doubt;
 use super::sources::rows::{self, Rows};
 use super::sources::{combine, markdown, read_files};
 use super::variant::PieceChanges;
-use super::{Component, Kind, Outline, Piece, SameSize, Stock, Trim, back, tuck_box};
+use super::{Component, Framing, Kind, Outline, Piece, SameSize, Stock, Trim, back, tuck_box};
 use crate::base::{Diagnostic, Diagnostics, Length, Located, Span, length_within};
-use crate::files::{Data, Entry, Key, Project, Table, overlay};
+use crate::files::{Data, Entry, Key, Project, Table, look_named, overlay};
 use crate::tr;
 
 /// Keys that a component passes on to its pieces, and that a piece may set for itself.
@@ -35,6 +36,7 @@ pub struct Head {
     pub kind: Kind,
     pub stock: Stock,
     pub title: Arc<Formula>,
+    look: Option<Arc<Formula>>,
     cut: bool,
     one_page: bool,
     base: Length,
@@ -50,8 +52,15 @@ pub struct DeclaredPiece<Fields = Arc<Scope>> {
     span: Span,
     shape: Shape,
     own: Vec<Key>,
-    back: Option<Bindings>,
+    reserved: Reserved,
     pub fields: Fields,
+}
+
+/// What `back` and `options` say, which a piece takes over from its component.
+#[derive(Clone, Debug, Default)]
+struct Reserved {
+    back: Option<Bindings>,
+    framing: Bindings,
 }
 
 impl Declared<Bindings> {
@@ -74,7 +83,7 @@ impl Declared<Bindings> {
         let shape = table
             .read("shape", &mut errors, Shape::read)
             .unwrap_or(Shape { outline, contour: None });
-        let is_one_piece = matches!(kind, Kind::Board | Kind::Sheet | Kind::Box);
+        let is_one_piece = kind.is_one_piece();
         let (Rows { mut tables, mut shown, .. }, mut combined) = (Rows::default(), 0..0);
         if !is_one_piece {
             let written = read_files(&mut table, project, vars, &mut errors);
@@ -105,10 +114,10 @@ impl Declared<Bindings> {
             );
         }
         let mut written = table.section("defaults", &mut errors);
-        let mut back = None;
-        let shape = take_reserved(&mut written, &mut back, &mut errors).unwrap_or(shape);
+        let mut reserved = Reserved::default();
+        let shape = take_reserved(&mut written, &mut reserved, &mut errors).unwrap_or(shape);
         overlay(&mut defaults, Formula::compile_all(written));
-        let shape = take_reserved(&mut table, &mut back, &mut errors).unwrap_or(shape);
+        let shape = take_reserved(&mut table, &mut reserved, &mut errors).unwrap_or(shape);
 
         if is_one_piece {
             // Most boards and sheets are one piece, so their fields stand on the component.
@@ -145,8 +154,8 @@ impl Declared<Bindings> {
         let pieces = (tables.into_iter().enumerate())
             .map(|(index, mut table)| {
                 let mut errors = Diagnostics::default();
-                let mut back = back.clone();
-                let shape = take_reserved(&mut table, &mut back, &mut errors)
+                let mut reserved = reserved.clone();
+                let shape = take_reserved(&mut table, &mut reserved, &mut errors)
                     .unwrap_or_else(|| shape.clone());
                 let span = table.span.clone();
                 let mut fields = Vec::with_capacity(defaults.len() + table.entries.len());
@@ -186,7 +195,7 @@ impl Declared<Bindings> {
                     .into(),
                 };
                 all.push(errors.about(&label));
-                DeclaredPiece { label, span, shape, own, back, fields }
+                DeclaredPiece { label, span, shape, own, reserved, fields }
             })
             .collect();
         Self { head, pieces }
@@ -194,9 +203,9 @@ impl Declared<Bindings> {
 
     pub fn within(self, scope: &Arc<Scope>) -> Declared {
         let place = |(index, piece): (usize, DeclaredPiece<Bindings>)| {
-            let DeclaredPiece { label, span, shape, own, back, fields } = piece;
+            let DeclaredPiece { label, span, shape, own, reserved, fields } = piece;
             let fields = scope.with_piece(label.clone(), fields, index + 1);
-            DeclaredPiece { label, span, shape, own, back, fields }
+            DeclaredPiece { label, span, shape, own, reserved, fields }
         };
         let pieces = self.pieces.into_iter().enumerate().map(place).collect();
         Declared { head: self.head, pieces }
@@ -221,12 +230,19 @@ impl Head {
         let stock = stock.unwrap_or(if kind == Kind::Sheet { Stock::Plain } else { Stock::Card });
         let data_only = table.read("data_only", errors, Entry::into_texts).unwrap_or_default();
 
+        // The fields of a board or a sheet stand on the component, and one of them may be its `look`.
+        let names_a_look =
+            |entry: &mut Entry| matches!(&entry.data, Data::Text(name) if look_named(name).is_ok());
+        let is_ours = !kind.is_one_piece() || table.get_mut("look").is_some_and(names_a_look);
+        let look = is_ours.then(|| table.take("look")).flatten().map(Formula::compile);
+
         let mut head = Self {
             id,
             span,
             kind,
             stock,
             title,
+            look,
             cut: true,
             one_page: true,
             base: Length::ZERO,
@@ -286,6 +302,7 @@ impl Declared {
             id: head.id.clone(),
             title: Located { value: title, span: head.title.span.clone() },
             kind: head.kind,
+            look: head.look.as_ref().and_then(|look| diagnostics.keep(look.read(scope, read_look))),
             stock: head.stock.clone(),
             cut: head.cut,
             flows: !head.one_page,
@@ -370,10 +387,11 @@ impl DeclaredPiece {
             outline: self.shape.outline,
             contour: self.shape.contour.clone(),
             template: template?,
+            framing: Framing::of(&self.reserved.framing, &self.fields, errors),
             fields: self.fields.clone(),
             back: None,
         };
-        if self.back.is_some() && matches!(kind, Kind::Standee | Kind::Sheet | Kind::Box) {
+        if self.reserved.back.is_some() && matches!(kind, Kind::Standee | Kind::Sheet | Kind::Box) {
             errors.push(
                 Diagnostic::error(
                     tr!("a {kind} cannot have a back", kind = kind.noun()),
@@ -384,7 +402,7 @@ impl DeclaredPiece {
             return Some(front);
         }
         Some(Piece {
-            back: self.back.as_ref().and_then(|fields| front.back_with(fields, errors)),
+            back: self.reserved.back.as_ref().and_then(|fields| front.back_with(fields, errors)),
             ..front
         })
     }
@@ -431,15 +449,17 @@ fn read_same_size(entry: Entry) -> Result<SameSize, Diagnostic> {
 /// Takes the keys of ours that are not fields, and gives the shape set among them.
 fn take_reserved(
     table: &mut Table,
-    back: &mut Option<Bindings>,
+    reserved: &mut Reserved,
     errors: &mut Diagnostics,
 ) -> Option<Shape> {
     table.take("notes");
     if let Some(entry) = table.take("back") {
-        back::declare(back, entry, errors);
+        back::declare(&mut reserved.back, entry, errors);
     }
     let mut options = table.section("options", errors);
     let shape = options.read("shape", errors, Shape::read);
+    let framing = Framing::KEYS.map(|key| Some((key.into(), Formula::compile(options.take(key)?))));
+    overlay(&mut reserved.framing, framing.into_iter().flatten());
     options.finish(errors);
     shape
 }

@@ -33,6 +33,10 @@ impl Game {
         })
     }
 
+    pub fn look_of(&self, component: &Component) -> &'static str {
+        component.look.unwrap_or(self.settings.look)
+    }
+
     pub fn check_assertions(&self) -> Diagnostics {
         let mut errors = Diagnostics::default();
         for assertion in &self.assertions {
@@ -103,7 +107,12 @@ pub fn load(
     }
     let title = game.take("title").map_or_else(|| Formula::fixed("", &start), Formula::compile);
     let palette = Arc::new(Palette::default());
-    let kit = link(declared, vars, &title, &palette, printing.clone(), &icons);
+    let fonts = game.get_mut("font").and_then(|font| font.clone().into_texts().ok());
+    let about = vec![
+        ("title".into(), title.clone()),
+        ("font".into(), Formula::fixed(fonts.unwrap_or_default(), &start)),
+    ];
+    let kit = link(declared, vars, about, &palette, printing.clone(), &icons);
     let types = types(&kit);
     palette.assign(
         &types,
@@ -202,7 +211,7 @@ fn declare_components(
 fn link(
     declared: Vec<Declared<Bindings>>,
     vars: Bindings,
-    title: &Arc<Formula>,
+    about: Bindings,
     palette: &Arc<Palette>,
     printing: Printing,
     icons: &Table,
@@ -223,7 +232,7 @@ fn link(
             .collect();
         Kit {
             components,
-            title: vars.with_data("[game]".into(), vec![("title".into(), title.clone())]),
+            title: vars.with_data("[game]".into(), about),
             vars,
             printing,
             answers: Default::default(),

@@ -4,6 +4,7 @@ mod assertion;
 mod back;
 mod component;
 pub mod expr;
+mod framing;
 mod glossary;
 mod kit;
 mod language;
@@ -21,6 +22,7 @@ mod tuck_box;
 mod unused;
 mod variant;
 
+pub use framing::Framing;
 pub use glossary::{Icon, Keyword, Tint};
 pub use kit::path_in_kit;
 pub use language::Language;

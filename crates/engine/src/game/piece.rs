@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Stock;
 use super::expr::{Formula, Scope, to_text};
 use super::size::{Outline, Trim};
 use super::sources::doubts::Doubt;
+use super::{Framing, Stock};
 use crate::base::{Diagnostics, Length, Located, Span, named};
 use crate::files::{Entry, Key};
 use crate::tr;
@@ -28,6 +28,8 @@ pub struct Component {
     pub id: String,
     pub title: Located<String>,
     pub kind: Kind,
+    /// If it is not the game's.
+    pub look: Option<&'static str>,
     pub stock: Stock,
     /// Whether its pieces are cut out. If not, each has a page of its own.
     pub cut: bool,
@@ -80,6 +82,8 @@ pub struct Piece {
     pub contour: Option<Located<String>>,
     /// `None` for its kind's own template.
     pub template: Option<Located<String>>,
+    /// For the boxes that show its `icon`.
+    pub framing: Framing,
     pub fields: Arc<Scope>,
     /// The fields that are written on the piece itself, not inherited.
     pub own_fields: Vec<Key>,
@@ -108,6 +112,11 @@ impl Kind {
             Self::Sheet => tr!("sheet"),
             Self::Box => tr!("box"),
         }
+    }
+
+    /// Whether a component of this kind is mostly one piece, whose fields stand on it.
+    pub(super) fn is_one_piece(self) -> bool {
+        matches!(self, Self::Board | Self::Sheet | Self::Box)
     }
 
     /// The key that declares a component of this kind, and the key of its pieces.

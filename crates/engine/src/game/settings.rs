@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::expr::Scope;
+use super::expr::{Formula, Scope, Value, to_text};
 use super::glossary::{self, Icon, Keyword};
 use super::language::Language;
 use super::options::{Carryover, Options};
@@ -10,7 +10,7 @@ use super::options::{Carryover, Options};
 use super::printing::{Backs, Flip, Guide, Printing, parse_bleed};
 use super::size::parse_paper;
 use crate::base::{Diagnostic, Diagnostics, Length, Located, Size, font_size, length_within};
-use crate::files::{Data, Entry, Table};
+use crate::files::{CLASSIC, Data, Entry, Table, look_named};
 use crate::tr;
 
 const MOST_DRIFT: Length = Length::mm(10.0);
@@ -19,6 +19,7 @@ const FORMAT: i64 = 1;
 
 pub struct Settings {
     pub title: Located<String>,
+    pub look: &'static str,
     pub language: Language,
     pub font: Option<Located<Vec<String>>>,
     pub min_font_size: Length,
@@ -72,6 +73,9 @@ pub fn read(
     let language_span = game.span.clone();
     let language = game.read("language", diagnostics, Entry::into_text);
     let language = language.map_or_else(|| Language::of(&title.value), |tag| Language::new(&tag));
+    let look = game
+        .take("look")
+        .and_then(|entry| diagnostics.keep(Formula::compile(entry).read(scope, read_look)));
     let font = game.read("font", diagnostics, |entry| {
         Ok(Located { span: entry.span.clone(), value: entry.into_texts()? })
     });
@@ -99,6 +103,7 @@ pub fn read(
     let min_font_size = min_font_size.unwrap_or(Length::pt(6.0));
     Settings {
         title,
+        look: look.unwrap_or(CLASSIC),
         language,
         font,
         min_font_size,
@@ -108,6 +113,10 @@ pub fn read(
         icons,
         keywords,
     }
+}
+
+pub(super) fn read_look(value: &Value) -> Result<&'static str, Diagnostic> {
+    look_named(&to_text(value)?)
 }
 
 impl Printing {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::expr::{Record, Slot, Value, to_list};
+use super::settings::read_look;
 use super::sources::doubts::{Doubt, Kind};
 use super::sources::names::{Likeness, like_a_count, likely_fields};
 use super::{Component, MAKING_KEYS, Piece};
@@ -52,7 +53,10 @@ pub fn unused_fields(
         if !(ALWAYS_USED.contains(&name) || shown.contains(name) || slot.was_read() || mentioned())
         {
             let known = shown.iter().map(String::as_str).chain(ALWAYS_USED).chain(OUR_OTHER_KEYS);
-            errors.push(unused(name, known).at(&formula.span));
+            let look =
+                formula.as_fixed().filter(|_| name == "look" && component.kind.is_one_piece());
+            let misspelt = look.and_then(|look| read_look(look).err());
+            errors.push(misspelt.unwrap_or_else(|| unused(name, known)).at(&formula.span));
         } else if shown_within.is_some()
             && !slot.was_read()
             && !ALWAYS_USED.contains(&name)

@@ -9,6 +9,7 @@ use minijinja::context;
 use minijinja::value::ValueKind;
 
 use super::contour::Contour;
+use super::pictures;
 use super::template::{Arrangement, Direction, Held, Measure, Rule, Style, Template, assets};
 use super::text::{Paragraph, Typesetter};
 use super::tree::{Content, Inherited, Node, Text};
@@ -95,7 +96,12 @@ impl<'e, 'a> Expander<'e, 'a> {
                 ("trim_shape", piece.outline.name().into()),
             ]
             .into_iter()
-            .chain(panel.map(|panel| ("panel", panel.into()))),
+            .chain(panel.map(|panel| ("panel", panel.into())))
+            .chain(pictures::describe_icon(
+                &self.typesetter.resources,
+                template,
+                piece,
+            )),
         );
         let scope = with_defaults(template, &scope, Some(&piece.fields));
         budget::shared(|| self.add(&template.face, &scope, None, inherited));
@@ -124,10 +130,12 @@ impl<'e, 'a> Expander<'e, 'a> {
             .filter(|asset| !matches!(asset, Asset::BuiltinTemplate(_)));
         let mut assets: BTreeSet<Asset> =
             assets(&template.files, &self.drawn).chain(parts).chain(self.held_heights).collect();
+        assets.extend(pictures::frame(&mut self.nodes, piece, self.errors));
         for node in &self.nodes {
             if node.style.direction == Direction::RightToLeft {
                 assets.insert(Asset::setting("direction", "rtl"));
             }
+            assets.extend(pictures::assets(&node.style).cloned());
             match &node.content {
                 Content::Boxes => {}
                 Content::Art(art) => assets.extend(art.assets.iter().cloned()),
@@ -187,7 +195,9 @@ impl<'e, 'a> Expander<'e, 'a> {
                 self.parts.push(part.clone());
             }
         }
-        let style = self.style(&layers);
+        let mut style = self.style(&layers);
+        let named = [outermost(&layers, |rule| &rule.fill), outermost(&layers, |rule| &rule.mask)];
+        self.errors.keep(pictures::load(&self.typesetter.resources, named, &mut style));
         let mut inherited = inherited.under(&style);
         if let Some((font, scope)) = outermost(&layers, |rule| &rule.font) {
             let families = font.read(scope, |value| self.typesetter.families(&texts(value)?));
@@ -223,6 +233,12 @@ impl<'e, 'a> Expander<'e, 'a> {
             );
             self.errors.push(error.at(&layers[0].0.span));
         }
+        if style.arc != 0.0 && layers[0].0.text.is_none() {
+            let error =
+                Diagnostic::error(tr!("only a box of text can have `arc`"), tr!("remove it"));
+            self.errors.push(error.at(&layers[0].0.span));
+        }
+        style.one_line |= style.arc != 0.0;
         style.rotate += style.turn;
         if style.direction == Direction::Text && self.game.settings.language.is_right_to_left {
             style.direction = Direction::RightToLeft;
@@ -242,6 +258,9 @@ impl<'e, 'a> Expander<'e, 'a> {
         let content = self.content(&rule, &scope, inherited);
         let holds = outermost(layers, |rule| &rule.holds)
             .map(|(holds, scope)| holds.read(scope, |value| self.held(value, &mut style)));
+        if let (Some(_), Ok(Content::Art(code))) = (&rule.qr, &content) {
+            pictures::size_qr(code, &mut style);
+        }
         let index = self.nodes.len();
         self.nodes.push(Node {
             rule,
@@ -254,6 +273,7 @@ impl<'e, 'a> Expander<'e, 'a> {
             holds: holds.and_then(|holds| self.errors.keep(holds)).flatten(),
             outer: Region::default(),
             inner: Region::default(),
+            bleed: [0.0; 4],
             art_bleeds: false,
             contour: None,
         });
@@ -279,19 +299,14 @@ impl<'e, 'a> Expander<'e, 'a> {
                 lines: Vec::new(),
             }));
         }
+        if let Some(formula) = &rule.qr {
+            return formula.read(scope, pictures::qr);
+        }
         let Some(formula) = &rule.art else { return Ok(Content::Boxes) };
         let name = formula.read(scope, to_text)?;
         let name = name.trim();
-        // A path starts from the file in which it is written.
-        let written_at = || {
-            if formula.only_passes_on() {
-                formula.origin(scope, name)
-            } else {
-                formula.span.clone()
-            }
-        };
-        match self.typesetter.resources.art(name, || written_at().folder()) {
-            Some(art) => art.map(Content::Art).map_err(|error| formula.blame(error, scope, name)),
+        match pictures::find(&self.typesetter.resources, name, (formula, scope)) {
+            Some(art) => art.map(Content::Art),
             None if name.is_empty() => Ok(Content::Boxes),
             None => self.paragraph(name, formula, scope, inherited).map(Content::Symbol),
         }

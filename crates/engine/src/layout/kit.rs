@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::art::Resources;
 use super::fonts::FontLibrary;
+use super::paint::Shadows;
 use super::place::same_size::TextSizes;
 use super::side::SideLayout;
 use super::template::Mentions;
@@ -23,6 +24,7 @@ const PIECES_PER_THREAD: usize = 4;
 pub struct KitLayout<'g> {
     game: &'g Game,
     resources: Arc<Resources<'g>>,
+    shadows: Arc<Shadows>,
     sides: SideLayout<'g>,
 }
 
@@ -55,7 +57,9 @@ impl<'g> KitLayout<'g> {
             ));
         }
         let resources = Arc::new(Resources::new(project, fonts, &game.settings.icons));
-        Ok(Self { game, sides: SideLayout::new(game, &resources, diagnostics), resources })
+        let shadows = Arc::default();
+        let sides = SideLayout::new(game, (&resources, &shadows), diagnostics);
+        Ok(Self { game, resources, shadows, sides })
     }
 
     /// Draws the pieces of the `wanted` components, calling `advance` after each of the game's.
@@ -116,7 +120,8 @@ impl<'g> KitLayout<'g> {
         jobs: &[J],
         work: impl Fn(&mut SideLayout<'g>, &J) -> Outcome<'g> + Sync,
     ) -> Vec<Outcome<'g>> {
-        let (game, resources, next) = (self.game, &self.resources, AtomicUsize::new(0));
+        let (game, shared, next) =
+            (self.game, (&self.resources, &self.shadows), AtomicUsize::new(0));
         let outcomes: Vec<OnceLock<Outcome>> = jobs.iter().map(|_| OnceLock::new()).collect();
         let take_jobs = |sides: &mut SideLayout<'g>| {
             let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
@@ -133,7 +138,7 @@ impl<'g> KitLayout<'g> {
         rayon::in_place_scope(|scope| {
             for _ in 1..rayon::current_num_threads().min(jobs.len().div_ceil(PIECES_PER_THREAD)) {
                 scope.spawn(|_| {
-                    take_jobs(&mut SideLayout::new(game, resources, &mut Diagnostics::default()))
+                    take_jobs(&mut SideLayout::new(game, shared, &mut Diagnostics::default()))
                 });
             }
             take_jobs(&mut self.sides);

@@ -11,6 +11,7 @@ mod folded;
 mod fonts;
 mod kit;
 mod paint;
+mod pictures;
 mod place;
 mod side;
 mod template;

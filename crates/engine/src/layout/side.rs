@@ -11,7 +11,7 @@ use super::expand::{Canvas, Expander};
 use super::folded::standee;
 use super::folded::tuck_box::Net;
 use super::paint;
-use super::paint::{bleed, contrast, finished, ink, revision};
+use super::paint::{Shadows, bleed, contrast, finished, ink, revision};
 use super::place::same_size::TextSizes;
 use super::place::swatch::Swatches;
 use super::place::{clearance, flow};
@@ -19,7 +19,7 @@ use super::template::{Catalog, Template};
 use super::text::{Line, TextAlign, Typeface, Typesetter};
 use super::tree::{Content, Inherited, Node, Text, outwards};
 use crate::base::{Color, Diagnostics, Length, ProjectPath, Size, Span};
-use crate::files::digest;
+use crate::files::{CLASSIC, digest};
 use crate::scene::{Asset, Drawing, Fingerprinter, Frame, Group, Item, Transform};
 
 use crate::game::expr::trace;
@@ -31,12 +31,14 @@ const BACK_BLEED: Length = Length::mm(3.0);
 /// One thread's templates and typesetter.
 pub struct SideLayout<'g> {
     game: &'g Game,
-    catalog: Catalog<'g>,
+    /// By look.
+    catalogs: HashMap<&'static str, Catalog<'g>>,
     typesetter: Typesetter<'g>,
     inherited: Inherited,
     fingerprinter: Fingerprinter,
     contours: HashMap<(ProjectPath, [u32; 2], bool), Arc<Contour>>,
     swatches: Rc<Swatches>,
+    shadows: Arc<Shadows>,
 }
 
 /// One side of a piece with its template filled in, and nothing placed yet.
@@ -52,7 +54,7 @@ pub struct FilledSide<'p> {
 impl<'g> SideLayout<'g> {
     pub fn new(
         game: &'g Game,
-        resources: &Arc<Resources<'g>>,
+        (resources, shadows): (&Arc<Resources<'g>>, &Arc<Shadows>),
         diagnostics: &mut Diagnostics,
     ) -> Self {
         let settings = &game.settings;
@@ -68,12 +70,17 @@ impl<'g> SideLayout<'g> {
         let inherited = Inherited::new(typeface, settings.min_font_size);
         let mut layout = Self {
             game,
-            catalog: Catalog::new(resources.project, diagnostics),
+            catalogs: [(
+                settings.look,
+                Catalog::new(resources.project, settings.look, diagnostics),
+            )]
+            .into(),
             typesetter,
             inherited,
             fingerprinter: Fingerprinter::default(),
             contours: HashMap::new(),
             swatches: Rc::default(),
+            shadows: shadows.clone(),
         };
         layout.check_label_fonts(diagnostics);
         layout
@@ -117,9 +124,12 @@ impl<'g> SideLayout<'g> {
         component: &Component,
         piece: &Piece,
     ) -> Result<Rc<Template>, Diagnostics> {
+        let (project, look) = (self.typesetter.resources.project, self.game.look_of(component));
+        let new = || Catalog::new(project, look, &mut Diagnostics::default());
+        let catalog = self.catalogs.entry(look).or_insert_with(new);
         match &piece.template {
-            Some(name) => self.catalog.get(&name.value, &name.span),
-            None => self.catalog.get(component.kind.name(), &piece.span),
+            Some(name) => catalog.get(&name.value, &name.span),
+            None => catalog.get(component.kind.name(), &piece.span),
         }
     }
 
@@ -158,6 +168,8 @@ impl<'g> SideLayout<'g> {
             (canvases.into_iter().map(expand).collect::<Option<Vec<_>>>().unwrap_or_default(), net)
         });
         drawing.ingredients.reads = reads;
+        let look = Some(self.game.look_of(component)).filter(|&look| look != CLASSIC);
+        drawing.ingredients.assets.extend(look.map(|look| Asset::setting("look", look)));
         FilledSide { drawing, is_back, faces, net, swatches: self.swatches.clone() }
     }
 
@@ -235,7 +247,7 @@ impl<'g> SideLayout<'g> {
         let Some(nodes) = faces.first_mut() else { return drawing };
         let bleed = if is_standee { Length::ZERO } else { drawing.bleed };
         let assets = &mut drawing.ingredients.assets;
-        let is_picture = assets.iter().any(|asset| matches!(asset, Asset::BuiltinTemplate(name) if name.strip_prefix("builtin:") == Some(folder::TEMPLATE)));
+        let is_picture = assets.iter().any(|asset| matches!(asset, Asset::BuiltinTemplate(name) if name.rsplit([':', '/']).next() == Some(folder::TEMPLATE)));
         let own_bleed = component.art_bleed.filter(|&bleed| bleed > Length::ZERO);
         assets.extend(
             own_bleed.map(|bleed| Asset::setting("art_bleed", format!("{}mm", bleed.to_mm()))),
@@ -282,7 +294,7 @@ impl<'g> SideLayout<'g> {
             bleed::extend(nodes, finish.bleed, !pages[0].is_empty());
         }
         let page = |slices: &Vec<flow::Slice>| {
-            let mut page = paint::paint(nodes, slices, settings.printing.proof);
+            let mut page = paint::paint(nodes, slices, &self.shadows, settings.printing.proof);
             let cut = nodes[0].contour.as_ref().map(|contour| &contour.path);
             fingerprints.push(self.fingerprinter.page(&page, cut, finish.flows));
             page.items.extend(mark.iter().flat_map(|mark| mark.items.iter().cloned()));

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::contour::Contour;
-use super::template::{Fit, Held, Measure, Rule, Style};
+use super::template::{Held, Measure, Rule, Shadow, Style};
 use super::text::{Line, Paragraph, Pen, TextAlign, Typeface};
 use crate::base::{Color, Diagnostic, Diagnostics, Length};
 use crate::game::expr::{Formula, Scope};
@@ -24,6 +24,8 @@ pub struct Node {
     pub outer: Region,
     /// Within its border and padding.
     pub inner: Region,
+    /// How far each side of `outer` has grown into the bleed.
+    pub bleed: [f32; 4],
     /// Whether `outer` has grown into the bleed, and its art must fill that.
     pub art_bleeds: bool,
     /// The outline of a face that has none of the named shapes.
@@ -44,6 +46,7 @@ pub struct Inherited {
     pub line_height: f32,
     pub text_outline: Measure,
     pub text_outline_color: Option<Color>,
+    pub text_shadow: Option<Rc<[Shadow]>>,
     pub on_bare_paper: bool,
 }
 
@@ -76,6 +79,7 @@ impl Inherited {
             text_align: TextAlign::Start,
             text_outline: Measure::default(),
             text_outline_color: None,
+            text_shadow: None,
             on_bare_paper: false,
             line_height: 1.35,
         }
@@ -115,6 +119,7 @@ impl Inherited {
             line_height: style.line_height.unwrap_or(self.line_height),
             text_outline: style.text_outline.unwrap_or(self.text_outline),
             text_outline_color: style.text_outline_color.or(self.text_outline_color),
+            text_shadow: style.text_shadow.clone().or_else(|| self.text_shadow.clone()),
             on_bare_paper: self.on_bare_paper,
         }
     }
@@ -151,14 +156,9 @@ impl Node {
         if self.style.one_line { f32::INFINITY } else { width / text.size }
     }
 
-    /// How many mm one of the art's units takes, across and down.
-    pub fn art_scale(&self, art: &Art) -> (f32, f32) {
-        let (across, down) = (self.inner.width / art.width, self.inner.height / art.height);
-        match self.style.fit {
-            Fit::Contain => (across.min(down), across.min(down)),
-            Fit::Cover => (across.max(down), across.max(down)),
-            Fit::Stretch => (across, down),
-        }
+    /// `outer` without its bleed.
+    pub fn trimmed(&self) -> Region {
+        if self.bleed == [0.0; 4] { self.outer } else { self.outer.inset(self.bleed) }
     }
 
     pub fn radii(&self) -> [f32; 4] {
@@ -185,7 +185,8 @@ impl Node {
             .text()
             .map(|text| &text.formula)
             .or(self.rule.holds.as_ref())
-            .or(self.rule.art.as_ref());
+            .or(self.rule.art.as_ref())
+            .or(self.rule.qr.as_ref());
         match formula {
             Some(formula) => formula.blame(error, &self.scope, ""),
             None => error.at(&self.rule.span).into(),

@@ -48,6 +48,7 @@ pub fn revive<T>(
         contour: model.contour.clone(),
         template: model.template.clone(),
         fields: model.fields.parent()?.with_vars(vars).with_data(model.label.clone(), fields),
+        framing: model.framing,
         own_fields: Vec::new(),
         back: model.back.clone(),
     };

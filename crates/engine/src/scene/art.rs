@@ -23,6 +23,9 @@ pub struct Art {
     pub(super) recolorings: Vec<Color>,
     pub(super) tints: Memo<Color, Arc<Art>>,
     pub(super) darkest: OnceLock<f32>,
+    pub(super) silhouettes: Memo<Color, Arc<Art>>,
+    pub(super) mask: OnceLock<Arc<Art>>,
+    pub(super) mean: OnceLock<Color>,
 }
 
 pub enum ArtContent {
@@ -34,7 +37,7 @@ pub enum ArtContent {
 
 impl Art {
     pub fn new(width: f32, height: f32, content: ArtContent) -> Self {
-        let (id, assets, recolorings, tints, darkest) = Default::default();
+        let (id, assets, recolorings, tints, darkest, silhouettes, mask, mean) = Default::default();
         Self {
             id,
             width,
@@ -45,6 +48,9 @@ impl Art {
             recolorings,
             tints,
             darkest,
+            silhouettes,
+            mask,
+            mean,
         }
     }
 

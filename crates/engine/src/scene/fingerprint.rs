@@ -100,7 +100,8 @@ impl<'t> Tracing<'t> {
                 }
                 Item::Group(group) => {
                     let place = place.pre_concat(group.transform);
-                    let has_effect = group.clip.is_some() || group.opacity < 1.0;
+                    let has_effect =
+                        group.clip.is_some() || group.mask.is_some() || group.opacity < 1.0;
                     if has_effect {
                         self.bytes.push(b'(');
                         self.numbers([group.opacity]);
@@ -108,6 +109,10 @@ impl<'t> Tracing<'t> {
                     if let Some((path, rule)) = &group.clip {
                         self.bytes.push(*rule as u8);
                         self.path(path, place);
+                    }
+                    if let Some(mask) = &group.mask {
+                        self.frame(mask, place);
+                        self.bytes.push(b'm');
                     }
                     self.frame(&group.frame, place);
                     self.bytes.extend(has_effect.then_some(b')'));

@@ -64,6 +64,8 @@ pub struct Group {
     pub transform: Transform,
     /// In the group's own units.
     pub clip: Option<(Path, FillRule)>,
+    /// White, and as opaque as the group is to be. Only for a group without text.
+    pub mask: Option<Arc<Frame>>,
     /// Below 1 only for a group without text.
     pub opacity: f32,
     pub frame: Arc<Frame>,
@@ -78,7 +80,7 @@ impl Stroke {
 
 impl Group {
     pub fn new(transform: Transform, frame: impl Into<Arc<Frame>>) -> Self {
-        Self { transform, clip: None, opacity: 1.0, frame: frame.into() }
+        Self { transform, clip: None, mask: None, opacity: 1.0, frame: frame.into() }
     }
 }
 

@@ -7,7 +7,9 @@ mod fingerprint;
 mod frame;
 mod glyph;
 mod ink;
+mod pixels;
 mod region;
+mod silhouette;
 mod tint;
 
 pub use art::{Art, ArtContent, Effects, Picture, to_image};
@@ -18,6 +20,7 @@ pub use frame::{
     Frame, Gradient, GradientKind, Group, Item, Paint, Segment, Stroke, bounds_of, is_rectangle,
 };
 pub use glyph::{Font, Glyph, GlyphRun, Glyphs, is_invisible};
+pub use pixels::{Sampling, rasterize, resized, shader};
 pub use region::{KAPPA, Region};
 pub use resvg::tiny_skia::{
     FillRule, LineCap, LineJoin, Path, PathBuilder, PathSegment, Point, Rect, Transform,

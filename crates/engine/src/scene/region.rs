@@ -17,6 +17,12 @@ pub struct Region {
     pub height: f32,
 }
 
+impl From<Rect> for Region {
+    fn from(rect: Rect) -> Self {
+        Self { x: rect.x(), y: rect.y(), width: rect.width(), height: rect.height() }
+    }
+}
+
 impl Region {
     pub fn of(size: Size) -> Self {
         Self { x: 0.0, y: 0.0, width: size.width.to_mm(), height: size.height.to_mm() }

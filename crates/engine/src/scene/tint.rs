@@ -64,7 +64,7 @@ impl Art {
         pixels.unwrap_or_default()
     }
 
-    fn recolored(&self, change: &Recoloring) -> Self {
+    pub(super) fn recolored(&self, change: &Recoloring) -> Self {
         let tinted = |content: ArtContent| Self {
             recolorings: [&self.recolorings[..], &[Color::BLACK, Color::WHITE].map(&**change)]
                 .concat(),
@@ -110,18 +110,22 @@ fn darkest_in(frame: &Frame) -> f32 {
 }
 
 fn recolored(frame: &Frame, change: &Recoloring) -> Frame {
-    let mut frame = frame.clone();
-    for item in &mut frame.items {
-        match item {
-            Item::Fill(_, _, Paint::Solid(color)) => *color = change(*color),
-            Item::Fill(_, _, Paint::Gradient(gradient)) => {
+    Frame { items: frame.items.iter().map(|item| item.recolored(change)).collect() }
+}
+
+impl Item {
+    pub(super) fn recolored(&self, change: &Recoloring) -> Self {
+        let mut item = self.clone();
+        match &mut item {
+            Self::Fill(_, _, Paint::Solid(color)) => *color = change(*color),
+            Self::Fill(_, _, Paint::Gradient(gradient)) => {
                 gradient.stops.iter_mut().for_each(|(_, color)| *color = change(*color));
             }
-            Item::Stroke(_, stroke) => stroke.color = change(stroke.color),
-            Item::Text(run) => run.color = change(run.color),
-            Item::Art(art, _) => *art = Arc::new(art.recolored(change)),
-            Item::Group(Group { frame, .. }) => *frame = Arc::new(recolored(frame, change)),
+            Self::Stroke(_, stroke) => stroke.color = change(stroke.color),
+            Self::Text(run) => run.color = change(run.color),
+            Self::Art(art, _) => *art = Arc::new(art.recolored(change)),
+            Self::Group(Group { frame, .. }) => *frame = Arc::new(recolored(frame, change)),
         }
+        item
     }
-    frame
 }

@@ -1,6 +1,6 @@
 //! SVG, PNG, JPEG and WebP art.
 
-mod outputs;
+pub mod outputs;
 mod pictures;
 mod svg_drawn;
 mod svg_errors;

@@ -3,6 +3,7 @@
 mod api;
 mod art;
 mod backs;
+mod boxes;
 mod data;
 mod docs;
 mod errors;
@@ -13,6 +14,7 @@ mod games;
 mod icons;
 mod larger;
 mod limits;
+mod looks;
 mod markdown;
 mod moving;
 mod printers;

@@ -83,7 +83,10 @@ impl Forms<'_> {
         if let Some((path, rule)) = &group.clip {
             content.clip(path, *rule);
         }
-        if group.opacity < 1.0 {
+        if let Some(mask) = &group.mask {
+            content.named(Stored::Mask(self.form(mask.items.iter(), None, true).into()), "gs");
+        }
+        if group.opacity < 1.0 || group.mask.is_some() {
             self.alpha((group.opacity * 255.0).round() as u8, content);
             content.named(self.form(group.frame.items.iter(), None, true), "Do");
         } else {

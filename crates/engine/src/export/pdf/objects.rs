@@ -40,6 +40,8 @@ pub enum Stored {
         stops: Vec<(u32, [u8; 3])>,
     },
     Alpha(u8),
+    /// A state in which paint is as opaque as this form.
+    Mask(Box<Stored>),
     /// The form of the art of this index in the file's `Usage`.
     Art(usize),
     /// The store's object of this index.
@@ -98,6 +100,9 @@ impl Store {
                 *resources =
                     resources.drain(..).map(|inner| Stored::Kept(self.keep(inner))).collect();
             }
+            Stored::Mask(form) => {
+                **form = Stored::Kept(self.keep(std::mem::replace(form, Stored::Kept(0))));
+            }
             _ => {}
         }
         self.objects.insert_full(object).0
@@ -107,7 +112,7 @@ impl Store {
         for stored in std::mem::take(&mut self.objects) {
             let kind = match stored {
                 Stored::Shading { .. } => "Shading",
-                Stored::Alpha(_) => "ExtGState",
+                Stored::Alpha(_) | Stored::Mask(_) => "ExtGState",
                 _ => "XObject",
             };
             let object = stored.into_object(self, document);
@@ -225,6 +230,11 @@ impl Stored {
                 image.into()
             }
             Self::Shading { coordinates, stops } => shading(coordinates, &stops).into(),
+            Self::Mask(form) => {
+                let Self::Kept(index) = *form else { return Object::Null };
+                let mask = dictionary! { "S" => "Alpha", "G" => store.ids[index].0 };
+                dictionary! { "SMask" => mask }.into()
+            }
             Self::Alpha(alpha) => {
                 let opacity = f32::from(alpha) / 255.0;
                 dictionary! { "ca" => opacity, "CA" => opacity }.into()

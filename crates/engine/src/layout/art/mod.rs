@@ -5,9 +5,11 @@ mod jpeg;
 mod names;
 mod picture;
 mod profile;
+mod qr;
 mod resources;
 mod svg;
 mod vector;
 
 pub use emoji::{Presentation, emoji_svg, may_be_in_emoji, presentation};
+pub use qr::qr_code;
 pub use resources::{Loaded, Resources};

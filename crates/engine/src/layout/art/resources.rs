@@ -8,7 +8,7 @@ use twemoji_assets::svg::SvgTwemojiAsset;
 use super::{picture, svg, vector};
 use crate::base::{Diagnostic, Memo, ProjectPath};
 use crate::credit::Credit;
-use crate::files::Project;
+use crate::files::{Project, builtin_art};
 use crate::game::Icon;
 use crate::icons::{self, GameIcon};
 use crate::layout::fonts::FontLibrary;
@@ -28,17 +28,32 @@ pub struct Resources<'a> {
     files: Memo<ProjectPath, Loaded>,
     emoji: Memo<&'static str, Loaded>,
     game_icons: Memo<String, Loaded>,
+    builtin: Memo<String, Loaded>,
     misspelt_icons: AtomicUsize,
 }
 
 impl<'a> Resources<'a> {
     pub fn new(project: &'a Project, fonts: FontLibrary<'a>, declared_icons: &'a [Icon]) -> Self {
-        let (icons, files, emoji, game_icons, misspelt_icons) = Default::default();
-        Self { project, fonts, declared_icons, icons, files, emoji, game_icons, misspelt_icons }
+        let (icons, files, emoji, game_icons, builtin, misspelt_icons) = Default::default();
+        Self {
+            project,
+            fonts,
+            declared_icons,
+            icons,
+            files,
+            emoji,
+            game_icons,
+            builtin,
+            misspelt_icons,
+        }
     }
 
-    /// `written` is a path as the user wrote it, in a file in `folder`, or `gi:NAME`.
+    /// `written` is a path as the user wrote it, in a file in `folder`; `gi:NAME`; or `builtin:PATH`.
     pub fn file(&self, folder: &ProjectPath, written: &str) -> Loaded {
+        if let Some(path) = written.strip_prefix("builtin:") {
+            let svg = builtin_art(path)?;
+            return self.builtin.get(path.into(), || bundled(svg, None).map(Arc::new));
+        }
         if icons::is_game_icon(written) {
             return self.game_icon(written);
         }
@@ -65,7 +80,7 @@ impl<'a> Resources<'a> {
 
     /// `svg` comes from `emoji_svg`.
     pub fn emoji(&self, svg: &'static SvgTwemojiAsset) -> Loaded {
-        self.emoji.get(svg.emoji, || bundled(svg, Credit::Emoji(svg.emoji)).map(Arc::new))
+        self.emoji.get(svg.emoji, || bundled(svg, Some(Credit::Emoji(svg.emoji))).map(Arc::new))
     }
 
     fn game_icon(&self, written: &str) -> Loaded {
@@ -74,7 +89,7 @@ impl<'a> Resources<'a> {
                 let earlier = self.misspelt_icons.fetch_add(1, Ordering::Relaxed);
                 icons::unknown(written, earlier < MOST_SUGGESTED_FOR)
             })?;
-            let mut art = bundled(&icon.svg()?, icon.credit())?;
+            let mut art = bundled(&icon.svg()?, Some(icon.credit()))?;
             art.follows_text = true;
             Ok(Arc::new(art))
         })
@@ -82,8 +97,8 @@ impl<'a> Resources<'a> {
 }
 
 /// An SVG of ours, which needs no checking.
-fn bundled(svg: &str, credit: Credit) -> Result<Art, Diagnostic> {
+fn bundled(svg: &str, credit: Option<Credit>) -> Result<Art, Diagnostic> {
     let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &usvg::Resolvers::default());
     let art = vector::art(tree.map_err(Diagnostic::fault)?, "icon", &[])?;
-    Ok(art.made_from(vec![Asset::Credited(credit)]))
+    Ok(art.made_from(Vec::from_iter(credit.map(Asset::Credited))))
 }

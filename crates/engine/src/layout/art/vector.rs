@@ -73,7 +73,7 @@ fn add_group(
     if clip.is_none() && transform.is_identity() && opacity == 1.0 {
         frame.items.append(&mut inner.items);
     } else {
-        frame.push(Item::Group(Group { transform, clip, opacity, frame: Arc::new(inner) }));
+        frame.push(Item::Group(Group { clip, opacity, ..Group::new(transform, inner) }));
     }
     Ok(())
 }

@@ -134,6 +134,11 @@ impl Face {
         self.asset.is_none()
     }
 
+    /// It is used only where it is named, so that it changes no game without a look.
+    pub fn is_of_a_look(&self) -> bool {
+        self.is_bundled() && self.family().starts_with("Cropmark ")
+    }
+
     pub fn varies(&self, axis: [u8; 4]) -> bool {
         self.axes.contains(&axis)
     }

@@ -85,7 +85,7 @@ impl<'w> FontLibrary<'w> {
 
     /// In the order in which they are asked for a character.
     fn local(&self) -> impl Iterator<Item = &Arc<Face>> {
-        self.bundled.iter().chain(&self.own)
+        self.bundled.iter().filter(|face| !face.is_of_a_look()).chain(&self.own)
     }
 
     /// The fonts to try for a character, in order: the `named` families, the Chinese one if that is
@@ -95,7 +95,11 @@ impl<'w> FontLibrary<'w> {
         named: &[String],
         FontStyle { bold, italic, chinese }: FontStyle,
     ) -> Vec<Choice> {
-        let named: Vec<Arc<Family>> = named.iter().flat_map(|name| self.family(name)).collect();
+        let mut named: Vec<Arc<Family>> = named.iter().flat_map(|name| self.family(name)).collect();
+        // Quotes and dashes in Chinese text are not for the Latin face of a look.
+        named.retain(|family| {
+            !(chinese && family.faces.iter().all(|face| face.is_of_a_look() && !face.prints('。')))
+        });
         let mut local: IndexMap<(bool, &str), Family> = IndexMap::new();
         for face in self.local() {
             local.entry((face.is_bundled(), face.family())).or_default().faces.push(face.clone());

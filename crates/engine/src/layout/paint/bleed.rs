@@ -27,9 +27,9 @@ pub fn extend(nodes: &mut [Node], bleed: Length, face_only: bool) {
             Measure::Fixed(Length::mm(if length > 0.0 { length + reach } else { 0.0 }))
         };
         (node.style.border, node.style.radius) = (thicker(border), radii.map(thicker));
-        node.outer = outer.inset(growth.map(|growth| -growth));
+        (node.outer, node.bleed) = (outer.inset(growth.map(|growth| -growth)), growth);
         if node.is_art()
-            && node.style.fit != Fit::Contain
+            && (node.style.fit != Fit::Contain || node.style.slice.is_some())
             && outer.insets_in(node.inner).iter().all(|&inset| inset >= -Length::TOLERANCE.to_mm())
         {
             (node.art_bleeds, node.style.clip) = (true, true);

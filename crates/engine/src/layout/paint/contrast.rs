@@ -6,6 +6,7 @@
 use super::unreadable::{Unreadable, warning};
 use crate::base::{Color, Diagnostics, Length};
 use crate::game::Settings;
+use crate::layout::place::arc::Bend;
 use crate::layout::place::flow::Slice;
 use crate::layout::place::layer::{Coat, Layer};
 use crate::layout::place::space::{is_fixed, moved, onto_piece, touch};
@@ -104,12 +105,15 @@ impl<'g> Ground<'g> {
     fn unreadable(&self, nodes: &[Node], index: usize, text: &Text) -> Option<Unreadable> {
         let pen = nodes[index].inherited.pen(text.size);
         let rim = pen.outline.filter(|(reach, _)| *reach >= THINNEST_RIM * text.size);
+        let shadow =
+            nodes[index].inherited.text_shadow.as_ref().and_then(|all| Some(all.first()?.color));
         let (is_large, onto) = (text.size >= LARGE - 0.01, onto_piece(nodes, index));
         let is_overlaid = || outwards(nodes, index).any(|node| node.style.overlap);
-        let mut under = None;
+        let (bend, mut under) = (Bend::of(&nodes[index], text), None);
         for (line, place) in &text.lines {
             for (glyphs, own_color, ink) in line.colors(pen) {
-                let rim = rim.map(|(_, color)| color.faded(pen.opacity));
+                let rim =
+                    rim.map(|(_, color)| color).or(shadow).map(|color| color.faded(pen.opacity));
                 let judge = Judge { ink, rim, is_large };
                 let is_watermark = is_large && (ink.alpha < u8::MAX || is_overlaid());
                 if ink.alpha == 0 || is_watermark || judge.is_set_off_by_its_rim() {
@@ -119,6 +123,7 @@ impl<'g> Ground<'g> {
                     let lines = text.lines.iter().map(|(_, place)| *place);
                     let lead = (place.height - 0.6 * text.size) / 2.0;
                     let body = lines.fold(*place, Region::union).inset([lead, 0.0, lead, 0.0]);
+                    let body = if bend.is_some() { nodes[index].inner } else { body };
                     self.within(body.corners().map(|corner| moved(corner, onto)))
                 });
                 if judge.passes_all(*grounds) {
@@ -134,6 +139,7 @@ impl<'g> Ground<'g> {
                             place.x + x * text.size,
                             place.center().y + y * text.size,
                         );
+                        let spot = bend.as_ref().map_or(spot, |bend| bend.point(*place, spot));
                         self.at(layers, moved(spot, onto), shift)
                     });
                     let bad = spots.filter(|(ground, _)| !judge.passes(*ground)).nth(1);

@@ -18,6 +18,7 @@ const BACKGROUND_OPACITY: f32 = 0.2;
 pub fn save(nodes: &mut [Node], is_back: bool, is_picture: bool) {
     let mut emblems = Vec::new();
     for (index, node) in nodes.iter_mut().enumerate() {
+        (node.style.shadow, node.inherited.text_shadow) = (None, None);
         // Art that stays as it is may be what light text is there to stand out on.
         let middle = node.inner.center();
         if !emblems
@@ -60,7 +61,11 @@ fn lighten(node: &mut Node, line: Length) {
     let Some(fill) = &node.style.fill else { return };
     let coverage = |color: Color| 1.0 - color.channels().iter().sum::<f32>() / 3.0;
     let is_glow = matches!(fill, Fill::Linear(colors, _) | Fill::Radial(colors) if colors.iter().any(|&color| coverage(color) < WASH));
-    let color = if is_glow { Color::WHITE } else { fill.middle() };
+    let color = match fill {
+        Fill::Picture(picture) if picture.mean.opacity() < 0.5 => return node.style.fill = None,
+        _ if is_glow => Color::WHITE,
+        _ => fill.middle(),
+    };
     if coverage(color) > 1.5 * WASH && node.style.border.resolve(node.inherited.em, 0.0) == 0.0 {
         (node.style.border, node.style.border_color) = (Measure::Fixed(line), Some(color));
     }

@@ -7,6 +7,7 @@ use taffy::{
     GridTemplateComponent, NodeId, Position, TaffyError, TaffyTree,
 };
 
+use super::arc;
 use crate::base::{Length, Size};
 use crate::layout::template::{Align, Arrangement, Direction, Measure, Track};
 use crate::layout::tree::{Content, Node};
@@ -166,6 +167,10 @@ fn measure(
             let extent = text.paragraph.extent(node.wrap_width(text, width));
             let height = extent.lines as f32 * node.inherited.line_height * text.size;
             let width = extent.width * text.size;
+            if node.style.arc != 0.0 {
+                let width = available.width.into_option().unwrap_or(width);
+                return size([width, arc::height(node, width, height)]);
+            }
             return size(if is_turned { [height, width] } else { [width, height] });
         }
         Content::Art(art) => art.width / art.height,

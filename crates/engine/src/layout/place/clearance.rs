@@ -1,13 +1,15 @@
 //! Checks that placed boxes cannot make for themselves: that text is clear of edges, of other
 //! text and of later boxes, that art has room and pixels enough, and that slots are on the piece.
 
+use super::arc::Bend;
 use super::overhang;
+use super::patches;
 use super::space::is_fixed;
-use crate::base::{Diagnostic, Diagnostics};
+use crate::base::{Diagnostic, Diagnostics, Length};
 use crate::game::Outline;
+use crate::layout::template::Fill;
 use crate::layout::tree::{Content, Node, outwards};
-use crate::scene::ArtContent;
-use crate::scene::{Point, Rect, Region};
+use crate::scene::{Art, ArtContent, Point, Rect, Region};
 use crate::tr;
 
 /// The height of a line's ink, in em.
@@ -17,6 +19,8 @@ const VISIBLE: f32 = 0.5;
 /// What is more opaque than this hides the text under it.
 pub const HIDING: f32 = 0.6;
 const LEAST_DPI: f32 = 150.0;
+/// Of a QR code, in mm. Phones do not read smaller ones from a home printer.
+const SMALLEST_MODULE: f32 = 0.3;
 
 #[derive(Clone, Copy)]
 pub enum Collision {
@@ -41,9 +45,19 @@ fn inks(nodes: &[Node], index: usize, flows: bool) -> impl Iterator<Item = Optio
         .text()
         .into_iter()
         .flat_map(|text| text.lines.iter().map(|(_, line)| (*line, text.size)));
-    lines.filter(|(line, _)| line.width > 0.0).map(move |(line, size)| {
+    let bend = nodes[index].text().and_then(|text| Bend::of(&nodes[index], text));
+    lines.filter(|(line, _)| line.width > 0.0).flat_map(move |(line, size)| {
         let lead = (line.height - INK * size) / 2.0;
-        Rect::from_points(&on_piece(nodes, index, line.inset([lead, 0.0, lead, 0.0]), flows)?)
+        let ink = line.inset([lead, 0.0, lead, 0.0]);
+        let straight =
+            bend.is_none().then(|| Rect::from_points(&on_piece(nodes, index, ink, flows)?));
+        // An upright box around a turned letter is mostly empty, so only its middle counts.
+        let bent =
+            bend.as_ref().map(|bend| bend.pieces(ink)).into_iter().flatten().map(move |corners| {
+                let around = Rect::from_points(&corners_on_piece(nodes, index, corners, flows)?)?;
+                around.inset(around.width() / 4.0, around.height() / 4.0)
+            });
+        straight.into_iter().chain(bent)
     })
 }
 
@@ -51,8 +65,10 @@ fn inks(nodes: &[Node], index: usize, flows: bool) -> impl Iterator<Item = Optio
 pub(super) fn cover(nodes: &[Node], index: usize) -> Option<Rect> {
     let node = &nodes[index];
     let opacity = node.inherited.opacity;
-    let is_filled =
-        node.style.fill.as_ref().is_some_and(|fill| fill.middle().opacity() * opacity > HIDING);
+    let is_filled = node.style.fill.as_ref().is_some_and(|fill| {
+        opacity * if matches!(fill, Fill::Picture(_)) { 1.0 } else { fill.middle().opacity() }
+            > HIDING
+    });
     let region = if is_filled {
         node.outer
     } else {
@@ -61,6 +77,14 @@ pub(super) fn cover(nodes: &[Node], index: usize) -> Option<Rect> {
     let mut corners = region.corners();
     outwards(nodes, index).for_each(|node| node.turn().map_points(&mut corners));
     Rect::from_points(&corners)
+}
+
+/// Whether only its pixels tell what it hides.
+fn has_holes(nodes: &[Node], index: usize) -> bool {
+    let style = &nodes[index].style;
+    style.slice.is_some()
+        || matches!(style.fill, Some(Fill::Picture(_)))
+        || outwards(nodes, index).any(|node| node.style.mask.is_some())
 }
 
 fn overlap(a: Rect, b: Rect) -> bool {
@@ -77,7 +101,7 @@ pub fn collisions(nodes: &[Node], flows: bool) -> Vec<(usize, Collision)> {
         let inks: Vec<Option<Rect>> = inks(nodes, node, flows).collect();
         collisions.extend(inks.contains(&None).then_some((node, Collision::Edge)));
         if !outwards(nodes, node).any(|node| node.style.overlap) {
-            marks.extend(cover(nodes, node).map(|area| Mark {
+            marks.extend(cover(nodes, node).filter(|_| !has_holes(nodes, node)).map(|area| Mark {
                 node,
                 area,
                 is_text: false,
@@ -127,7 +151,15 @@ pub fn is_clear(nodes: &[Node], region: Region, flows: bool) -> bool {
 
 /// Where a region's corners end up on the piece, unless one is cut off on the way.
 fn on_piece(nodes: &[Node], index: usize, region: Region, flows: bool) -> Option<[Point; 4]> {
-    let mut corners = region.corners();
+    corners_on_piece(nodes, index, region.corners(), flows)
+}
+
+fn corners_on_piece(
+    nodes: &[Node],
+    index: usize,
+    mut corners: [Point; 4],
+    flows: bool,
+) -> Option<[Point; 4]> {
     let runs_on = flows && !is_fixed(nodes, index);
     for node in outwards(nodes, index) {
         let is_face = node.parent.is_none();
@@ -202,6 +234,12 @@ pub fn check_places(nodes: &[Node], flows: bool) -> Result<(), Diagnostics> {
 pub fn check_resolution(nodes: &[Node]) -> Diagnostics {
     let mut warnings = Diagnostics::default();
     for node in nodes {
+        if let Some((art, patches)) = patches::of_fill(node)
+            && let Some((fill, patch)) = node.rule.fill.as_ref().zip(patches.last())
+            && let Some(warning) = blurred(art, patch.place)
+        {
+            warnings.push(fill.blame(warning, &node.scope, ""));
+        }
         let Content::Art(art) = &node.content else { continue };
         if matches!(&art.content, ArtContent::Vector(frame) if frame.items.is_empty()) {
             let remedy = tr!(
@@ -209,20 +247,34 @@ pub fn check_resolution(nodes: &[Node]) -> Diagnostics {
             );
             warnings.push(node.blame(Diagnostic::warning(tr!("this SVG draws nothing"), remedy)));
         }
-        let (across, down) = node.art_scale(art);
-        let dpi = 25.4 / across.max(down);
-        if art.is_pixels() && dpi < LEAST_DPI {
-            let needed = [art.width, art.height].map(|pixels| (pixels * 300.0 / dpi).ceil());
-            let remedy = tr!(
-                "for 300 dpi, use one of {width}×{height} pixels",
-                width = needed[0],
-                height = needed[1]
-            );
+        // Of nine parts the last is a corner, which is not stretched.
+        let Some(place) = patches::of_art(node, art).last().map(|patch| patch.place) else {
+            continue;
+        };
+        blurred(art, place).into_iter().for_each(|warning| warnings.push(node.blame(warning)));
+        if node.rule.qr.is_some() && place.width / art.width < SMALLEST_MODULE - 0.001 {
+            let side = Length::mm((art.width * SMALLEST_MODULE).ceil());
             warnings.push(node.blame(Diagnostic::warning(
-                tr!("this picture prints at {dpi} dpi, and will look blurred", dpi = dpi.round()),
-                remedy,
+                tr!("this QR code is too small to scan"),
+                tr!("make its box at least {side} wide and tall, or its text shorter", side),
             )));
         }
     }
     warnings
+}
+
+fn blurred(art: &Art, place: Region) -> Option<Diagnostic> {
+    let dpi = 25.4 / (place.width / art.width).max(place.height / art.height);
+    (art.is_pixels() && dpi < LEAST_DPI).then(|| {
+        let needed = [art.width, art.height].map(|pixels| (pixels * 300.0 / dpi).ceil());
+        let remedy = tr!(
+            "for 300 dpi, use one of {width}×{height} pixels",
+            width = needed[0],
+            height = needed[1]
+        );
+        Diagnostic::warning(
+            tr!("this picture prints at {dpi} dpi, and will look blurred", dpi = dpi.round()),
+            remedy,
+        )
+    })
 }

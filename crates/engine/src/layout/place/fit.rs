@@ -5,10 +5,12 @@ use std::rc::Rc;
 
 use taffy::TaffyError;
 
+use super::arc;
 use super::arrange::{Arranger, overflow};
 use super::clearance::{self, Collision};
 use super::holding;
 use super::overhang;
+use super::patches;
 use super::swatch::Swatches;
 use crate::base::{Diagnostic, Diagnostics, Length, Size, shortened};
 use crate::layout::template::Arrangement;
@@ -75,6 +77,7 @@ pub fn fit(
         errors.keep(clearance::check_places(nodes, flows));
     }
     errors.push(clearance::check_room(nodes, flows));
+    errors.push(patches::check(nodes));
     errors.or(())
 }
 
@@ -161,7 +164,13 @@ fn overflows(nodes: &[Node], with_margins: &[Region], flows: bool) -> Vec<Misfit
     };
     for (index, node) in nodes.iter().enumerate() {
         let room = node.inner;
-        if let Some(text) = node.text() {
+        if let Some(text) = node.text().filter(|_| node.style.arc != 0.0) {
+            let (extent, line) =
+                (text.paragraph.extent(f32::INFINITY), node.inherited.line_height * text.size);
+            let excess =
+                arc::excess(node, [extent.width * text.size, extent.lines as f32 * line], line);
+            excess.into_iter().enumerate().for_each(|(axis, excess)| add(index, axis, excess));
+        } else if let Some(text) = node.text() {
             let extent = text.paragraph.extent(node.wrap_width(text, room.width));
             // A word that would not fit even at the floor is split instead.
             let (word, floor) = (text.paragraph.word_width, node.inherited.min_font_size);

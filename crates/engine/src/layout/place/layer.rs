@@ -3,14 +3,16 @@
 use std::cell::OnceCell;
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use super::space::{self, art_place, is_within_border, moved, onto_piece, tinted_art, unclipped};
+use super::patches::{self, Patch};
+use super::space::{self, is_within_border, moved, onto_piece, tinted_art, touch, unclipped};
 use super::spread::Spread;
 use super::swatch::{Swatch, Swatches};
 use crate::base::Color;
 use crate::layout::template::{BorderStyle, Fill};
 use crate::layout::tree::{Content, Node};
-use crate::scene::{Point, Region, Transform};
+use crate::scene::{Art, Point, Region, Transform};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Coat {
@@ -26,7 +28,33 @@ pub struct Layer<'n> {
     /// The upright box around it, on the piece.
     pub area: Region,
     from_piece: Transform,
-    art: OnceCell<Option<(Rc<Swatch>, Region)>>,
+    art: OnceCell<Option<Sampled>>,
+    fill: OnceCell<Option<Sampled>>,
+}
+
+/// A picture as its box lays it out.
+struct Sampled {
+    swatch: Rc<Swatch>,
+    patches: Vec<Patch>,
+}
+
+impl Sampled {
+    fn color_at(&self, point: Point) -> Option<Color> {
+        let patch = self.patches.iter().find(|patch| space::has_point(patch.shown, point))?;
+        self.swatch.color_at(patch.place, point)
+    }
+
+    fn spread(&self, area: Region) -> Spread {
+        if let [only] = self.patches[..] {
+            return self.swatch.spread(only.place, area);
+        }
+        let within = |Patch { place, shown }: &Patch| {
+            self.swatch
+                .spread(*place, shown.inset(area.insets_in(*shown).map(|inset| inset.max(0.0))))
+        };
+        let near = self.patches.iter().filter(|patch| touch(patch.shown, area));
+        near.map(within).fold(Spread::EMPTY, Spread::join)
+    }
 }
 
 impl<'n> Layer<'n> {
@@ -46,6 +74,7 @@ impl<'n> Layer<'n> {
             area,
             from_piece: onto.invert()?,
             art: OnceCell::new(),
+            fill: OnceCell::new(),
         })
     }
 
@@ -53,13 +82,39 @@ impl<'n> Layer<'n> {
         &self.nodes[self.index]
     }
 
-    fn art(&self) -> Option<&(Rc<Swatch>, Region)> {
+    fn sampled(&self, art: &Arc<Art>, patches: Vec<Patch>) -> Option<Sampled> {
+        let swatch = self.swatches.of(&tinted_art(self.node(), art), patches.first()?.place)?;
+        Some(Sampled { swatch, patches })
+    }
+
+    fn art(&self) -> Option<&Sampled> {
         let make = || {
             let Content::Art(art) = &self.node().content else { return None };
-            let place = art_place(self.node(), art);
-            Some((self.swatches.of(&tinted_art(self.node(), art), place)?, place))
+            self.sampled(art, patches::of_art(self.node(), art))
         };
         self.art.get_or_init(make).as_ref()
+    }
+
+    fn fill_picture(&self) -> Option<&Sampled> {
+        let make =
+            || patches::of_fill(self.node()).and_then(|(art, patches)| self.sampled(art, patches));
+        self.fill.get_or_init(make).as_ref()
+    }
+
+    /// The boxes whose masks apply to it.
+    fn masks(&self) -> impl Iterator<Item = (usize, &'n Arc<Art>)> {
+        let nodes = self.nodes;
+        let boxes = std::iter::successors(Some(self.index), move |&index| nodes[index].parent);
+        boxes.filter_map(move |index| Some((index, nodes[index].style.mask.as_ref()?)))
+    }
+
+    /// How much of it the masks keep at a point of the piece.
+    fn kept_at(&self, point: Point) -> f32 {
+        let kept = |(index, mask): (usize, &Arc<Art>)| {
+            let (place, own) = (self.nodes[index].outer, onto_piece(self.nodes, index).invert()?);
+            Some(self.swatches.of(mask, place)?.color_at(place, moved(point, own))?.opacity())
+        };
+        self.masks().map(|mask| kept(mask).unwrap_or(0.0)).product()
     }
 
     fn border_color(&self) -> Option<Color> {
@@ -90,12 +145,15 @@ impl<'n> Layer<'n> {
                     .fill
                     .as_ref()
                     .map(|fill| (Coat::Fill, color_at(fill, position(fill, node.outer, point)))),
+                self.fill_picture()
+                    .and_then(|picture| Some((Coat::Fill, picture.color_at(point)?))),
                 self.border_color().filter(|_| !is_inside()).map(|color| (Coat::Border, color)),
-                art.and_then(|(swatch, place)| Some((Coat::Art, swatch.color_at(*place, point)?))),
+                art.and_then(|art| Some((Coat::Art, art.color_at(point)?))),
             ]
         });
         let coats = coats.into_iter().flatten().flatten();
-        coats.map(|(coat, color)| (coat, color.faded(node.inherited.opacity)))
+        let opacity = node.inherited.opacity * self.kept_at(point);
+        coats.map(move |(coat, color)| (coat, color.faded(opacity)))
     }
 
     /// What it can paint within four corners, from the top down.
@@ -104,11 +162,14 @@ impl<'n> Layer<'n> {
         let area = Region::around(corners.map(|corner| moved(corner, self.from_piece)));
         let is_inside =
             || own.is_some_and(|own| own.iter().all(|&point| is_within_border(node, point)));
-        let gaps_unless =
-            |is_whole: bool, spread: Spread| if is_whole { spread } else { spread.with_gaps() };
+        let is_masked = self.masks().next().is_some();
+        let gaps_unless = |is_whole: bool, spread: Spread| {
+            if is_whole && !is_masked { spread } else { spread.with_gaps() }
+        };
         let coats = [
-            self.art().map(|(swatch, place)| gaps_unless(is_inside(), swatch.spread(*place, area))),
+            self.art().map(|art| gaps_unless(is_inside(), art.spread(area))),
             self.border_color().filter(|_| !is_inside()).map(|color| Spread::of(color).with_gaps()),
+            self.fill_picture().map(|picture| gaps_unless(own.is_some(), picture.spread(area))),
             node.style
                 .fill
                 .as_ref()
@@ -121,6 +182,7 @@ impl<'n> Layer<'n> {
 fn stops(fill: &Fill) -> &[Color] {
     match fill {
         Fill::Solid(color) => std::slice::from_ref(color),
+        Fill::Picture(picture) => std::slice::from_ref(&picture.ground),
         Fill::Linear(colors, _) | Fill::Radial(colors) => colors,
     }
 }
@@ -129,7 +191,7 @@ fn stops(fill: &Fill) -> &[Color] {
 fn position(fill: &Fill, region: Region, point: Point) -> f32 {
     let Point { x, y } = point - region.center();
     let share = match fill {
-        Fill::Solid(_) => 0.0,
+        Fill::Solid(_) | Fill::Picture(_) => 0.0,
         Fill::Linear(_, angle) => {
             let (sin, cos) = angle.to_radians().sin_cos();
             0.5 + (x * sin - y * cos) / ((region.width * sin).abs() + (region.height * cos).abs())
@@ -147,7 +209,7 @@ fn color_at(fill: &Fill, position: f32) -> Color {
 }
 
 fn fill_spread(fill: &Fill, region: Region, area: Region) -> Spread {
-    if let Fill::Solid(color) = fill {
+    if let [color] = stops(fill) {
         return Spread::of(*color);
     }
     let Point { x, y } = region.center();

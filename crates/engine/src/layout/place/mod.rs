@@ -1,5 +1,6 @@
 //! Gives boxes their places: arranges them, shrinks their text, checks them, and divides pages.
 
+pub mod arc;
 mod arrange;
 pub mod clearance;
 pub mod fit;
@@ -7,6 +8,7 @@ pub mod flow;
 mod holding;
 pub mod layer;
 mod overhang;
+pub mod patches;
 pub mod same_size;
 pub mod space;
 pub mod spread;

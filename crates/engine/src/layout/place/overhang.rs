@@ -34,7 +34,7 @@ fn scaled(Region { x, y, width, height }: Region, line: Region, size: f32) -> Re
 
 impl<'n> Ink<'n> {
     fn new(nodes: &'n [Node], index: usize) -> Option<Self> {
-        let text = nodes[index].text()?;
+        let text = nodes[index].text().filter(|_| nodes[index].style.arc == 0.0)?;
         let lines = text.lines.iter().filter_map(|(line, place)| {
             let bounds = line.marks().filter_map(Mark::bounds).reduce(Region::union)?;
             Some(scaled(bounds, *place, text.size))

@@ -35,7 +35,8 @@ pub fn is_fixed(nodes: &[Node], index: usize) -> bool {
 /// Whether what is in it ends at its border.
 pub fn clips(node: &Node) -> bool {
     let is_shaped = || node.radii() != [0.0; 4] || node.style.outline != Outline::Square;
-    node.style.clip || (node.is_art() && (node.style.fit == Fit::Cover || is_shaped()))
+    let is_cropped = node.style.fit == Fit::Cover || node.style.zoom.is_some();
+    node.style.clip || (node.is_art() && (is_cropped || is_shaped()))
 }
 
 pub fn border(node: &Node) -> f32 {
@@ -62,19 +63,6 @@ pub fn unclipped<const N: usize>(
         node.turn().map_points(&mut points);
     }
     Some(points)
-}
-
-/// How much of the room beside a box's art lies to the left.
-pub fn art_share(node: &Node) -> f32 {
-    node.style.text_align.map_or(0.5, |align| align.share(false))
-}
-
-pub fn art_place(node: &Node, art: &Art) -> Region {
-    let (room, (across, down)) = (node.inner, node.art_scale(art));
-    let (width, height) = (art.width * across, art.height * down);
-    let x = room.x + (room.width - width) * art_share(node);
-    let y = room.y + (room.height - height) * node.style.valign.unwrap_or(0.5);
-    Region { x, y, width, height }
 }
 
 /// In the colours that its box gives it.

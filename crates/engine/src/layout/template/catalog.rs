@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::compile::{Sections, compile};
-use super::inherit::override_box;
+use super::inherit::{check_new_boxes, overlay};
 use super::{Template, TemplateFile};
 use crate::base::{Diagnostic, Diagnostics, ProjectPath, Span, folded, suggest};
-use crate::files::{Data, Entry, Key, Project, builtin_template, builtin_template_names};
+use crate::files::{Project, builtin_in_look, builtin_template, builtin_template_names};
 use crate::game::check_format;
 use crate::tr;
 
@@ -17,6 +17,7 @@ const DEEPEST: usize = 16;
 
 pub struct Catalog<'a> {
     project: &'a Project<'a>,
+    look: &'static str,
     /// The project's own templates, by name.
     own: Vec<(String, ProjectPath)>,
     compiled: HashMap<String, Result<Rc<Template>, Diagnostics>>,
@@ -25,7 +26,7 @@ pub struct Catalog<'a> {
 }
 
 impl<'a> Catalog<'a> {
-    pub fn new(project: &'a Project, diagnostics: &mut Diagnostics) -> Self {
+    pub fn new(project: &'a Project, look: &'static str, diagnostics: &mut Diagnostics) -> Self {
         let named = |path: ProjectPath| {
             let (name, _) = path
                 .as_str()
@@ -55,7 +56,7 @@ impl<'a> Catalog<'a> {
                 ));
             }
         }
-        Self { project, own, compiled: HashMap::new(), reading: Vec::new() }
+        Self { project, look, own, compiled: HashMap::new(), reading: Vec::new() }
     }
 
     /// A plain name is the project's template if there is one, or else the built-in.
@@ -84,12 +85,18 @@ impl<'a> Catalog<'a> {
         let builtins = || builtin_template_names().map(|name| format!("builtin:{name}"));
         let mut known: Vec<String> =
             self.own.iter().map(|(name, _)| name.clone()).chain(builtins()).collect();
-        let exact = known
-            .iter()
-            .find(|known| *known == name || known.strip_prefix("builtin:") == Some(name));
-        let alike = || self.own.iter().map(|(own, _)| own).find(|own| folded(own) == folded(name));
-        if let Some(found) = exact.or_else(alike) {
-            return Ok(found.clone());
+        let own = |is_it: &dyn Fn(&str) -> bool| {
+            self.own.iter().map(|(own, _)| own).find(|own| is_it(own)).cloned()
+        };
+        let builtin = || {
+            Some(format!(
+                "builtin:{}",
+                builtin_in_look(name.trim_start_matches("builtin:"), self.look)?
+            ))
+        };
+        let found = own(&|own| own == name).or_else(builtin);
+        if let Some(found) = found.or_else(|| own(&|own| folded(own) == folded(name))) {
+            return Ok(found);
         }
         if !name.starts_with("builtin:") {
             known.iter_mut().for_each(|known| *known = known.replace("builtin:", ""));
@@ -148,7 +155,7 @@ impl<'a> Catalog<'a> {
         }
         check_format(&mut document)?;
         let extends =
-            document.read("extends", errors, |entry| Ok((entry.span.clone(), entry.into_text()?)));
+            document.read("extends", errors, |entry| Ok((entry.span.clone(), entry.into_texts()?)));
         let mut own = Sections {
             files: Vec::new(),
             defaults: document.section("defaults", errors),
@@ -157,74 +164,20 @@ impl<'a> Catalog<'a> {
         };
         document.finish(errors);
         own.files.push(TemplateFile::new(name, path, [&own.defaults, &own.face, &own.boxes]));
-        let Some((span, parent)) = extends else { return Ok(own) };
-        let parent = self.full_name(&parent).map_err(|error| error.at(&span))?;
-        let mut merged = self.nested(&parent, &span, |catalog| catalog.read(&parent, errors))?;
-        merged.files.extend(own.files);
-        merged.defaults.overlay(own.defaults);
-        override_box(&mut merged.face, own.face);
-        let inherited: Vec<Key> =
-            merged.boxes.entries.iter().map(|(name, _)| name.clone()).collect();
-        let parents: Vec<String> =
-            own.boxes.entries.iter().filter_map(|(_, entry)| parent_of(entry)).collect();
-        for (name, entry) in own.boxes.entries {
-            if !inherited.contains(&name)
-                && !parents.iter().any(|parent| **parent == *name)
-                && shows_nothing(&entry)
-            {
-                let message = tr!(
-                    "`{parent}` has no box `{name}`, and as a new box it would show nothing",
-                    parent,
-                    name
-                );
-                errors.push(
-                    Diagnostic::error(
-                        message,
-                        suggest(&name, inherited.iter().map(|name| &**name)),
-                    )
-                    .at(&entry.span),
-                );
-            }
-            match (merged.boxes.get_mut(&name), entry) {
-                (
-                    Some(Entry { data: Data::Table(inherited), .. }),
-                    Entry { data: Data::Table(own), .. },
-                ) => {
-                    override_box(inherited, own);
-                }
-                (_, entry) => merged.boxes.entries.push((name, entry)),
-            }
+        let Some((span, parents)) = extends else { return Ok(own) };
+        let mut merged: Option<Sections> = None;
+        let names =
+            parents.iter().map(|parent| self.full_name(parent).map_err(|error| error.at(&span)));
+        let names: Vec<String> = names.collect::<Result<_, _>>()?;
+        for parent in &names {
+            let next = self.nested(parent, &span, |catalog| catalog.read(parent, errors))?;
+            merged = Some(match merged {
+                Some(merged) => overlay(merged, next),
+                None => next,
+            });
         }
-        Ok(merged)
+        let Some(merged) = merged else { return Ok(own) };
+        check_new_boxes(&merged, &own, &names.join(", "), errors);
+        Ok(overlay(merged, own))
     }
-}
-
-fn parent_of(entry: &Entry) -> Option<String> {
-    entry.clone().into_table().ok()?.remove("parent")?.into_text().ok()
-}
-
-/// With neither content nor extent, it is most likely a misspelt change to an inherited box.
-fn shows_nothing(entry: &Entry) -> bool {
-    let shows = [
-        "text",
-        "art",
-        "use",
-        "extends",
-        "width",
-        "height",
-        "min_width",
-        "min_height",
-        "grow",
-        "left",
-        "top",
-        "right",
-        "bottom",
-        "column",
-        "row",
-        "padding",
-        "margin",
-        "border",
-        "new_page",
-    ];
-    matches!(&entry.data, Data::Table(table) if table.entries.iter().all(|(key, _)| !shows.contains(&&**key)))
 }

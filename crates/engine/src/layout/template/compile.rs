@@ -117,8 +117,12 @@ fn adopt(rule: &mut Rule, unplaced: &mut Vec<Unplaced>, depth: usize, errors: &m
             rule.children.push(Rc::new(child));
         }
     }
-    let contents =
-        [rule.text.is_some(), rule.art.is_some(), !rule.children.is_empty() || rule.part.is_some()];
+    let contents = [
+        rule.text.is_some(),
+        rule.art.is_some(),
+        rule.qr.is_some(),
+        !rule.children.is_empty() || rule.part.is_some(),
+    ];
     if contents.into_iter().filter(|&has| has).count() > 1 {
         let message = tr!(
             "the box `{name}` can hold text, art or other boxes, but only one of them",
@@ -138,10 +142,14 @@ fn read_rule(name: Key, mut table: Table, parts: &mut Parts, errors: &mut Diagno
         errors.push(formula.syntax_errors());
         Some(formula)
     };
-    let settings: Vec<_> =
-        SETTERS.iter().filter_map(|&(key, set)| Some((set, formula(key, errors)?))).collect();
-    let [with, font, text, art, holds] =
-        ["with", "font", "text", "art", "holds"].map(|key| formula(key, errors));
+    let (mut settings, mut fill) = (Vec::new(), None);
+    for &(key, set) in SETTERS {
+        let Some(formula) = formula(key, errors) else { continue };
+        fill = fill.or((key == "fill").then(|| formula.clone()));
+        settings.push((set, formula));
+    }
+    let [with, font, text, art, qr, mask, holds] =
+        ["with", "font", "text", "art", "qr", "mask", "holds"].map(|key| formula(key, errors));
     let mut fixed = Style::default();
     for (set, formula) in &settings {
         errors.keep(
@@ -190,6 +198,9 @@ fn read_rule(name: Key, mut table: Table, parts: &mut Parts, errors: &mut Diagno
         font,
         text,
         art,
+        qr,
+        mask,
+        fill,
         holds,
         children: Vec::new(),
     }
@@ -253,7 +264,9 @@ fn collect_names(
             .flatten()
             .map(|(key, _)| &**key),
     );
-    let contents = [&rule.font, &rule.text, &rule.art, &rule.holds].into_iter().flatten();
+    let contents = [&rule.font, &rule.text, &rule.art, &rule.qr, &rule.mask, &rule.holds]
+        .into_iter()
+        .flatten();
     let formulas = rule.settings.iter().map(|(_, formula)| formula).chain(contents);
     note(formulas.flat_map(|formula| formula.expressions()), &local, names, keys);
     if let Some(part) = &rule.part {

@@ -3,6 +3,7 @@
 mod catalog;
 mod compile;
 mod digest;
+mod effects;
 mod held;
 mod inherit;
 mod style;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 pub use catalog::Catalog;
 pub use digest::assets;
+pub use effects::{Cut, NineSlice, Shadow};
 pub use held::{Footprint, Held, Load};
 pub use style::{Setter, Style};
 pub use values::{Align, Arrangement, BorderStyle, Direction, Fill, Fit, Measure, Track};
@@ -54,6 +56,10 @@ pub struct Rule {
     pub font: Option<Arc<Formula>>,
     pub text: Option<Arc<Formula>>,
     pub art: Option<Arc<Formula>>,
+    pub qr: Option<Arc<Formula>>,
+    pub mask: Option<Arc<Formula>>,
+    /// It is among the settings too, and may name a picture.
+    pub fill: Option<Arc<Formula>>,
     pub holds: Option<Arc<Formula>>,
     pub children: Vec<Rc<Rule>>,
 }

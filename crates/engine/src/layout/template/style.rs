@@ -1,13 +1,18 @@
 //! The keys that say how a box is placed and painted.
 
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::effects::{NineSlice, Shadow, arc};
 use super::values::{
     ALIGNS, Align, Arrangement, BorderStyle, Direction, Fill, Fit, Measure, POSITIONS, TEXT_ALIGNS,
     TURNS, Track, color, count, keyword, number_within, optional, sides, tracks,
 };
 use crate::base::{Color, Diagnostic};
 use crate::game::expr::{Value, to_flag, to_text};
-use crate::game::{Outline, Tint};
+use crate::game::{Framing, Outline, Tint};
 use crate::layout::text::TextAlign;
+use crate::scene::Art;
 use crate::tr;
 
 /// `None` is "not set"; for the text keys, that means "as in the box outside".
@@ -48,6 +53,15 @@ pub struct Style {
     pub rotate: f32,
     pub fit: Fit,
     pub tint: Option<Tint>,
+    pub focus: Option<[f32; 2]>,
+    pub zoom: Option<f32>,
+    pub slice: Option<NineSlice>,
+    /// White where the box is kept.
+    pub mask: Option<Arc<Art>>,
+    pub shadow: Option<Rc<[Shadow]>>,
+    pub text_shadow: Option<Rc<[Shadow]>>,
+    /// The degrees that its text bends through, which are negative along the bottom.
+    pub arc: f32,
 
     pub font_size: Option<Measure>,
     pub min_font_size: Option<Measure>,
@@ -77,6 +91,10 @@ pub struct Style {
 }
 
 impl Style {
+    pub fn framing(&self) -> Framing {
+        Framing { focus: self.focus, zoom: self.zoom }
+    }
+
     pub fn is_absolute(&self) -> bool {
         self.inset.iter().any(Option::is_some)
     }
@@ -132,6 +150,12 @@ setters! {
     "rotate": rotate = |v| number_within(v, -3600.0, 3600.0)?,
     "fit": fit = |v| Fit::parse(&to_text(v)?)?,
     "tint": tint = |v| optional(v, |v| Tint::parse(&to_text(v)?))?,
+    "focus": focus = |v| optional(v, Framing::focus)?,
+    "zoom": zoom = |v| optional(v, Framing::zoom)?,
+    "slice": slice = |v| optional(v, NineSlice::read)?,
+    "shadow": shadow = |v| Some(Shadow::read_all(v)?),
+    "text_shadow": text_shadow = |v| Some(Shadow::read_for_text(v)?),
+    "arc": arc = |v| arc(v)?,
     "font_size": font_size = |v| optional(v, Measure::font_size)?,
     "min_font_size": min_font_size = |v| optional(v, Measure::font_size)?,
     "bold": bold = |v| Some(to_flag(v)?),

@@ -1,5 +1,6 @@
 //! The kinds of value that a box's keys take.
 
+use super::effects::PictureFill;
 use crate::base::{Color, Diagnostic, Length, choose, font_size, named, split_unit};
 use crate::game::expr::{Value, to_list, to_number, to_text, to_whole};
 use crate::layout::text::TextAlign;
@@ -82,6 +83,7 @@ pub enum Fill {
     /// The angle is clockwise from upwards, as in CSS.
     Linear(Vec<Color>, f32),
     Radial(Vec<Color>),
+    Picture(Box<PictureFill>),
 }
 
 pub const ALIGNS: [(&str, Align); 12] = [
@@ -171,8 +173,12 @@ impl Measure {
 }
 
 impl Fill {
-    /// A colour, a list of colours from top to bottom, `{ linear = […], angle = 90 }` or `{ radial = […] }`.
+    /// A colour, a list of colours from top to bottom, `{ linear = […], angle = 90 }`, `{ radial = […] }`
+    /// or a picture.
     pub fn read(value: &Value) -> Result<Self, Diagnostic> {
+        if let Some(picture) = PictureFill::read(value) {
+            return Ok(Self::Picture(picture?.into()));
+        }
         if value.as_str().is_some() {
             return color(value).map(Self::Solid);
         }
@@ -189,7 +195,7 @@ impl Fill {
             _ => Err(Diagnostic::error(
                 tr!("this is no fill"),
                 tr!(
-                    "write a colour, { linear = [\"red\", \"blue\"], angle = 90 } or { radial = [\"white\", \"teal\"] }"
+                    "write a colour, a picture's path, { linear = [\"red\", \"blue\"], angle = 90 }, { radial = [\"white\", \"teal\"] } or { art = \"paper.png\", tile = 20 }"
                 ),
             )),
         }
@@ -199,6 +205,7 @@ impl Fill {
     pub fn middle(&self) -> Color {
         match self {
             Self::Solid(color) => *color,
+            Self::Picture(picture) => picture.mean,
             Self::Linear(colors, _) | Self::Radial(colors) => {
                 colors[(colors.len() - 1) / 2].mix(colors[colors.len() / 2], 0.5)
             }
@@ -268,10 +275,10 @@ pub fn count(value: &Value) -> Result<u16, Diagnostic> {
 }
 
 /// One to four values, for top, right, bottom and left as in CSS.
-pub fn sides(
+pub fn sides<T: Copy>(
     value: &Value,
-    read: fn(&Value) -> Result<Measure, Diagnostic>,
-) -> Result<[Measure; 4], Diagnostic> {
+    read: fn(&Value) -> Result<T, Diagnostic>,
+) -> Result<[T; 4], Diagnostic> {
     let Some(list) = to_list(value) else { return Ok([read(value)?; 4]) };
     match list.take(5).map(|value| read(&value)).collect::<Result<Vec<_>, _>>()?[..] {
         [all] => Ok([all; 4]),

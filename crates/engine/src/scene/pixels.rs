@@ -2,29 +2,50 @@
 
 use std::collections::HashMap;
 
+use fast_image_resize::images::{Image, ImageRef};
+use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
 use image::RgbaImage;
 use resvg::tiny_skia::{
-    self, FilterQuality, IntSize, Mask, Pattern, Pixmap, PixmapPaint, Shader, SpreadMode,
-    StrokeDash,
+    self, FilterQuality, GradientStop, IntSize, LinearGradient, Mask, MaskType, Pattern, Pixmap,
+    PixmapPaint, RadialGradient, Shader, SpreadMode, StrokeDash,
 };
 
-use super::raster;
-use crate::base::Size;
-use crate::scene::{
-    Art, ArtContent, FillRule, Frame, Glyphs, Id, Item, LineJoin, Paint, Path, PathBuilder,
-    Picture, Rect, Stroke, Transform, bounds_of, is_rectangle, to_image,
+use super::{
+    Art, ArtContent, FillRule, Frame, Glyphs, Gradient, GradientKind, Id, Item, LineJoin, Paint,
+    Path, PathBuilder, Rect, Stroke, Transform, bounds_of, is_rectangle,
 };
+use crate::base::Color;
 
-pub fn paint(frame: &Frame, size: Size, [width, height]: [u32; 2]) -> Option<RgbaImage> {
-    let (across, down) = (width as f32 / size.width.to_mm(), height as f32 / size.height.to_mm());
-    let mut painter = Painter { pixmap: Pixmap::new(width, height)?, pictures: HashMap::new() };
-    painter.frame(frame, Transform::from_scale(across, down));
-    to_image(painter.pixmap)
+/// How a picture is reduced.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sampling {
+    Smooth,
+    /// Quickly, by picking pixels out.
+    Coarse,
+}
+
+pub fn rasterize(frame: &Frame, onto: Transform, size: [u32; 2]) -> Option<Pixmap> {
+    let mut painter = Painter::new(size, Sampling::Smooth)?;
+    painter.frame(frame, onto);
+    Some(painter.pixmap)
+}
+
+impl Art {
+    /// Stretched to that size.
+    pub fn rasterized(&self, size: [u32; 2], sampling: Sampling) -> Option<Pixmap> {
+        let mut painter = Painter::new(size, sampling)?;
+        painter.art(
+            self,
+            Transform::from_scale(size[0] as f32 / self.width, size[1] as f32 / self.height),
+        );
+        Some(painter.pixmap)
+    }
 }
 
 /// Each method takes the transform onto the pixels, and gives `None` if there was nothing to paint.
 struct Painter {
     pixmap: Pixmap,
+    sampling: Sampling,
     /// By their size in pixels. Art that bleeds is painted again for each edge.
     pictures: HashMap<(Id, [u32; 2]), Option<Pixmap>>,
 }
@@ -38,6 +59,10 @@ fn smooth(shader: Shader) -> tiny_skia::Paint {
 }
 
 impl Painter {
+    fn new([width, height]: [u32; 2], sampling: Sampling) -> Option<Self> {
+        Some(Self { pixmap: Pixmap::new(width, height)?, sampling, pictures: HashMap::new() })
+    }
+
     fn frame(&mut self, frame: &Frame, onto: Transform) {
         for item in &frame.items {
             self.item(item, onto);
@@ -72,12 +97,15 @@ impl Painter {
                     .as_ref()
                     .filter(|(path, _)| clips(path))
                     .map(|(path, rule)| (path, *rule));
-                let paint = |painter: &mut Self, onto: Transform| painter.frame(&group.frame, onto);
+                let paint = |painter: &mut Self, onto: Transform| {
+                    painter.frame(&group.frame, onto);
+                    group.mask.iter().for_each(|mask| _ = painter.mask(mask, onto));
+                };
                 match clip {
                     Some((path, _)) => {
                         self.layer((path.bounds(), clip, group.opacity), onto, paint)?
                     }
-                    None if group.opacity < 1.0 => self.layer(
+                    None if group.opacity < 1.0 || group.mask.is_some() => self.layer(
                         (bounds_of(&group.frame.items)?, None, group.opacity),
                         onto,
                         paint,
@@ -89,14 +117,20 @@ impl Painter {
         Some(())
     }
 
+    fn mask(&mut self, mask: &Frame, onto: Transform) -> Option<()> {
+        let kept = rasterize(mask, onto, [self.pixmap.width(), self.pixmap.height()])?;
+        self.pixmap.apply_mask(&Mask::from_pixmap(kept.as_ref(), MaskType::Alpha));
+        Some(())
+    }
+
     fn whole(&self) -> Option<Rect> {
         Rect::from_xywh(0.0, 0.0, self.pixmap.width() as f32, self.pixmap.height() as f32)
     }
 
     fn fill(&mut self, path: &Path, rule: FillRule, paint: &Paint, onto: Transform) -> Option<()> {
         let shader = match paint {
-            Paint::Solid(color) => Shader::SolidColor(raster::color(*color)),
-            Paint::Gradient(gradient) => raster::shader(gradient)?,
+            Paint::Solid(color) => Shader::SolidColor(self::color(*color)),
+            Paint::Gradient(gradient) => shader(gradient)?,
         };
         self.pixmap.fill_path(path, &smooth(shader), rule, onto, None);
         Some(())
@@ -108,7 +142,7 @@ impl Painter {
         let pen = tiny_skia::Stroke { width, miter_limit, line_cap, line_join, dash };
         self.pixmap.stroke_path(
             path,
-            &smooth(Shader::SolidColor(raster::color(color))),
+            &smooth(Shader::SolidColor(self::color(color))),
             &pen,
             onto,
             None,
@@ -140,14 +174,17 @@ impl Painter {
                 let pixels = self
                     .pictures
                     .entry((art.id, size))
-                    .or_insert_with(|| premultiplied(picture, size))
+                    .or_insert_with(|| premultiplied(&picture.pixels(), size, self.sampling))
                     .as_ref()?;
                 let place =
                     Transform::from_scale(art.width / size[0] as f32, art.height / size[1] as f32);
                 let shader = Pattern::new(
                     pixels.as_ref(),
                     SpreadMode::Pad,
-                    FilterQuality::Bicubic,
+                    match self.sampling {
+                        Sampling::Smooth => FilterQuality::Bicubic,
+                        Sampling::Coarse => FilterQuality::Nearest,
+                    },
                     1.0,
                     place,
                 );
@@ -188,12 +225,46 @@ impl Painter {
     }
 }
 
-fn premultiplied(picture: &Picture, size: [u32; 2]) -> Option<Pixmap> {
-    let mut pixels = raster::resized(&picture.pixels(), size)?;
+fn premultiplied(large: &RgbaImage, size: [u32; 2], sampling: Sampling) -> Option<Pixmap> {
+    let source =
+        |at: u32, small: u32, large: u32| ((at as f32 + 0.5) / small as f32 * large as f32) as u32;
+    let picked = |x: u32, y: u32| {
+        let (x, y) = (source(x, size[0], large.width()), source(y, size[1], large.height()));
+        large.get_pixel_checked(x, y).copied().unwrap_or(image::Rgba([0; 4]))
+    };
+    let mut pixels = match sampling {
+        Sampling::Smooth => resized(large, size)?,
+        Sampling::Coarse => RgbaImage::from_fn(size[0], size[1], picked),
+    };
     for image::Rgba(pixel) in pixels.pixels_mut() {
         let color =
             tiny_skia::ColorU8::from_rgba(pixel[0], pixel[1], pixel[2], pixel[3]).premultiply();
         *pixel = [color.red(), color.green(), color.blue(), color.alpha()];
     }
     Pixmap::from_vec(pixels.into_raw(), IntSize::from_wh(size[0], size[1])?)
+}
+
+pub fn resized(pixels: &RgbaImage, [width, height]: [u32; 2]) -> Option<RgbaImage> {
+    let from = ImageRef::new(pixels.width(), pixels.height(), pixels, PixelType::U8x4).ok()?;
+    let mut to = Image::new(width, height, PixelType::U8x4);
+    let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::CatmullRom));
+    Resizer::new().resize(&from, &mut to, &options).ok()?;
+    RgbaImage::from_raw(width, height, to.into_vec())
+}
+
+fn color(Color { rgb: [red, green, blue], alpha }: Color) -> tiny_skia::Color {
+    tiny_skia::Color::from_rgba8(red, green, blue, alpha)
+}
+
+pub fn shader(&Gradient { kind, transform, ref stops }: &Gradient) -> Option<Shader<'static>> {
+    let stops =
+        stops.iter().map(|&(offset, stop)| GradientStop::new(offset, color(stop))).collect();
+    match kind {
+        GradientKind::Linear { from, to } => {
+            LinearGradient::new(from, to, stops, SpreadMode::Pad, transform)
+        }
+        GradientKind::Radial { focus, focus_radius: inner, center, radius } => {
+            RadialGradient::new(focus, inner, center, radius, stops, SpreadMode::Pad, transform)
+        }
+    }
 }

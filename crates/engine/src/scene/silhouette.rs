@@ -1,0 +1,118 @@
+//! The shape of a drawing without its colours, for shadows and masks.
+
+use std::sync::Arc;
+
+use image::Rgba;
+
+use super::art::Recoloring;
+use super::pixels::{Sampling, rasterize};
+use super::{
+    Art, ArtContent, FillRule, Frame, Group, Item, Paint, Path, Picture, Transform, to_image,
+};
+use crate::base::Color;
+
+/// In pixels. A mask that is drawn in black and white is read at this size.
+const MASK_SIDE: f32 = 2048.0;
+const SURVEY_SIDE: u32 = 32;
+
+fn flat(color: Color) -> Recoloring {
+    Arc::new(move |old| color.faded(old.opacity()))
+}
+
+impl Art {
+    pub fn silhouette(&self, color: Color) -> Arc<Self> {
+        self.silhouettes.get(color, || Arc::new(self.recolored(&flat(color))))
+    }
+
+    /// As a white silhouette. Art without any transparent part keeps what is white in it.
+    pub fn as_mask(&self) -> Arc<Self> {
+        let by_lightness = || {
+            let zoom = MASK_SIDE / self.width.max(self.height);
+            let zoom = if self.is_pixels() { zoom.min(1.0) } else { zoom };
+            let size = [self.width, self.height].map(|side| (side * zoom).ceil() as u32);
+            let mut pixels = to_image(self.rasterized(size, Sampling::Smooth)?)?;
+            for Rgba(pixel) in pixels.pixels_mut() {
+                let color = Color { rgb: [pixel[0], pixel[1], pixel[2]], alpha: u8::MAX };
+                *pixel = [u8::MAX, u8::MAX, u8::MAX, (color.lightness() * 255.0).round() as u8];
+            }
+            let content = ArtContent::Picture(Picture::Pixels(pixels.into()));
+            Some(Self::new(size[0] as f32, size[1] as f32, content).made_from(self.assets.clone()))
+        };
+        let make = || {
+            let own = (self.mean().alpha == u8::MAX).then(by_lightness).flatten();
+            own.map_or_else(|| self.silhouette(Color::WHITE), Arc::new)
+        };
+        self.mask.get_or_init(make).clone()
+    }
+
+    /// Whether it has no transparent part to speak of.
+    pub fn is_solid(&self) -> bool {
+        match &self.content {
+            ArtContent::Picture(Picture::Pixels(pixels)) if !pixels.has_alpha() => true,
+            ArtContent::Picture(Picture::Jpeg { .. } | Picture::Packed(_)) => true,
+            _ => self.mean().opacity() > 0.98,
+        }
+    }
+
+    /// Its colour from afar.
+    pub fn mean(&self) -> Color {
+        *self.mean.get_or_init(|| {
+            let mut sums = [0u32; 4];
+            if let Some(pixmap) = self.rasterized([SURVEY_SIDE; 2], Sampling::Coarse) {
+                for pixel in pixmap.data().chunks(4) {
+                    sums.iter_mut().zip(pixel).for_each(|(sum, &part)| *sum += u32::from(part));
+                }
+            }
+            let [red, green, blue, alpha] = sums;
+            Color {
+                rgb: [red, green, blue].map(|sum| (sum * 255 / alpha.max(1)) as u8),
+                alpha: (alpha / SURVEY_SIDE.pow(2)) as u8,
+            }
+        })
+    }
+}
+
+impl Frame {
+    /// Text becomes paths, so that a search finds each word once.
+    pub fn silhouette(&self, color: Color) -> Self {
+        let change = flat(color);
+        let item = |item: &Item| match item {
+            Item::Text(run) => {
+                Some(Item::Fill(run.path()?, FillRule::Winding, Paint::Solid(change(run.color))))
+            }
+            Item::Art(art, place) => Some(Item::Art(art.silhouette(color), *place)),
+            Item::Group(group) => {
+                let frame = Arc::new(group.frame.silhouette(color));
+                Some(Item::Group(Group { frame, ..group.clone() }))
+            }
+            _ => Some(item.recolored(&change)),
+        };
+        Self { items: self.items.iter().filter_map(item).collect() }
+    }
+
+    /// The one solid shape that it consists of, if it does.
+    pub fn as_shape(&self) -> Option<(Path, FillRule)> {
+        let (inner, place): (&Self, Transform) = match &self.items[..] {
+            [Item::Fill(path, rule, Paint::Solid(Color { alpha: u8::MAX, .. }))] => {
+                return Some((path.clone(), *rule));
+            }
+            [Item::Art(art, place)] => match &art.content {
+                ArtContent::Vector(frame) => (frame, *place),
+                _ => return None,
+            },
+            [Item::Group(Group { transform, clip: None, mask: None, opacity: 1.0, frame })] => {
+                (frame, *transform)
+            }
+            _ => return None,
+        };
+        let (path, rule) = inner.as_shape()?;
+        Some((path.transform(place)?, rule))
+    }
+
+    /// How opaque it is at each pixel.
+    pub fn coverage(&self, onto: Transform, size: [u32; 2]) -> Option<image::GrayImage> {
+        let pixmap = rasterize(self, onto, size)?;
+        let alphas = pixmap.pixels().iter().map(|pixel| pixel.alpha()).collect();
+        image::GrayImage::from_raw(size[0], size[1], alphas)
+    }
+}
