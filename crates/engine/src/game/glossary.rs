@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::expr::Scope;
+use super::markup::Scale;
 
 use crate::base::{Color, Diagnostic, Diagnostics, Located, Span};
 use crate::files::{Data, Entry, Table};
@@ -13,6 +14,8 @@ pub struct Icon {
     /// An emoji or a picture's path.
     pub art: Located<String>,
     pub tint: Option<Tint>,
+    /// Its size within a text, and how that is written.
+    pub size: Option<(Scale, String)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,15 +82,18 @@ pub fn read_icons(icons: Table, scope: &Arc<Scope>, errors: &mut Diagnostics) ->
     let read = |(name, entry): (Arc<str>, Entry)| {
         let name = name.to_string();
         let Data::Table(mut table) = entry.data else {
-            return Some(Icon { name, art: Located::text(entry, scope, errors)?, tint: None });
+            let art = Located::text(entry, scope, errors)?;
+            return Some(Icon { name, art, tint: None, size: None });
         };
         let (art, tint) =
             (table.take("art"), evaluated(&mut table, "tint", scope, errors, Tint::parse));
+        let read_size = |text: &str| Ok((Scale::of_icon(text)?, text.to_owned()));
+        let size = evaluated(&mut table, "size", scope, errors, read_size);
         table.finish(errors);
         let lacking =
             Diagnostic::error(tr!("this icon has no `art`"), tr!("name an emoji or a picture"));
         let art = errors.keep(art.ok_or(lacking.at(&entry.span)))?;
-        Some(Icon { name, art: Located::text(art, scope, errors)?, tint })
+        Some(Icon { name, art: Located::text(art, scope, errors)?, tint, size })
     };
     icons.entries.into_iter().filter_map(read).collect()
 }

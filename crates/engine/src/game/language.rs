@@ -49,6 +49,34 @@ impl Language {
         self.id.script.is_some_and(|script| script.as_str() == "Hant")
     }
 
+    /// Opening and closing: its usual quotation marks, then those for a quotation within one.
+    pub fn quotes(&self) -> [&'static str; 4] {
+        let region = self.id.region.as_ref().map_or("", |region| region.as_str());
+        match (self.code(), region) {
+            ("de" | "fr" | "it", "CH" | "LI") => ["«", "»", "‹", "›"],
+            ("de" | "cs" | "sk" | "sl" | "bg" | "lt" | "et" | "is", _) => ["„", "“", "‚", "‘"],
+            ("fr", _) => ["«\u{202f}", "\u{202f}»", "“", "”"],
+            ("es", "ES") | ("pt", "PT") | ("it" | "ca" | "el" | "ar" | "fa", _) => {
+                ["«", "»", "“", "”"]
+            }
+            ("ru" | "uk" | "be", _) => ["«", "»", "„", "“"],
+            ("no" | "nb" | "nn", _) => ["«", "»", "‘", "’"],
+            ("pl" | "ro", _) => ["„", "”", "«", "»"],
+            ("hu", _) => ["„", "”", "»", "«"],
+            ("da", _) => ["»", "«", "›", "‹"],
+            ("sv" | "fi" | "he", _) => ["”", "”", "’", "’"],
+            (code, _) if code == "ja" || self.is_traditional_chinese() => ["「", "」", "『", "』"],
+            _ => ["“", "”", "‘", "’"],
+        }
+    }
+
+    pub fn capitals(&self, text: &str) -> String {
+        match self.code() {
+            "tr" | "az" => text.replace('i', "İ").to_uppercase(),
+            _ => text.to_uppercase(),
+        }
+    }
+
     /// The footer's reminder to print at full size.
     pub fn scale_note(&self) -> Option<&'static str> {
         Some(match self.code() {

@@ -63,8 +63,8 @@ pub fn load(
     check_format(&mut document)?;
     let start = document.span.clone();
     let mut variant = variant::take(&mut document, options.variant.as_deref(), diagnostics)?;
-    let [mut game, mut print, colors, icons, keywords] =
-        ["game", "print", "colors", "icons", "keywords"].map(|key| {
+    let [mut game, mut print, colors, icons, keywords, shorthands] =
+        ["game", "print", "colors", "icons", "keywords", "shorthands"].map(|key| {
             let mut section = document.section(key, diagnostics);
             section.overlay(variant.section(key, diagnostics));
             section
@@ -132,7 +132,7 @@ pub fn load(
         span: title.span.clone(),
     };
     let settings = settings::read(
-        Sections { game, print, icons, keywords },
+        Sections { game, print, icons, keywords, shorthands },
         title,
         printing,
         &kit.vars,

@@ -1,5 +1,12 @@
 //! The styling tags. Whatever is not exactly one of them is text.
 
+mod lettering;
+mod shorthands;
+mod tags;
+
+pub use self::lettering::{Lettering, Scale};
+pub use self::shorthands::Shorthands;
+use self::tags::{IN_RUBY, Tag, tag_at, unquoted};
 use super::Tint;
 use crate::base::{Color, Diagnostic, choose, retype};
 use crate::tr;
@@ -15,127 +22,206 @@ pub struct Emphasis {
     pub color: Option<Color>,
 }
 
-#[derive(Debug, PartialEq)]
-pub enum Inline<'a> {
-    Text(&'a str, Emphasis),
-    Icon(IconTag<'a>, Emphasis),
+impl Emphasis {
+    pub const NONE: Self =
+        Self { bold: false, italic: false, underline: false, strike: false, color: None };
 }
 
-/// `<icon=name color=red count=3>`
+#[derive(Debug, PartialEq)]
+pub enum Inline<'a> {
+    Text(&'a str, Emphasis, Lettering<'a>),
+    Icon(IconTag<'a>, Emphasis, Lettering<'a>),
+    Break(Lettering<'a>),
+    /// The start of text that has readings.
+    Ruby,
+    /// It stands over all since that start, or since the last reading, and may have tags of its own.
+    Reading(&'a str, Emphasis, Lettering<'a>),
+}
+
+impl<'a> Inline<'a> {
+    /// What it adds to the running text.
+    pub fn text(&self) -> &'a str {
+        match self {
+            Self::Text(text, ..) => text,
+            Self::Break(_) => "\n",
+            _ => "",
+        }
+    }
+}
+
+/// `<icon=name color=red count=3 size=1.5>`
 #[derive(Debug, PartialEq)]
 pub struct IconTag<'a> {
     pub name: &'a str,
     pub tint: Option<Tint>,
     pub count: usize,
+    pub size: Option<Scale>,
 }
 
-#[derive(Clone, Copy)]
-enum Tag<'a> {
-    Open(&'static str, Option<&'a str>),
-    Close(&'static str),
-    Break,
-    Icon(&'a str),
+/// A problem, with the part of the text that caused it.
+type Problem<'a> = (Diagnostic, &'a str);
+
+#[derive(Debug, Default)]
+pub struct Marked<'a> {
+    pub inlines: Vec<Inline<'a>>,
+    /// A warning for each tag that is text for want of its pair.
+    pub lone: Vec<Problem<'a>>,
+    /// Whether it has any of the tags that count only in pairs.
+    pub has_pairs: bool,
 }
 
-/// An error comes with the part of the text that caused it.
-pub fn parse(mut rest: &str) -> Result<Vec<Inline<'_>>, (Diagnostic, &str)> {
-    if let Some((odd, written)) = lookalike_tag(rest) {
+/// A tag that is not closed yet, and what its value sets.
+#[derive(Default)]
+struct Open<'a> {
+    name: &'static str,
+    written: &'a str,
+    color: Option<Color>,
+    size: Option<Scale>,
+    font: Option<&'a str>,
+    reading: Option<&'a str>,
+}
+
+impl<'a> Open<'a> {
+    fn new(tag: Tag<'a>, written: &'a str) -> Result<Self, Diagnostic> {
+        let mut open = Self { name: tag.name(), written, ..Self::default() };
+        match tag {
+            Tag::Open(name, Some(value)) => open.set(name, value)?,
+            Tag::Font(attributes) => {
+                for (key, value) in tags::attributes(attributes) {
+                    let keys = [("face", "font"), ("color", "color")];
+                    open.set(choose(tr!("setting of a font"), key, &keys)?, value)?;
+                }
+            }
+            _ => {}
+        }
+        Ok(open)
+    }
+
+    fn set(&mut self, key: &str, value: &'a str) -> Result<(), Diagnostic> {
+        match key {
+            "color" => self.color = Some(Color::parse(value)?),
+            "size" => self.size = Some(Scale::of_text(value)?),
+            "font" => self.font = Some(value.trim()),
+            _ => self.reading = Some(value),
+        }
+        Ok(())
+    }
+}
+
+fn style_within<'a>(open: &[Open<'a>]) -> (Emphasis, Lettering<'a>) {
+    let is_open = |name: &str| open.iter().any(|tag| tag.name == name);
+    let emphasis = Emphasis {
+        bold: is_open("b"),
+        italic: is_open("i"),
+        underline: is_open("u"),
+        strike: is_open("s"),
+        color: open.iter().rev().find_map(|tag| tag.color),
+    };
+    let lettering = open.iter().fold(Lettering::PLAIN, |outer, tag| Lettering {
+        font: tag.font.or(outer.font),
+        ..tag.size.map_or_else(|| outer.within(tag.name), |size| outer.scaled(size))
+    });
+    (emphasis, lettering)
+}
+
+pub fn parse(text: &str) -> Result<Marked<'_>, Problem<'_>> {
+    if let Some((odd, written)) = tags::lookalike(text) {
         let message = tr!("`{written}` is no tag, and would print as it stands", written);
         return Err((Diagnostic::error(message, retype(odd).unwrap_or_default()), written));
     }
-    let mut inlines = Vec::new();
-    let mut open: Vec<(&str, Option<Color>, &str)> = Vec::new();
+    let (mut marked, mut open, mut rest) = (Marked::default(), Vec::<Open>::new(), text);
+    let (lone, mut is_in_ruby) = (tags::lone(text), false);
     while !rest.is_empty() {
-        let is_open = |name: &str| open.iter().any(|(tag, ..)| *tag == name);
-        let emphasis = Emphasis {
-            bold: is_open("b"),
-            italic: is_open("i"),
-            underline: is_open("u"),
-            strike: is_open("s"),
-            color: open.iter().rev().find_map(|&(_, color, _)| color),
-        };
+        let ((emphasis, lettering), inlines) = (style_within(&open), &mut marked.inlines);
         if let Some(after) = rest.strip_prefix("&lt;") {
-            inlines.push(Inline::Text("<", emphasis));
+            inlines.push(Inline::Text("<", emphasis, lettering));
             rest = after;
             continue;
         }
-        let Some((tag, written)) = tag_at(rest) else {
+        let mut found =
+            tag_at(rest).filter(|(tag, _)| is_in_ruby || !IN_RUBY.contains(&tag.name()));
+        if let Some((tag, written)) = found.take_if(|_| lone.contains(&(text.len() - rest.len()))) {
+            let (problem, remedy) = unpaired(tag, written);
+            let problem = tr!("{problem}, so it prints as it stands", problem);
+            marked.lone.push((Diagnostic::warning(problem, remedy), written));
+        }
+        let Some((tag, written)) = found else {
             let next = rest
                 .bytes()
                 .skip(1)
                 .position(|byte| matches!(byte, b'<' | b'&'))
                 .map(|index| index + 1);
             let (text, after) = rest.split_at(next.unwrap_or(rest.len()));
-            inlines.push(Inline::Text(text, emphasis));
+            inlines.push(Inline::Text(text, emphasis, lettering));
             rest = after;
             continue;
         };
-        match tag {
-            Tag::Break => inlines.push(Inline::Text("\n", emphasis)),
-            Tag::Icon(inside) => inlines
-                .push(Inline::Icon(icon_tag(inside).map_err(|error| (error, written))?, emphasis)),
-            Tag::Open(name, color) => {
-                let color =
-                    color.map(Color::parse).transpose().map_err(|error| (error, written))?;
-                open.push((name, color, written));
-            }
-            Tag::Close(name) => match open.iter().rposition(|(tag, ..)| *tag == name) {
-                Some(index) => drop(open.remove(index)),
-                None => {
-                    let problem = tr!("the tag {written} closes nothing", written);
-                    return Err(unpaired(written, problem, tr!("open it with <{name}>", name)));
-                }
-            },
-        }
         rest = &rest[written.len()..];
+        marked.has_pairs |= tag.needs_pair();
+        match tag {
+            Tag::Break => inlines.push(Inline::Break(lettering)),
+            Tag::Icon(inside) => {
+                let icon = icon_tag(inside).map_err(|error| (error, written))?;
+                inlines.push(Inline::Icon(icon, emphasis, lettering));
+            }
+            // As in HTML, these need not be closed, and `rp` is for readers that lack ruby.
+            Tag::Open(name @ ("rt" | "rp"), _) => {
+                let ends = |tag: Tag| tag.name() == "ruby" || IN_RUBY.contains(&tag.name());
+                let end = tags::all(rest).find(|(_, tag)| ends(*tag)).map_or(0, |(end, _)| end);
+                inlines.extend((name == "rt").then_some(Inline::Reading(
+                    &rest[..end],
+                    emphasis,
+                    lettering,
+                )));
+                rest = &rest[end..];
+            }
+            _ if IN_RUBY.contains(&tag.name()) => {}
+            Tag::Open("ruby", _) if is_in_ruby => {
+                let message = tr!("one <ruby> cannot be within another");
+                return Err((Diagnostic::error(message, tr!("remove one of them")), written));
+            }
+            Tag::Open(..) | Tag::Font(_) => {
+                open.push(Open::new(tag, written).map_err(|error| (error, written))?);
+                if tag.name() == "ruby" {
+                    inlines.push(Inline::Ruby);
+                    is_in_ruby = true;
+                }
+            }
+            Tag::Close(name) => {
+                let index = open.iter().rposition(|tag| tag.name == name);
+                let closed = open.remove(index.ok_or_else(|| refused(tag, written))?);
+                inlines
+                    .extend(closed.reading.map(|text| Inline::Reading(text, emphasis, lettering)));
+                is_in_ruby &= name != "ruby";
+            }
+        }
     }
     match open.first() {
-        Some((name, _, written)) => {
-            let problem = tr!("the tag {written} is never closed", written);
-            Err(unpaired(written, problem, tr!("close it with </{name}>", name)))
-        }
-        None => Ok(inlines),
+        Some(tag) => Err(refused(Tag::Open(tag.name, None), tag.written)),
+        None => Ok(marked),
     }
 }
 
-/// A tag in the brackets that a Chinese keyboard gives. `《b》` alone may be a title.
-fn lookalike_tag(text: &str) -> Option<(char, &str)> {
-    [('＜', '＞'), ('《', '》')].into_iter().find_map(|(open, close)| {
-        text.match_indices(open).find_map(|(start, _)| {
-            let (inside, _) = text[start + open.len_utf8()..].split_once(close)?;
-            let plain = format!("<{inside}>");
-            let is_tag =
-                matches!(tag_at(&plain), Some((Tag::Close(_) | Tag::Break | Tag::Icon(_), _)));
-            is_tag.then(|| {
-                (open, &text[start..start + open.len_utf8() + inside.len() + close.len_utf8()])
-            })
-        })
-    })
-}
-
-/// Without its tags and icons, for where there is no styling.
+/// Without its tags, icons and readings, for where there is no styling.
 pub fn plain_text(text: &str) -> String {
-    let words = |inline: &Inline<'_>| {
-        if let Inline::Text(text, _) = inline { text.to_string() } else { String::new() }
-    };
     parse(text).map_or_else(
         |_| text.into(),
-        |inlines| inlines.iter().map(words).collect::<String>().trim().into(),
+        |marked| marked.inlines.iter().map(Inline::text).collect::<String>().trim().into(),
     )
 }
 
-fn unquoted(value: &str) -> &str {
-    value.trim().trim_matches(['"', '\''])
-}
-
 fn icon_tag(inside: &str) -> Result<IconTag<'_>, Diagnostic> {
-    let mut icon = IconTag { name: inside, tint: None, count: 1 };
+    let mut icon = IconTag { name: inside, tint: None, count: 1, size: None };
     while let Some((before, value)) = icon.name.rsplit_once('=')
         && let Some((name, key)) = before.trim_end().rsplit_once(' ')
     {
         let value = unquoted(value);
-        if choose(tr!("setting of an icon"), key, &[("color", true), ("count", false)])? {
+        let keys = ["color", "count", "size"].map(|key| (key, key));
+        let key = choose(tr!("setting of an icon"), key, &keys)?;
+        if key == "color" {
             icon.tint = Some(Tint::parse(value)?);
+        } else if key == "size" {
+            icon.size = Some(Scale::of_icon(value)?);
         } else {
             icon.count =
                 value.parse().ok().filter(|&count| count <= MOST_ICONS).ok_or_else(|| {
@@ -149,31 +235,25 @@ fn icon_tag(inside: &str) -> Result<IconTag<'_>, Diagnostic> {
 }
 
 /// A lone tag is as likely to be text, as in "a<b>c", so it must not just vanish.
-fn unpaired(written: &str, problem: String, remedy: String) -> (Diagnostic, &str) {
-    let remedy =
-        tr!("{remedy}, or write &lt;{rest} to print it as it stands", remedy, rest = &written[1..]);
+fn refused<'a>(tag: Tag, written: &'a str) -> Problem<'a> {
+    let (problem, remedy) = unpaired(tag, written);
     (Diagnostic::error(problem, remedy), written)
 }
 
-fn tag_at(text: &str) -> Option<(Tag<'_>, &str)> {
-    let inside = text.strip_prefix('<')?;
-    let end = inside.find(['<', '>', '\n']).filter(|&end| inside[end..].starts_with('>'))?;
-    let (name, value) = match inside[..end].split_once('=') {
-        Some((name, value)) => (name, Some(unquoted(value))),
-        None => (&inside[..end], None),
+/// The problem, and its remedy.
+fn unpaired(tag: Tag, written: &str) -> (String, String) {
+    let (problem, remedy) = match tag {
+        Tag::Close(name) => {
+            (tr!("the tag {written} closes nothing", written), tr!("open it with <{name}>", name))
+        }
+        _ => (
+            tr!("the tag {written} is never closed", written),
+            tr!("close it with </{name}>", name = tag.name()),
+        ),
     };
-    let known = |name: &str| ["b", "i", "u", "s", "color"].into_iter().find(|known| *known == name);
-    let tag = match (name, value) {
-        ("br" | "br/" | "br /", None) => Tag::Break,
-        ("icon", Some(icon)) => Tag::Icon(icon),
-        ("color", Some(_)) => Tag::Open("color", value),
-        ("color", None) | (_, Some(_)) => return None,
-        (name, None) => match name.strip_prefix('/') {
-            Some(name) => Tag::Close(known(name)?),
-            None => Tag::Open(known(name)?, None),
-        },
-    };
-    Some((tag, &text[..end + 2]))
+    let remedy =
+        tr!("{remedy}, or write &lt;{rest} to print it as it stands", remedy, rest = &written[1..]);
+    (problem, remedy)
 }
 
 #[cfg(test)]
@@ -181,11 +261,7 @@ mod tests {
     use super::*;
 
     fn plain(text: &str) -> String {
-        let shown = |inline| match inline {
-            Inline::Text(text, _) => text,
-            Inline::Icon(..) => "?",
-        };
-        parse(text).unwrap().into_iter().map(shown).collect()
+        parse(text).unwrap().inlines.iter().map(Inline::text).collect()
     }
 
     #[test]
@@ -199,6 +275,7 @@ mod tests {
             "<B>",
             "R&D &amp;",
             "<color>",
+            "<big> <size=3> </sup> <rt>a</rt> 《/sub》",
             "<<",
             "<",
         ] {
@@ -209,13 +286,20 @@ mod tests {
 
     #[test]
     fn tags_nest_and_overlap() {
-        let inlines = parse("<b>a<color=#c00>b</b>c</color>").unwrap();
+        let inlines = parse("<b>a<color=#c00>b</b>c</color>").unwrap().inlines;
         let red = Some(Color::hex(0xcc0000));
         assert_eq!(
             inlines[1],
-            Inline::Text("b", Emphasis { bold: true, color: red, ..Emphasis::default() })
+            Inline::Text(
+                "b",
+                Emphasis { bold: true, color: red, ..Emphasis::NONE },
+                Lettering::PLAIN
+            )
         );
-        assert_eq!(inlines[2], Inline::Text("c", Emphasis { color: red, ..Emphasis::default() }));
+        assert_eq!(
+            inlines[2],
+            Inline::Text("c", Emphasis { color: red, ..Emphasis::NONE }, Lettering::PLAIN)
+        );
     }
 
     #[test]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::expr::{Formula, Scope, Value, to_text};
 use super::glossary::{self, Icon, Keyword};
 use super::language::Language;
+use super::markup::Shorthands;
 use super::options::{Carryover, Options};
 
 use super::printing::{Backs, Flip, Guide, Printing, parse_bleed};
@@ -30,6 +31,8 @@ pub struct Settings {
     pub revision: Option<Located<String>>,
     pub icons: Vec<Icon>,
     pub keywords: Vec<Keyword>,
+    pub shorthands: Shorthands,
+    pub curly_quotes: bool,
 }
 
 /// Takes `format` from a game file or a template, and refuses one from a later version.
@@ -61,10 +64,11 @@ pub struct Sections {
     pub print: Table,
     pub icons: Table,
     pub keywords: Table,
+    pub shorthands: Table,
 }
 
 pub fn read(
-    Sections { mut game, mut print, icons, keywords }: Sections,
+    Sections { mut game, mut print, icons, keywords, shorthands }: Sections,
     title: Located<String>,
     printing: Printing,
     scope: &Arc<Scope>,
@@ -98,6 +102,8 @@ pub fn read(
     let revision = revision.filter(|revision| !revision.value.trim().is_empty());
     let icons = glossary::read_icons(icons, scope, diagnostics);
     let keywords = glossary::read_keywords(keywords, scope, diagnostics);
+    let shorthands = Shorthands::read(shorthands, &icons, scope, diagnostics);
+    let curly_quotes = game.read("curly_quotes", diagnostics, Entry::into_bool) == Some(true);
     game.finish(diagnostics);
     print.finish(diagnostics);
     let min_font_size = min_font_size.unwrap_or(Length::pt(6.0));
@@ -112,6 +118,8 @@ pub fn read(
         revision,
         icons,
         keywords,
+        shorthands,
+        curly_quotes,
     }
 }
 

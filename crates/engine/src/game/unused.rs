@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::expr::{Record, Slot, Value, to_list};
 use super::settings::read_look;
+use super::markup::Shorthands;
 use super::sources::doubts::{Doubt, Kind};
 use super::sources::names::{Likeness, like_a_count, likely_fields};
 use super::{Component, MAKING_KEYS, Piece};
@@ -29,6 +30,7 @@ const OUR_OTHER_KEYS: [&str; 10] = [
 /// Checks a piece whose template mentions the names `shown`, and the keys `shown_within` of
 /// nested tables. Those are checked only if the piece was `drawn`, since drawing reads them.
 pub fn unused_fields(
+    shorthands: &Shorthands,
     component: &Component,
     piece: &Piece,
     shown: &BTreeSet<String>,
@@ -39,7 +41,7 @@ pub fn unused_fields(
     let slots = piece.fields.slots();
     for slot in slots.iter().filter(|slot| !is_data(&slot.name)) {
         let name = &*slot.name;
-        single_braces(slot, piece).into_iter().for_each(|warning| errors.push(warning));
+        single_braces(slot, piece, shorthands).into_iter().for_each(|warning| errors.push(warning));
         // A spreadsheet may have any number of columns that are not meant for us.
         let Some(formula) = slot.formula().filter(|formula| !formula.span.is_cell()) else {
             continue;
@@ -178,14 +180,15 @@ fn did_you_mean(likely: &str, name: &str) -> String {
 }
 
 /// `{damage}` prints as it stands, which is hardly meant if there is such a value.
-fn single_braces(slot: &Slot, piece: &Piece) -> Option<Diagnostic> {
+fn single_braces(slot: &Slot, piece: &Piece, shorthands: &Shorthands) -> Option<Diagnostic> {
     let formula = slot.formula().filter(|_| slot.was_read())?;
     let mut names = formula
         .as_fixed()?
         .as_str()?
         .split('{')
         .skip(1)
-        .filter_map(|rest| Some(rest.split_once('}')?.0.trim()));
+        .filter_map(|rest| Some(rest.split_once('}')?.0.trim()))
+        .filter(|name| !shorthands.has(name));
     let name = names.find(|name| piece.fields.visible_names().any(|known| known == *name))?;
     let remedy = tr!(
         "for its value, write {{{{ {name} }}}}; to print the brace, write {{{{ '{{' }}}}",

@@ -240,6 +240,7 @@ impl<'e, 'a> Expander<'e, 'a> {
         }
         style.one_line |= style.arc != 0.0;
         style.rotate += style.turn;
+        style.name = layers[1..].last().map(|(rule, _)| rule.name.clone());
         if style.direction == Direction::Text && self.game.settings.language.is_right_to_left {
             style.direction = Direction::RightToLeft;
         }

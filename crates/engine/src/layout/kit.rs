@@ -93,6 +93,7 @@ impl<'g> KitLayout<'g> {
             |(outcome, (component, ..))| {
                 for Side { piece, mentions, was_filled_in } in &outcome.sides {
                     outcome.errors.push(unused_fields(
+                        &game.settings.shorthands,
                         component,
                         piece,
                         &mentions.names,

@@ -14,7 +14,7 @@ use super::paint;
 use super::paint::{Shadows, bleed, contrast, finished, ink, revision};
 use super::place::same_size::TextSizes;
 use super::place::swatch::Swatches;
-use super::place::{clearance, flow};
+use super::place::{clearance, flow, remarks};
 use super::template::{Catalog, Template};
 use super::text::{Line, TextAlign, Typeface, Typesetter};
 use super::tree::{Content, Inherited, Node, Text, outwards};
@@ -282,6 +282,7 @@ impl<'g> SideLayout<'g> {
         finish.art_bleed.into_iter().for_each(|own| errors.push(finished::place(nodes, own)));
         errors.push(clearance::check_resolution(nodes));
         self.check_fonts(nodes, errors);
+        errors.push(remarks::check(nodes));
         let mark = settings.revision.as_ref().filter(|_| finish.is_marked).and_then(|text| {
             let lines = errors.keep(self.label(&text.value, &text.span))?;
             errors.keep(revision::mark(&lines, nodes, finish.flows))

@@ -44,6 +44,7 @@ pub struct Inherited {
     pub opacity: f32,
     pub text_align: TextAlign,
     pub line_height: f32,
+    pub paragraph_gap: Measure,
     pub text_outline: Measure,
     pub text_outline_color: Option<Color>,
     pub text_shadow: Option<Rc<[Shadow]>>,
@@ -67,11 +68,22 @@ pub struct Text {
     pub lines: Vec<(Line, Region)>,
 }
 
+impl Text {
+    /// To a size in mm.
+    pub fn shrink_to(&mut self, size: f32) {
+        self.size = size;
+        if let Some(paragraph) = self.paragraph.shrunk_to(size) {
+            self.paragraph = Rc::new(paragraph);
+        }
+    }
+}
+
 impl Inherited {
     pub fn new(typeface: Typeface, min_font_size: Length) -> Self {
+        let em = Length::pt(9.0).to_mm();
         Self {
-            typeface,
-            em: Length::pt(9.0).to_mm(),
+            typeface: typeface.sized(em, min_font_size.to_mm()),
+            em,
             min_font_size: min_font_size.to_mm(),
             color: None,
             backdrop: Color::WHITE,
@@ -82,6 +94,7 @@ impl Inherited {
             text_shadow: None,
             on_bare_paper: false,
             line_height: 1.35,
+            paragraph_gap: Measure::default(),
         }
     }
 
@@ -89,25 +102,33 @@ impl Inherited {
         let min_font_size =
             style.min_font_size.map_or(self.min_font_size, |size| size.resolve(self.em, self.em));
         let opacity = self.opacity * style.opacity.unwrap_or(1.0);
+        let em = match style.font_size {
+            None => self.em,
+            Some(Measure::Fixed(size)) => size.to_mm(),
+            // Only a size that is spelt out may be below the floor.
+            Some(relative) => {
+                relative.resolve(self.em, self.em).clamp(min_font_size.min(1000.0), 1000.0)
+            }
+        };
+        let paragraph_gap = style.paragraph_gap.unwrap_or(self.paragraph_gap);
         Self {
             typeface: Typeface {
                 families: self.typeface.families.clone(),
-                bold: style.bold.unwrap_or(self.typeface.bold),
+                // A weight wins over `bold`, which a box may have from a template that it extends.
+                bold: style.font_weight.is_none() && style.bold.unwrap_or(self.typeface.bold),
+                weight: style.font_weight.or(self.typeface.weight),
+                stretch: style.font_stretch.or(self.typeface.stretch),
+                paragraph_gap: (paragraph_gap.resolve(em, 0.0) / em * 1000.0).ceil() as u32,
+                sizes: self.typeface.sizes,
                 italic: style.italic.unwrap_or(self.typeface.italic),
                 letter_spacing: style
                     .letter_spacing
                     .map_or(self.typeface.letter_spacing, |em| (em * 1000.0) as i32),
                 hyphenate: style.hyphenate.unwrap_or(self.typeface.hyphenate),
                 keywords: style.keywords.unwrap_or(self.typeface.keywords),
-            },
-            em: match style.font_size {
-                None => self.em,
-                Some(Measure::Fixed(size)) => size.to_mm(),
-                // Only a size that is spelt out may be below the floor.
-                Some(relative) => {
-                    relative.resolve(self.em, self.em).clamp(min_font_size.min(1000.0), 1000.0)
-                }
-            },
+            }
+            .sized(em, min_font_size),
+            em,
             min_font_size,
             color: style.color.unwrap_or(self.color),
             backdrop: style
@@ -117,6 +138,7 @@ impl Inherited {
             opacity,
             text_align: style.text_align.unwrap_or(self.text_align),
             line_height: style.line_height.unwrap_or(self.line_height),
+            paragraph_gap,
             text_outline: style.text_outline.unwrap_or(self.text_outline),
             text_outline_color: style.text_outline_color.or(self.text_outline_color),
             text_shadow: style.text_shadow.clone().or_else(|| self.text_shadow.clone()),
@@ -140,6 +162,11 @@ impl Inherited {
 }
 
 impl Node {
+    /// As its template calls it.
+    pub fn name(&self) -> &str {
+        self.style.name.as_ref().unwrap_or(&self.rule.name)
+    }
+
     pub fn text(&self) -> Option<&Text> {
         match &self.content {
             Content::Text(text) => Some(text),
@@ -154,6 +181,14 @@ impl Node {
     /// The width in em that its text wraps at, when the box is `width` mm wide inside.
     pub fn wrap_width(&self, text: &Text, width: f32) -> f32 {
         if self.style.one_line { f32::INFINITY } else { width / text.size }
+    }
+
+    /// The width and the height of its text in mm, when the box is `width` mm wide inside.
+    pub fn text_size(&self, text: &Text, width: f32) -> [f32; 2] {
+        let width = self.wrap_width(text, width);
+        let extent = text.paragraph.extent(width);
+        let height = text.paragraph.height(extent.lines, width, self.inherited.line_height);
+        [extent.width * text.size, height * text.size]
     }
 
     /// `outer` without its bleed.

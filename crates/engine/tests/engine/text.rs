@@ -1,10 +1,13 @@
 //! Shaping, line breaking, fonts and emoji.
 
+mod around;
 mod breaks;
 mod contrast;
 mod fonts;
 mod overhang;
 mod sfnt;
+mod shorthands;
+mod spans;
 
 use crate::support::{Project, assert_near, repository, squeezed};
 

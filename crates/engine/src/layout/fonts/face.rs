@@ -1,5 +1,6 @@
 //! One font of a file, and the instances that are made of it.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use fontdb::{Database, FaceInfo, Source};
@@ -7,6 +8,7 @@ use skrifa::raw::TableProvider;
 use skrifa::{FontRef, MetadataProvider};
 use usvg::FontData;
 
+use super::lacks::Lack;
 use super::{colored, names};
 use crate::base::Memo;
 use crate::scene::{Asset, Font};
@@ -30,15 +32,36 @@ pub struct Style {
     /// From 1, the narrowest, to 9.
     pub stretch: u16,
     pub italic: bool,
+    /// Whether `font_weight` gave the weight, which no other then passes for.
+    pub is_weight_asked: bool,
+    /// What `font_stretch` gave, in thousandths of the normal width.
+    pub asked_width: Option<u16>,
 }
 
 impl Style {
-    pub const REGULAR: Self = Self { weight: 400, stretch: 5, italic: false };
+    pub const REGULAR: Self =
+        Self { weight: 400, stretch: 5, italic: false, is_weight_asked: false, asked_width: None };
+
+    pub fn asked(self, weight: Option<u16>, width: Option<u16>) -> Self {
+        let widths = Vec::from_iter(width.map(|width| (WIDTH, f32::from(width) / 10.0)));
+        Self {
+            weight: weight.unwrap_or(self.weight),
+            is_weight_asked: weight.is_some(),
+            asked_width: width,
+            ..self.at(&widths)
+        }
+    }
+
+    fn percentage(self) -> f32 {
+        let named = WIDTHS[usize::from(self.stretch.clamp(1, 9)) - 1];
+        self.asked_width.map_or(named, |width| f32::from(width) / 10.0)
+    }
 
     /// What is heavier than bold already stays as it is.
     pub fn emphasised(self, bold: bool, italic: bool) -> Self {
         let weight = if bold { self.weight.max(700) } else { self.weight };
-        Self { weight, italic: self.italic || italic, ..self }
+        let is_weight_asked = self.is_weight_asked && weight == self.weight;
+        Self { weight, is_weight_asked, italic: self.italic || italic, ..self }
     }
 
     /// That of a variable font's instance.
@@ -68,7 +91,7 @@ pub struct Face {
     pub data: FontData,
     pub asset: Option<Asset>,
     pub has_color: bool,
-    axes: Vec<[u8; 4]>,
+    axes: Vec<([u8; 4], RangeInclusive<f32>)>,
     instances: Memo<Vec<([u8; 4], u32)>, Arc<Font>>,
 }
 
@@ -78,6 +101,8 @@ pub struct Choice {
     pub font: Arc<Font>,
     pub embolden: bool,
     pub slant: bool,
+    /// Warnings, for where letters are set in it.
+    pub lacks: Option<Arc<[Lack]>>,
 }
 
 impl PartialEq for Choice {
@@ -108,6 +133,7 @@ impl Face {
             weight: info.weight.0,
             stretch: info.stretch.to_number(),
             italic: info.style != fontdb::Style::Normal,
+            ..Style::REGULAR
         };
         (is_whole && (has_outlines || has_color) && !info.families.is_empty()).then(|| Self {
             families: info.families.iter().map(|(family, _)| family.clone()).collect(),
@@ -117,7 +143,9 @@ impl Face {
             data: FontData { data: bytes.clone(), index: info.index },
             asset,
             has_color,
-            axes: font.axes().iter().map(|axis| axis.tag().to_be_bytes()).collect(),
+            axes: (font.axes().iter())
+                .map(|axis| (axis.tag().to_be_bytes(), axis.min_value()..=axis.max_value()))
+                .collect(),
             instances: Memo::default(),
         })
     }
@@ -140,7 +168,22 @@ impl Face {
     }
 
     pub fn varies(&self, axis: [u8; 4]) -> bool {
-        self.axes.contains(&axis)
+        self.axes.iter().any(|(own, _)| *own == axis)
+    }
+
+    pub fn weights(&self) -> RangeInclusive<u16> {
+        self.range(WEIGHT, self.style.weight.into(), 1.0)
+    }
+
+    /// In thousandths of the normal width.
+    pub fn widths(&self) -> RangeInclusive<u16> {
+        self.range(WIDTH, self.style.percentage(), 10.0)
+    }
+
+    fn range(&self, axis: [u8; 4], fixed: f32, unit: f32) -> RangeInclusive<u16> {
+        let range = self.axes.iter().find(|(own, _)| *own == axis);
+        let (least, most) = range.map_or((fixed, fixed), |(_, range)| range.clone().into_inner());
+        (least * unit).round() as u16..=(most * unit).round() as u16
     }
 
     pub fn prints(&self, c: char) -> bool {
@@ -162,8 +205,8 @@ impl Face {
         if named.is_empty() || wanted.weight != start.weight {
             set(WEIGHT, wanted.weight.into());
         }
-        if wanted.stretch != start.stretch {
-            set(WIDTH, WIDTHS[usize::from(wanted.stretch.clamp(1, 9)) - 1]);
+        if wanted.stretch != start.stretch || wanted.asked_width.is_some() {
+            set(WIDTH, wanted.percentage());
         }
         if wanted.italic && !start.italic {
             set(ITALIC, 1.0);
@@ -175,6 +218,7 @@ impl Face {
             font: self.instance(variations),
             embolden: wanted.weight >= HEAVY && self.style.weight < HEAVY && !self.varies(WEIGHT),
             slant: wanted.italic && !leans,
+            lacks: None,
         }
     }
 

@@ -1,5 +1,6 @@
 //! What a font's name stands for, and which of its faces suits a style.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::face::{Choice, Coordinates, Face, Style, WEIGHT, WIDTH};
@@ -25,6 +26,10 @@ impl Member {
     fn style(&self) -> Style {
         self.face.style.at(&self.coordinates)
     }
+}
+
+fn distance(value: u16, range: RangeInclusive<u16>) -> u16 {
+    range.start().saturating_sub(value).max(value.saturating_sub(*range.end()))
 }
 
 impl Family {
@@ -67,16 +72,24 @@ impl Family {
         let start = self.start.as_ref().map(|start| &start.face);
         let mut faces: Vec<&Arc<Face>> = self.faces.iter().collect();
         faces.sort_by_key(|face| {
-            let Style { weight, stretch, italic } = face.style;
-            let off_weight = if face.varies(WEIGHT) { 0 } else { weight.abs_diff(wanted.weight) };
-            let stretches = wanted.stretch != Style::REGULAR.stretch && face.varies(WIDTH);
+            let Style { weight, stretch, italic, .. } = face.style;
+            let (off_weight, similar) = match wanted.is_weight_asked {
+                true => (distance(wanted.weight, face.weights()), Some(0)),
+                false if face.varies(WEIGHT) => (0, None),
+                false => (weight.abs_diff(wanted.weight), start.map(|_| SIMILAR_WEIGHT)),
+            };
+            let off_width = match wanted.asked_width {
+                Some(width) => distance(width, face.widths()),
+                None if wanted.stretch != Style::REGULAR.stretch && face.varies(WIDTH) => 0,
+                None => stretch.abs_diff(wanted.stretch),
+            };
             let is_start = start.is_some_and(|start| Arc::ptr_eq(start, face));
             (
                 !(is_start && wanted == self.style()),
                 start.is_some_and(|start| start.design != face.design),
-                if stretches { 0 } else { stretch.abs_diff(wanted.stretch) },
+                off_width,
                 // A weight that was asked for by name matters more than a true italic.
-                start.is_some() && off_weight > SIMILAR_WEIGHT,
+                similar.is_some_and(|similar| off_weight > similar),
                 italic != wanted.italic,
                 off_weight,
                 !is_start,
@@ -94,14 +107,20 @@ impl Family {
             faces.filter(move |face| Some((face.style, &face.design)) == first)
         };
         let faces = [wanted, self.style(), Style::REGULAR].into_iter().flat_map(files);
-        faces.map(move |face| self.choice(face, wanted))
+        self.choices(faces, wanted)
     }
 
     pub fn all(&self, wanted: Style) -> impl Iterator<Item = Choice> {
-        self.nearest(wanted).map(move |face| self.choice(face, wanted))
+        self.choices(self.nearest(wanted), wanted)
     }
 
-    fn choice(&self, face: &Face, wanted: Style) -> Choice {
-        face.choice(wanted, self.start.as_ref().map_or(&Vec::new(), |start| &start.coordinates))
+    fn choices<'f>(
+        &self,
+        faces: impl Iterator<Item = &'f Arc<Face>>,
+        wanted: Style,
+    ) -> impl Iterator<Item = Choice> {
+        let named = self.start.as_ref().map_or(Vec::new(), |start| start.coordinates.clone());
+        let lacks = Some(self.lacks(wanted)).filter(|lacks| !lacks.is_empty()).map(Arc::from);
+        faces.map(move |face| Choice { lacks: lacks.clone(), ..face.choice(wanted, &named) })
     }
 }

@@ -5,6 +5,7 @@ mod colored;
 mod face;
 mod family;
 mod hints;
+mod lacks;
 mod names;
 
 use std::cmp::Reverse;
@@ -19,6 +20,7 @@ pub use self::cautions::{HanForms, color_warning, missing_character, only_in_col
 pub use self::face::Choice;
 use self::face::{Face, Style, faces_in};
 use self::family::Family;
+pub use self::lacks::{Axis, Lack};
 use self::names::squeezed;
 use crate::base::{Diagnostic, Diagnostics, Memo, ProjectPath};
 use crate::files::Project;
@@ -32,10 +34,13 @@ const CJK_FAMILY: &str = "Noto Sans SC";
 const MOST_GUESSES: usize = 6;
 
 /// Which fonts a character wants.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct FontStyle {
     pub bold: bool,
     pub italic: bool,
+    pub weight: Option<u16>,
+    /// In thousandths of the normal width.
+    pub stretch: Option<u16>,
     pub chinese: bool,
 }
 
@@ -93,7 +98,7 @@ impl<'w> FontLibrary<'w> {
     pub fn choices(
         &self,
         named: &[String],
-        FontStyle { bold, italic, chinese }: FontStyle,
+        FontStyle { bold, italic, weight, stretch, chinese }: FontStyle,
     ) -> Vec<Choice> {
         let mut named: Vec<Arc<Family>> = named.iter().flat_map(|name| self.family(name)).collect();
         // Quotes and dashes in Chinese text are not for the Latin face of a look.
@@ -104,7 +109,8 @@ impl<'w> FontLibrary<'w> {
         for face in self.local() {
             local.entry((face.is_bundled(), face.family())).or_default().faces.push(face.clone());
         }
-        let wanted = |family: &Family| family.style().emphasised(bold, italic);
+        let wanted =
+            |family: &Family| family.style().asked(weight, stretch).emphasised(bold, italic);
         // What stands in for "Roboto Black" should be heavy too.
         let fallback = wanted(named.first().map_or(&Family::default(), |first| first));
         let fallbacks =

@@ -205,15 +205,13 @@ fn paint_lines<'l>(
 }
 
 fn paint_symbol(node: &Node, paragraph: &Paragraph, frame: &mut Frame) {
-    /// Leaves room for accents and descenders.
-    const LINE_HEIGHT: f32 = 1.15;
-    let (room, extent) = (node.inner, paragraph.extent(f32::INFINITY));
-    let size = (room.width / extent.width).min(room.height / (extent.lines as f32 * LINE_HEIGHT));
-    let lines = paragraph.lines(f32::INFINITY, TextAlign::Start);
-    let lines = lines.iter().enumerate().map(|(row, line)| {
+    let (room, lines) = (node.inner, paragraph.lines(f32::INFINITY, TextAlign::Start));
+    let height: f32 = lines.iter().map(|line| line.height).sum();
+    let size = (room.width / paragraph.extent(f32::INFINITY).width).min(room.height / height);
+    let lines = lines.iter().scan(-height / 2.0, |bottom, line| {
+        *bottom += line.height;
         let x = room.x + (room.width - line.width * size) * art_share(node);
-        let from_middle = (row as f32 + 0.5 - extent.lines as f32 / 2.0) * LINE_HEIGHT * size;
-        (line, x, room.center().y + from_middle)
+        Some((line, x, room.center().y + (*bottom - line.height / 2.0) * size))
     });
     let mut pen = node.inherited.pen(size);
     if let Some(Tint::Color(color)) = node.style.tint {

@@ -21,6 +21,8 @@ pub struct Arranger {
     ids: Vec<NodeId>,
     /// The columns that give up height along with the art in them.
     elastic: Vec<usize>,
+    /// The texts that flow round something, each with the height in mm that it asks for.
+    heights: Vec<(usize, f32)>,
 }
 
 impl Arranger {
@@ -53,11 +55,27 @@ impl Arranger {
             let node = &nodes[index];
             yielding[index] && !node.is_art() && node.style.min_size[1].is_none()
         };
-        Ok(Self { taffy, ids, elastic: (1..nodes.len()).filter(is_elastic).collect() })
+        let elastic = (1..nodes.len()).filter(is_elastic).collect();
+        Ok(Self { taffy, ids, elastic, heights: Vec::new() })
     }
 
     pub fn text_changed(&mut self, index: usize) -> Result<(), TaffyError> {
         self.taffy.mark_dirty(self.ids[index])
+    }
+
+    /// Makes a text `more` mm taller than its box is. False if its box has not followed it so far.
+    pub fn heighten(&mut self, index: usize, node: &Node, more: f32) -> Result<bool, TaffyError> {
+        if node.inner.height + Length::TOLERANCE.to_mm() < asked(&self.heights, index) {
+            return Ok(false);
+        }
+        self.heights.retain(|(other, _)| *other != index);
+        self.heights.push((index, node.inner.height + more));
+        self.text_changed(index).map(|()| true)
+    }
+
+    pub fn forget_heights(&mut self) -> Result<(), TaffyError> {
+        let heights = std::mem::take(&mut self.heights);
+        heights.into_iter().try_for_each(|(index, _)| self.text_changed(index))
     }
 
     /// Sets every node's `outer` and `inner`, and gives each one's box with its margins.
@@ -95,9 +113,11 @@ impl Arranger {
         let room =
             taffy::Size { width: AvailableSpace::MaxContent, height: AvailableSpace::MaxContent };
         self.taffy.compute_layout_with_measure(self.ids[0], room, |inputs, _, index, style| {
-            let node = index.map(|index| &nodes[*index]);
+            let node = index.map(|index| (&nodes[*index], asked(&self.heights, *index)));
             let measure = |known, available| {
-                node.map_or(taffy::Size::ZERO, |node| measure(node, known, available))
+                node.map_or(taffy::Size::ZERO, |(node, least)| {
+                    measure(node, least, known, available)
+                })
             };
             taffy::compute_leaf_layout(inputs, style, |_, _| 0.0, measure)
         })?;
@@ -147,8 +167,13 @@ fn yielding(nodes: &[Node]) -> Vec<bool> {
     yields
 }
 
+fn asked(heights: &[(usize, f32)], index: usize) -> f32 {
+    heights.iter().find(|(other, _)| *other == index).map_or(0.0, |&(_, height)| height)
+}
+
 fn measure(
     node: &Node,
+    least_height: f32,
     known: taffy::Size<Option<f32>>,
     available: taffy::Size<AvailableSpace>,
 ) -> taffy::Size<f32> {
@@ -164,13 +189,12 @@ fn measure(
                 AvailableSpace::MinContent => text.paragraph.min_width * text.size,
                 AvailableSpace::MaxContent => f32::INFINITY,
             };
-            let extent = text.paragraph.extent(node.wrap_width(text, width));
-            let height = extent.lines as f32 * node.inherited.line_height * text.size;
-            let width = extent.width * text.size;
+            let [width, height] = node.text_size(text, width);
             if node.style.arc != 0.0 {
                 let width = available.width.into_option().unwrap_or(width);
                 return size([width, arc::height(node, width, height)]);
             }
+            let height = height.max(least_height);
             return size(if is_turned { [height, width] } else { [width, height] });
         }
         Content::Art(art) => art.width / art.height,

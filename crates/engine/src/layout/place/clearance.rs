@@ -2,6 +2,7 @@
 //! text and of later boxes, that art has room and pixels enough, and that slots are on the piece.
 
 use super::arc::Bend;
+use super::obstacles::Obstacles;
 use super::overhang;
 use super::patches;
 use super::space::is_fixed;
@@ -12,8 +13,6 @@ use crate::layout::tree::{Content, Node, outwards};
 use crate::scene::{Art, ArtContent, Point, Rect, Region};
 use crate::tr;
 
-/// The height of a line's ink, in em.
-const INK: f32 = 0.9;
 /// Art smaller than this, in mm, is as good as dropped.
 const VISIBLE: f32 = 0.5;
 /// What is more opaque than this hides the text under it.
@@ -44,11 +43,9 @@ fn inks(nodes: &[Node], index: usize, flows: bool) -> impl Iterator<Item = Optio
     let lines = nodes[index]
         .text()
         .into_iter()
-        .flat_map(|text| text.lines.iter().map(|(_, line)| (*line, text.size)));
+        .flat_map(|text| text.lines.iter().map(|(line, place)| line.bodies(*place, text.size)));
     let bend = nodes[index].text().and_then(|text| Bend::of(&nodes[index], text));
-    lines.filter(|(line, _)| line.width > 0.0).flat_map(move |(line, size)| {
-        let lead = (line.height - INK * size) / 2.0;
-        let ink = line.inset([lead, 0.0, lead, 0.0]);
+    lines.filter(|ink| ink.width > 0.0).flat_map(move |ink| {
         let straight =
             bend.is_none().then(|| Rect::from_points(&on_piece(nodes, index, ink, flows)?));
         // An upright box around a turned letter is mostly empty, so only its middle counts.
@@ -91,7 +88,11 @@ fn overlap(a: Rect, b: Rect) -> bool {
     a.intersect(&b).is_some_and(|both| both.width().min(both.height()) > 0.1)
 }
 
-pub fn collisions(nodes: &[Node], flows: bool) -> Vec<(usize, Collision)> {
+pub(super) fn collisions(
+    nodes: &[Node],
+    flows: bool,
+    obstacles: &Obstacles,
+) -> Vec<(usize, Collision)> {
     let mut collisions = Vec::new();
     let mut marks: Vec<Mark> = Vec::new();
     for node in 0..nodes.len() {
@@ -129,6 +130,8 @@ pub fn collisions(nodes: &[Node], flows: bool) -> Vec<(usize, Collision)> {
                 (true, true) => {
                     collisions.extend([(under.node, Collision::Text), (over.node, Collision::Text)])
                 }
+                // Lines that follow its curve reach into the rectangle around it.
+                (true, false) if obstacles.is_avoided(nodes, under.node, over.node) => {}
                 (true, false) if !is_furniture(over) => {
                     collisions.push((under.node, Collision::Covered(over.node)))
                 }

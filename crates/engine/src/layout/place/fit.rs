@@ -9,6 +9,7 @@ use super::arc;
 use super::arrange::{Arranger, overflow};
 use super::clearance::{self, Collision};
 use super::holding;
+use super::obstacles::Obstacles;
 use super::overhang;
 use super::patches;
 use super::swatch::Swatches;
@@ -21,6 +22,8 @@ use crate::tr;
 /// Each round keeps this much of the size: steps too small to see between neighbouring cards.
 const STEP: f32 = 0.97;
 const SLACK: f32 = Length::TOLERANCE.to_mm();
+/// How often a box is made taller for text that flows round something, before the text shrinks.
+const MOST_GROWTHS: u8 = 64;
 
 /// Something that does not fit. Shrinking the text in `node` may mend it.
 struct Misfit {
@@ -44,7 +47,9 @@ pub fn fit(
     flows: bool,
     swatches: &Swatches,
 ) -> Result<(), Diagnostics> {
-    let misfits = shrink_to_fit(nodes, size, flows, swatches).map_err(|error| {
+    let obstacles = Obstacles::of(nodes);
+    obstacles.check(nodes)?;
+    let misfits = shrink_to_fit(nodes, size, flows, swatches, &obstacles).map_err(|error| {
         Diagnostic::error(tr!("cannot lay it out: {error}", error), tr!("simplify its template"))
     })?;
     // A box that overflows squeezes those in it, which is no mistake of theirs.
@@ -70,7 +75,14 @@ pub fn fit(
         // The spaces of a track all have the same mistake.
         let origin = node.text().map(|text| text.formula.origin(&node.scope, "").to_string());
         if reported.insert((Rc::as_ptr(&node.rule), origin)) {
-            errors.push(node.blame(describe(nodes, misfit, node)));
+            let mut error = describe(nodes, misfit, node);
+            let mut own = obstacles.of_text(nodes, culprit(nodes, misfit));
+            if let Some(other) = own.next().filter(|_| node.text().is_some()) {
+                let name = nodes[other].name();
+                error = error
+                    .adding(&tr!("it flows round the box `{name}`, which could be smaller", name));
+            }
+            errors.push(node.blame(error));
         }
     }
     if misfits.is_empty() {
@@ -111,14 +123,13 @@ fn shrink_to_fit(
     size: Size,
     flows: bool,
     swatches: &Swatches,
+    obstacles: &Obstacles,
 ) -> Result<Vec<Misfit>, TaffyError> {
     let mut arranger = Arranger::new(nodes, size, flows)?;
     loop {
-        let with_margins = arranger.arrange(nodes)?;
-        let mut misfits = overflows(nodes, &with_margins, flows);
+        let mut misfits = place(nodes, &mut arranger, flows, obstacles)?;
         if misfits.is_empty() {
-            nodes.iter_mut().for_each(set_lines);
-            let collisions = clearance::collisions(nodes, flows).into_iter();
+            let collisions = clearance::collisions(nodes, flows, obstacles).into_iter();
             misfits.extend(
                 collisions.map(|(node, collision)| Misfit {
                     node,
@@ -142,6 +153,42 @@ fn shrink_to_fit(
             return Ok(misfits);
         }
         texts.into_iter().try_for_each(|index| arranger.text_changed(index))?;
+        arranger.forget_heights()?;
+    }
+}
+
+/// Arranges the boxes and, unless some overflow, sets their lines.
+///
+/// How tall a text is that flows round something depends on where it is, and that on its height.
+/// So its box grows about a line at a time, until the text fits or the box can grow no more.
+fn place(
+    nodes: &mut [Node],
+    arranger: &mut Arranger,
+    flows: bool,
+    obstacles: &Obstacles,
+) -> Result<Vec<Misfit>, TaffyError> {
+    let mut growths = 0;
+    loop {
+        let with_margins = arranger.arrange(nodes)?;
+        let mut misfits = overflows(nodes, &with_margins, flows);
+        if !misfits.is_empty() {
+            return Ok(misfits);
+        }
+        nodes.iter_mut().for_each(set_lines);
+        let mut has_grown = false;
+        for (index, axis, excess) in obstacles.flow(nodes) {
+            let Some(text) = nodes[index].text().filter(|_| excess > SLACK) else { continue };
+            misfits.push(Misfit { node: index, problem: Problem::Overflow(axis, excess) });
+            if axis == 1 && growths < MOST_GROWTHS {
+                let step =
+                    text.size * nodes[index].inherited.line_height * f32::from(1 + growths / 8);
+                has_grown |= arranger.heighten(index, &nodes[index], excess.min(step))?;
+            }
+        }
+        if !has_grown {
+            return Ok(misfits);
+        }
+        growths += 1;
     }
 }
 
@@ -149,7 +196,7 @@ fn shrink_to_fit(
 pub fn shrink(node: &mut Node) -> bool {
     let floor = node.inherited.min_font_size;
     match &mut node.content {
-        Content::Text(text) if text.size > floor => text.size = (text.size * STEP).max(floor),
+        Content::Text(text) if text.size > floor => text.shrink_to((text.size * STEP).max(floor)),
         _ => return false,
     }
     true
@@ -165,22 +212,15 @@ fn overflows(nodes: &[Node], with_margins: &[Region], flows: bool) -> Vec<Misfit
     for (index, node) in nodes.iter().enumerate() {
         let room = node.inner;
         if let Some(text) = node.text().filter(|_| node.style.arc != 0.0) {
-            let (extent, line) =
-                (text.paragraph.extent(f32::INFINITY), node.inherited.line_height * text.size);
-            let excess =
-                arc::excess(node, [extent.width * text.size, extent.lines as f32 * line], line);
+            let excess = arc::excess(node, node.text_size(text, room.width), node.inherited.line_height * text.size);
             excess.into_iter().enumerate().for_each(|(axis, excess)| add(index, axis, excess));
         } else if let Some(text) = node.text() {
-            let extent = text.paragraph.extent(node.wrap_width(text, room.width));
+            let [width, height] = node.text_size(text, room.width);
             // A word that would not fit even at the floor is split instead.
             let (word, floor) = (text.paragraph.word_width, node.inherited.min_font_size);
             let word = if word * floor.min(text.size) <= room.width { word } else { 0.0 };
-            add(index, 0, (extent.width.max(word) - 0.01) * text.size - room.width);
-            add(
-                index,
-                1,
-                extent.lines as f32 * node.inherited.line_height * text.size - room.height,
-            );
+            add(index, 0, width.max(word * text.size) - 0.01 * text.size - room.width);
+            add(index, 1, height - room.height);
         }
         let along = usize::from(node.style.arrangement != Arrangement::Row);
         // Along the box all children share the blame; across it each has its own.
@@ -212,22 +252,17 @@ fn boxes_behind(nodes: &[Node], misfit: &Misfit) -> Vec<usize> {
 fn set_lines(node: &mut Node) {
     let Some(text) = node.text() else { return };
     let (room, align) = (node.inner, node.inherited.text_align);
-    let lines = text.paragraph.lines(node.wrap_width(text, room.width), align);
-    let align = align.share(text.paragraph.starts_right);
-    let (size, height) = (text.size, text.size * node.inherited.line_height);
-    let top =
-        room.y + (room.height - lines.len() as f32 * height) * node.style.valign.unwrap_or(0.0);
+    let (size, usual) = (text.size, node.inherited.line_height);
+    let lines = text.paragraph.spaced_lines(node.wrap_width(text, room.width), align, usual);
+    let (align, pitch) = (align.share(text.paragraph.starts_right), size * usual);
+    let extra: f32 = lines.iter().map(|line| line.gap + (line.height - usual)).sum();
+    let spare = room.height - lines.len() as f32 * pitch - extra * size;
+    let mut top = room.y + spare * node.style.valign.unwrap_or(0.0);
     let lines = lines.into_iter().enumerate().map(|(row, line)| {
-        let width = line.width * size;
-        (
-            line,
-            Region {
-                x: room.x + (room.width - width) * align,
-                y: top + row as f32 * height,
-                width,
-                height,
-            },
-        )
+        let (width, height) = (line.width * size, line.height * size);
+        let y = top + row as f32 * pitch + line.gap * size;
+        top += (line.gap + (line.height - usual)) * size;
+        (line, Region { x: room.x + (room.width - width) * align, y, width, height })
     });
     if let Content::Text(text) = &mut node.content {
         text.lines = lines.collect();

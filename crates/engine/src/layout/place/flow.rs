@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::fit;
+use super::obstacles::Obstacles;
 use super::stretches::Unbreakable;
 use super::swatch::Swatches;
 use crate::base::{Diagnostic, Diagnostics, Length, Size};
@@ -43,8 +44,9 @@ pub fn lay_out(
         let pages = Flow::new(nodes, columns, pitch).pages()?;
         match &pages[..] {
             [only] if only.len() == 1 => return Ok(vec![Vec::new()]),
-            [_] => return Ok(pages),
-            _ if flows => return Ok(pages),
+            _ if flows || pages.len() == 1 => {
+                return Obstacles::of(nodes).check_pages(nodes, &pages).map(|()| pages);
+            }
             _ if nodes.iter_mut().map(fit::shrink).filter(|&could| could).count() > 0 => {}
             _ => {
                 let remedy = tr!("shorten it, make the piece larger, or lower `min_font_size`");

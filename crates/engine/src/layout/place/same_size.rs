@@ -53,7 +53,7 @@ impl TextSizes {
                 && let Some(&size) = self.smallest.get(&(is_back, node.rule.name.clone()))
                 && size < text.size
             {
-                text.size = size;
+                text.shrink_to(size);
                 let size = format!("{:.2} pt", Length::mm(size).to_pt());
                 imposed.push(Asset::setting(format!("same_text_size.{}", node.rule.name), size));
             }

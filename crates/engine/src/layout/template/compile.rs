@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::inherit::extend_boxes;
 use super::style::SETTERS;
-use super::{Mentions, Rule, Style, Template, TemplateFile};
+use super::{Mentions, Rule, Style, Template, TemplateFile, WrapAround};
 use crate::base::{Diagnostic, Diagnostics, Span, suggest};
 use crate::files::{Data, Entry, Key, Table};
 use crate::game::expr::{Expression, Formula};
@@ -33,13 +33,17 @@ struct Unplaced {
 }
 
 pub fn compile(
-    Sections { files, defaults, face, mut boxes }: Sections,
+    Sections { files, defaults, mut face, mut boxes }: Sections,
     parts: &mut Parts,
     errors: &mut Diagnostics,
 ) -> Template {
     let defaults = Formula::compile_all(defaults);
     defaults.iter().for_each(|(_, formula)| errors.push(formula.syntax_errors()));
     extend_boxes(&mut boxes, errors);
+    if let Some(entry) = face.get_mut("wrap_around") {
+        let names = Vec::from_iter(boxes.entries.iter().map(|(name, _)| name.clone()));
+        errors.push(WrapAround::check(entry, &names));
+    }
     let mut unplaced = read_boxes(boxes, parts, errors);
     let mut face = read_rule(FACE.into(), face, parts, errors);
     adopt(&mut face, &mut unplaced, 0, errors);
@@ -82,6 +86,9 @@ fn read_boxes(boxes: Table, parts: &mut Parts, errors: &mut Diagnostics) -> Vec<
         let Some(mut table) = errors.keep(entry.into_table()) else { continue };
         // Only so that it is offered for a misspelt key.
         table.take("extends");
+        if let Some(entry) = table.get_mut("wrap_around") {
+            errors.push(WrapAround::check(entry, &names));
+        }
         let parent = table.read("parent", errors, box_name);
         moves.extend(
             table

@@ -18,7 +18,9 @@ pub use digest::assets;
 pub use effects::{Cut, NineSlice, Shadow};
 pub use held::{Footprint, Held, Load};
 pub use style::{Setter, Style};
-pub use values::{Align, Arrangement, BorderStyle, Direction, Fill, Fit, Measure, Track};
+pub use values::{
+    Align, Arrangement, BorderStyle, Direction, Fill, Fit, Measure, Track, WrapAround,
+};
 
 use crate::base::Span;
 use crate::files::Key;

@@ -6,9 +6,11 @@ use std::sync::Arc;
 use super::effects::{NineSlice, Shadow, arc};
 use super::values::{
     ALIGNS, Align, Arrangement, BorderStyle, Direction, Fill, Fit, Measure, POSITIONS, TEXT_ALIGNS,
-    TURNS, Track, color, count, keyword, number_within, optional, sides, tracks,
+    TURNS, Track, WrapAround, color, count, font_stretch, font_weight, keyword, number_within,
+    optional, sides, tracks,
 };
 use crate::base::{Color, Diagnostic};
+use crate::files::Key;
 use crate::game::expr::{Value, to_flag, to_text};
 use crate::game::{Framing, Outline, Tint};
 use crate::layout::text::TextAlign;
@@ -18,6 +20,8 @@ use crate::tr;
 /// `None` is "not set"; for the text keys, that means "as in the box outside".
 #[derive(Clone, Default)]
 pub struct Style {
+    /// The name of a box that has `use`, whose rule is the face of that template.
+    pub name: Option<Key>,
     pub arrangement: Arrangement,
     pub columns: Vec<Track>,
     pub rows: Vec<Track>,
@@ -67,6 +71,9 @@ pub struct Style {
     pub min_font_size: Option<Measure>,
     pub bold: Option<bool>,
     pub italic: Option<bool>,
+    pub font_weight: Option<u16>,
+    /// In thousandths of the normal width.
+    pub font_stretch: Option<u16>,
     /// `Some(None)` asks for whatever is readable on the fill.
     pub color: Option<Option<Color>>,
     pub text_align: Option<TextAlign>,
@@ -74,6 +81,7 @@ pub struct Style {
     pub valign: Option<f32>,
     pub line_height: Option<f32>,
     pub letter_spacing: Option<f32>,
+    pub paragraph_gap: Option<Measure>,
     pub hyphenate: Option<bool>,
     pub keywords: Option<bool>,
     pub text_outline: Option<Measure>,
@@ -81,6 +89,7 @@ pub struct Style {
     /// A quarter turn either way, in degrees, for text that runs up or down its box.
     pub turn: f32,
     pub one_line: bool,
+    pub wrap_around: WrapAround,
     pub overlap: bool,
 
     pub keep_with_next: bool,
@@ -160,17 +169,21 @@ setters! {
     "min_font_size": min_font_size = |v| optional(v, Measure::font_size)?,
     "bold": bold = |v| Some(to_flag(v)?),
     "italic": italic = |v| Some(to_flag(v)?),
+    "font_weight": font_weight = |v| optional(v, font_weight)?,
+    "font_stretch": font_stretch = |v| optional(v, font_stretch)?,
     "color": color = |v| Some(optional(v, color)?),
     "text_align": text_align = |v| Some(keyword(tr!("alignment"), v, &TEXT_ALIGNS)?),
     "valign": valign = |v| Some(keyword(tr!("alignment"), v, &POSITIONS)?),
     "line_height": line_height = |v| Some(number_within(v, 0.8, 5.0)?),
     "letter_spacing": letter_spacing = |v| Some(number_within(v, -0.2, 2.0)?),
+    "paragraph_gap": paragraph_gap = |v| optional(v, Measure::thickness)?,
     "hyphenate": hyphenate = |v| Some(to_flag(v)?),
     "keywords": keywords = |v| Some(to_flag(v)?),
     "text_outline": text_outline = |v| Some(Measure::thickness(v)?),
     "text_outline_color": text_outline_color = |v| optional(v, color)?,
     "turn": turn = |v| optional(v, |v| keyword(tr!("way to turn text"), v, &TURNS))?.unwrap_or(0.0),
     "one_line": one_line = |v| to_flag(v)?,
+    "wrap_around": wrap_around = |v| WrapAround::read(v)?,
     "overlap": overlap = |v| to_flag(v)?,
     "keep_with_next": keep_with_next = |v| to_flag(v)?,
     "new_page": new_page = |v| to_flag(v)?,

@@ -1,8 +1,13 @@
 //! The kinds of value that a box's keys take.
 
+use std::rc::Rc;
+
 use super::effects::PictureFill;
-use crate::base::{Color, Diagnostic, Length, choose, font_size, named, split_unit};
-use crate::game::expr::{Value, to_list, to_number, to_text, to_whole};
+use crate::base::{
+    Color, Diagnostic, Diagnostics, Length, choose, font_size, named, split_unit, suggest,
+};
+use crate::files::{Data, Entry, Key};
+use crate::game::expr::{Value, to_flag, to_list, to_number, to_text, to_whole};
 use crate::layout::text::TextAlign;
 use crate::tr;
 
@@ -86,6 +91,48 @@ pub enum Fill {
     Picture(Box<PictureFill>),
 }
 
+#[derive(Clone, Default, PartialEq)]
+pub enum WrapAround {
+    #[default]
+    Nothing,
+    /// All text flows round this box.
+    This,
+    /// The text in this box flows round those.
+    Boxes(Rc<[String]>),
+}
+
+const WEIGHTS: [(&str, u16); 16] = [
+    ("thin", 100),
+    ("hairline", 100),
+    ("extralight", 200),
+    ("ultralight", 200),
+    ("light", 300),
+    ("regular", 400),
+    ("normal", 400),
+    ("book", 400),
+    ("medium", 500),
+    ("semibold", 600),
+    ("demibold", 600),
+    ("bold", 700),
+    ("extrabold", 800),
+    ("ultrabold", 800),
+    ("black", 900),
+    ("heavy", 900),
+];
+/// In thousandths of the normal width.
+const WIDTHS: [(&str, u16); 11] = [
+    ("ultracondensed", 500),
+    ("extracondensed", 625),
+    ("condensed", 750),
+    ("narrow", 750),
+    ("semicondensed", 875),
+    ("normal", 1000),
+    ("semiexpanded", 1125),
+    ("expanded", 1250),
+    ("wide", 1250),
+    ("extraexpanded", 1500),
+    ("ultraexpanded", 2000),
+];
 pub const ALIGNS: [(&str, Align); 12] = [
     ("start", Align::Start),
     ("center", Align::Center),
@@ -210,6 +257,65 @@ impl Fill {
                 colors[(colors.len() - 1) / 2].mix(colors[colors.len() / 2], 0.5)
             }
         }
+    }
+}
+
+impl WrapAround {
+    pub fn read(value: &Value) -> Result<Self, Diagnostic> {
+        let is_name = value.as_str().is_some_and(|text| !matches!(text, "true" | "false"));
+        let names: Vec<Value> = match to_list(value) {
+            Some(list) => list.take(MOST_TRACKS).collect(),
+            None if is_name || value.is_none() => vec![value.clone()],
+            None => return Ok(if to_flag(value)? { Self::This } else { Self::Nothing }),
+        };
+        let names = names.iter().filter_map(|name| optional(name, to_text).transpose());
+        names.collect::<Result<_, _>>().map(Self::Boxes)
+    }
+
+    /// Against all the `boxes` of its template, since a piece may lack some of them.
+    pub fn check(entry: &Entry, boxes: &[Key]) -> Diagnostics {
+        let (mut errors, known) = (Diagnostics::default(), || boxes.iter().map(|name| &**name));
+        for Entry { data, span } in entry.clone().into_list() {
+            let Data::Text(text) = data else { continue };
+            let own = Self::read(&text.as_str().into()).unwrap_or_default();
+            for name in own.names().iter().filter(|name| !name.contains("{{")) {
+                if known().all(|known| known != name) {
+                    let message = tr!("there is no box `{name}`", name);
+                    errors.push(Diagnostic::error(message, suggest(name, known())).at(&span));
+                }
+            }
+        }
+        errors
+    }
+
+    pub fn names(&self) -> &[String] {
+        if let Self::Boxes(names) = self { names } else { &[] }
+    }
+}
+
+/// "Semi Bold", "semi-bold" and "semibold" are one name.
+fn style_named(what: &str, text: &str, names: &[(&str, u16)]) -> Result<u16, Diagnostic> {
+    choose(what, &text.replace([' ', '-', '_'], ""), names)
+}
+
+pub fn font_weight(value: &Value) -> Result<u16, Diagnostic> {
+    let text = to_text(value)?;
+    match text.trim().parse::<f32>() {
+        Ok(number) => {
+            number_within(&number.into(), 1.0, 1000.0).map(|weight| weight.round() as u16)
+        }
+        Err(_) => style_named(tr!("font weight"), &text, &WEIGHTS),
+    }
+}
+
+/// In thousandths of the normal width.
+pub fn font_stretch(value: &Value) -> Result<u16, Diagnostic> {
+    let text = to_text(value)?;
+    match split_unit(&text).filter(|(_, unit)| matches!(unit.as_str(), "" | "%")) {
+        Some((percent, _)) => {
+            number_within(&percent.into(), 10.0, 1000.0).map(|width| (width * 10.0).round() as u16)
+        }
+        None => style_named(tr!("font width"), &text, &WIDTHS),
     }
 }
 

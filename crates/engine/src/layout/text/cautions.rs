@@ -1,5 +1,7 @@
 //! Looks over a shaped text for characters that are missing, and for fonts to warn of.
 
+use std::sync::Arc;
+
 use foldhash::HashSet;
 use icu_properties::props::Script;
 
@@ -10,7 +12,7 @@ use super::shaper::{Run, RunKind, Stack};
 use crate::base::Diagnostic;
 use crate::game::Language;
 use crate::layout::fonts::{
-    FontLibrary, HanForms, color_warning, missing_character, only_in_color,
+    FontLibrary, HanForms, Lack, color_warning, missing_character, only_in_color,
 };
 use crate::scene::{Font, Id, is_invisible};
 
@@ -22,7 +24,6 @@ pub struct Cautions<'c> {
     pub shaped: &'c Shaped,
     pub stacks: &'c [Stack],
     pub fonts: &'c FontLibrary<'c>,
-    pub named: &'c [String],
 }
 
 impl Cautions<'_> {
@@ -41,8 +42,9 @@ impl Cautions<'_> {
         let (mut warnings, mut forms) = (Vec::new(), self.han_forms(language));
         for run in self.shaped.runs.iter().filter(|run| run.kind == RunKind::Glyphs) {
             let (font, text) = (&run.choice.font, &self.text[run.text.clone()]);
+            let named = &self.stacks[run.stack].named;
             if font.asset.is_some() && !allowed.contains(&font.id) {
-                match self.fonts.licence_warning(font, self.named) {
+                match self.fonts.licence_warning(font, named) {
                     Some(warning) => warnings.push(warning),
                     None => _ = allowed.insert(font.id),
                 }
@@ -51,7 +53,7 @@ impl Cautions<'_> {
                 && font.asset.is_none()
                 && text.contains(is_ideograph)
             {
-                warnings.extend(self.fonts.forms_warning(font, self.named, wanted));
+                warnings.extend(self.fonts.forms_warning(font, named, wanted));
                 forms = None;
             }
         }
@@ -59,6 +61,20 @@ impl Cautions<'_> {
         let choices = stack.iter().filter(|stack| stack.has_color).flat_map(|stack| &stack.choices);
         warnings.extend(choices.filter_map(|choice| color_warning(&choice.font)));
         warnings
+    }
+
+    /// Only for letters and digits, since a symbol from a fallback font has no weight to speak of.
+    pub fn lacks(&self) -> Vec<Lack> {
+        let mut lacks: Vec<&Arc<[Lack]>> = Vec::new();
+        for run in &self.shaped.runs {
+            if let Some(own) = &run.choice.lacks
+                && !lacks.iter().any(|known| Arc::ptr_eq(known, own))
+                && self.text[run.text.clone()].contains(char::is_alphanumeric)
+            {
+                lacks.push(own);
+            }
+        }
+        lacks.into_iter().flat_map(|lacks| lacks.iter().cloned()).collect()
     }
 
     fn passed_over(&self, text: &str, run: &Run) -> Option<&Font> {

@@ -1,7 +1,7 @@
 //! The ink of one glyph or icon, in em from the start of its line's middle.
 
 use super::breaks::is_ideograph;
-use super::line::MIDDLE;
+use super::line::Letters;
 use crate::scene::{Glyph, Glyphs, Point, Region};
 
 /// The bundled ideographs all fill this square, which saves measuring thousands of them.
@@ -11,7 +11,7 @@ const ICON_FILL: f32 = 0.45;
 
 #[derive(Clone, Copy)]
 pub enum Mark<'l> {
-    Glyph(&'l Glyphs, &'l Glyph),
+    Glyph(&'l Letters, &'l Glyph),
     Icon(Region),
 }
 
@@ -29,11 +29,12 @@ impl Mark<'_> {
         let text = &glyphs.text[glyph.text.start as usize..glyph.text.end as usize];
         let is_square = glyphs.font.asset.is_none() && text.starts_with(is_ideograph);
         let ink = if is_square { IDEOGRAPH } else { glyphs.font.ink_bounds(glyph.id)? };
+        let (origin, scale) = (glyphs.origin, glyphs.scale);
         Some(Region {
-            x: glyph.x + ink.x - (glyph.y + ink.bottom()) * lean(glyphs),
-            y: MIDDLE + glyph.y + ink.y,
-            width: ink.width + ink.height * lean(glyphs),
-            height: ink.height,
+            x: origin.x + (glyph.x + ink.x - (glyph.y + ink.bottom()) * lean(glyphs)) * scale,
+            y: origin.y + glyph.y * scale + ink.y * scale,
+            width: (ink.width + ink.height * lean(glyphs)) * scale,
+            height: ink.height * scale,
         })
     }
 
@@ -48,7 +49,8 @@ impl Mark<'_> {
             Self::Glyph(glyphs, glyph) => {
                 let placed = |point: &Point| {
                     let y = glyph.y + point.y;
-                    Point::from_xy(glyph.x + point.x - y * lean(glyphs), MIDDLE + y)
+                    let x = glyph.x + point.x - y * lean(glyphs);
+                    glyphs.origin + Point::from_xy(x * glyphs.scale, y * glyphs.scale)
                 };
                 glyphs.font.ink_points(glyph.id).iter().map(placed).collect()
             }

@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use super::breaks::{CLAUSE_ENDS, ends_clause};
 
-use super::prepare::Prepared;
+use super::look::Typeface;
+use super::prepare::{Prepared, TextError};
+use super::ruby::Ruby;
 use super::shaper::{Run, RunKind, ShapedGlyph};
 use super::wrap::{BreakKind, Cluster, ClusterKind, SLACK, unit_width, wrap};
 use crate::base::Diagnostic;
+use crate::layout::fonts::Lack;
 use crate::scene::{Art, Asset};
 
 /// A last line shorter than this looks like a mistake.
@@ -38,16 +41,22 @@ impl TextAlign {
 }
 
 /// A text's clusters, in reading order.
+#[derive(Clone)]
 pub struct Shaped {
     pub runs: Vec<Run>,
     pub clusters: Vec<Cluster>,
     pub glyphs: Vec<ShapedGlyph>,
     /// The clusters before which a word may be divided, each with the hyphen's glyph.
     pub hyphens: Vec<(usize, u16)>,
+    pub rubies: Vec<Ruby>,
     pub is_rtl: bool,
 }
 
 impl Shaped {
+    pub fn run_of(&self, cluster: &Cluster) -> &Run {
+        &self.runs[cluster.run as usize]
+    }
+
     pub fn glyphs_of(&self, cluster: &Cluster) -> &[ShapedGlyph] {
         let is_icon = cluster.kind == ClusterKind::Icon;
         if is_icon {
@@ -60,7 +69,7 @@ impl Shaped {
     /// The characters that fell through every font, or would print as a colour font's blanks.
     pub fn missing<'t>(&self, text: &'t str) -> impl Iterator<Item = (&'t str, &Run)> {
         self.clusters.iter().filter_map(|cluster| {
-            let run = &self.runs[cluster.run as usize];
+            let run = self.run_of(cluster);
             let is_missing =
                 |glyph: &ShapedGlyph| glyph.id == 0 || run.choice.font.is_colored(glyph.id);
             (self.glyphs_of(cluster).iter().any(is_missing))
@@ -83,12 +92,18 @@ impl Shaped {
     }
 }
 
+#[derive(Clone)]
 pub struct Paragraph {
     pub(super) text: Arc<str>,
     pub(super) shaped: Shaped,
     pub(super) icons: Vec<Arc<Art>>,
+    /// Where in the text those start that have a gap before them.
+    pub(super) paragraphs: Vec<usize>,
+    pub(super) paragraph_gap: f32,
+    /// Whether all its lines are equally tall, and follow one another directly.
+    pub(super) is_even: bool,
     /// The keywords and settings that it depends on.
-    declarations: Vec<Asset>,
+    pub(super) declarations: Vec<Asset>,
     pub starts_right: bool,
     /// The widest part that cannot be broken.
     pub min_width: f32,
@@ -96,6 +111,10 @@ pub struct Paragraph {
     pub word_width: f32,
     /// About the fonts that it is set in.
     pub warnings: Vec<Diagnostic>,
+    /// About the weights and widths that those lack.
+    pub lacks: Vec<Lack>,
+    /// About how it is written.
+    pub remarks: Vec<TextError>,
     unwrapped: Extent,
 }
 
@@ -120,24 +139,58 @@ fn extent(clusters: &[Cluster], width: f32) -> Extent {
 impl Paragraph {
     /// `leans_right` is for a text that has no direction of its own, in a game that is read from the right.
     pub(super) fn new(
-        Prepared { text, icons, declarations, .. }: Prepared,
+        Prepared { text, icons, paragraphs, declarations, remarks, .. }: Prepared,
         shaped: Shaped,
+        typeface: &Typeface,
         leans_right: bool,
-        warnings: Vec<Diagnostic>,
+        (warnings, lacks): (Vec<Diagnostic>, Vec<Lack>),
     ) -> Self {
-        let (min_width, unwrapped) =
-            (extent(&shaped.clusters, 0.0).width, extent(&shaped.clusters, f32::INFINITY));
-        Self {
+        let is_usual = |run: &Run| run.ruby.is_none() && run.look.is_of_usual_height();
+        let (min_width, word_width, unwrapped) = Default::default();
+        let unmeasured = Self {
             text: text.into(),
             starts_right: shaped.is_rtl || leans_right,
-            word_width: shaped.widest_word(),
+            is_even: paragraphs.is_empty() && shaped.runs.iter().all(is_usual),
+            paragraph_gap: typeface.paragraph_gap as f32 / 1000.0,
+            paragraphs,
             warnings,
+            lacks,
+            remarks,
             shaped,
             icons,
             declarations,
             min_width,
+            word_width,
             unwrapped,
+        };
+        unmeasured.measured()
+    }
+
+    fn measured(self) -> Self {
+        Self {
+            min_width: extent(&self.shaped.clusters, 0.0).width,
+            word_width: self.shaped.widest_word(),
+            unwrapped: extent(&self.shaped.clusters, f32::INFINITY),
+            ..self
         }
+    }
+
+    /// Its small parts stop at their floor while the rest shrinks to an em of this many mm. `None`
+    /// if none has reached that.
+    pub fn shrunk_to(&self, em: f32) -> Option<Self> {
+        if self.is_even || self.shaped.runs.iter().all(|run| run.look.growth_at(em) == 1.0) {
+            return None;
+        }
+        let mut shrunk = self.clone();
+        let (Shaped { runs, clusters, .. }, mut before) = (&mut shrunk.shaped, 1.0);
+        for cluster in clusters {
+            let growth = runs[cluster.run as usize].look.growth_at(em);
+            cluster.width *= growth;
+            cluster.break_before.iter_mut().for_each(|(_, hyphen)| *hyphen *= before);
+            before = growth;
+        }
+        runs.iter_mut().for_each(|run| run.look.size *= run.look.growth_at(em));
+        Some(shrunk.measured())
     }
 
     pub fn assets(&self) -> impl Iterator<Item = &Asset> {
@@ -215,10 +268,14 @@ impl Paragraph {
     }
 
     /// The width at which each line wraps; the last is also that of all further ones.
-    pub(super) fn line_widths(&self, width: f32, align: TextAlign) -> Vec<f32> {
+    pub(super) fn line_widths(&self, width: f32, align: TextAlign, line_height: f32) -> Vec<f32> {
         let (balanced, justified) = (align == TextAlign::At(0.5), align == TextAlign::Justify);
         let clauses =
             if justified { Some(vec![width]) } else { self.clause_widths(width, balanced) };
-        clauses.unwrap_or_else(|| vec![self.pleasing_width(width, balanced)])
+        let widths = clauses.unwrap_or_else(|| vec![self.pleasing_width(width, balanced)]);
+        // Other breaks can spread what is large over more lines.
+        let is_taller = !self.is_even
+            && self.stacked(&widths, line_height) > self.stacked(&[width], line_height) + SLACK;
+        if is_taller { vec![width] } else { widths }
     }
 }

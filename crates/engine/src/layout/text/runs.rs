@@ -5,12 +5,14 @@ use icu_properties::{CodePointMapData, CodePointSetData};
 use unicode_bidi::{BidiInfo, Direction, Level};
 
 use super::breaks::{ICON, is_ideograph};
-use crate::layout::fonts::FontStyle;
+use crate::layout::fonts::FontLibrary;
 use crate::scene::is_invisible;
 
+use super::look::{Look, Typeface};
 use super::prepare::Prepared;
 use super::punctuation::{crowded_punctuation, wide_punctuation};
-use super::shaper::{Run, RunKind, Stack};
+use super::shaper::{Run, RunKind};
+use super::stacks::Stacks;
 
 fn is_mark(c: char) -> bool {
     !c.is_ascii()
@@ -51,14 +53,17 @@ pub fn directions(text: &str, prefers_rtl: bool) -> Option<(Level, Vec<Level>)> 
     })
 }
 
-/// `stacks` has the fonts for each style, at the index that `stack_for` gives.
 pub fn runs(
-    Prepared { text, emphasised, .. }: &Prepared,
+    prepared: &Prepared,
+    typeface: &Typeface,
     levels: Option<&[Level]>,
-    stacks: &mut Vec<Stack>,
-    mut stack_for: impl FnMut(FontStyle, &mut Vec<Stack>) -> usize,
+    (stacks, fonts): (&mut Stacks, &FontLibrary),
 ) -> Vec<Run> {
-    let mut emphasised = emphasised.iter().peekable();
+    let text = &prepared.text;
+    let mut looks = prepared.looks.iter().peekable();
+    let mut bases = prepared.readings.iter().map(|reading| &reading.base).zip(0..).peekable();
+    // The last look and whether it was for Chinese punctuation, with their stack.
+    let mut known: Option<(&Look, bool, usize)> = None;
     let (mut wide, mut crowded) =
         (wide_punctuation(text).peekable(), crowded_punctuation(text).peekable());
     let mut script = text.chars().find_map(script_of).unwrap_or(Script::Latin);
@@ -74,17 +79,24 @@ pub fn runs(
         let marks =
             &rest[..rest.find(|c| kind != RunKind::Glyphs || !is_mark(c)).unwrap_or(rest.len())];
         let end = start + c.len_utf8() + marks.len();
-        while emphasised.next_if(|(range, _)| range.end <= start).is_some() {}
-        let emphasis = emphasised
-            .peek()
-            .filter(|(range, _)| range.start <= start)
-            .map(|(_, emphasis)| *emphasis)
-            .unwrap_or_default();
+        while looks.next_if(|(range, _)| range.end <= start).is_some() {}
+        let look = looks.peek().filter(|(range, _)| range.start <= start);
+        let look = look.map_or(&Look::PLAIN, |&(_, look)| look);
+        while bases.next_if(|(base, _)| base.end <= start).is_some() {}
+        let ruby = bases.peek().filter(|(base, _)| base.start <= start).map(|&(_, index)| index);
         let chinese = wide.next_if(|range| range.start < end).is_some();
         let is_half_width = crowded.next_if(|range| range.start < end).is_some();
-        let slot =
-            stack_for(FontStyle { bold: emphasis.bold, italic: emphasis.italic, chinese }, stacks);
-        let stack = &mut stacks[slot];
+        let is_same = |last: &Look| std::ptr::eq(last, look) || last == look;
+        let keeps_look = known.is_some_and(|(last, ..)| is_same(last));
+        let slot = match known {
+            Some((_, was_chinese, slot)) if keeps_look && was_chinese == chinese => slot,
+            _ => {
+                let style = typeface.style(look.emphasis, chinese);
+                stacks.find(fonts, prepared.families_of(look, typeface), style)
+            }
+        };
+        known = Some((look, chinese, slot));
+        let stack = &mut stacks.all[slot];
         let index = if kind == RunKind::Glyphs { stack.choose(c, marks) } else { 0 };
         let (choice, level) =
             (&stack.choices[index], levels.map_or(Level::ltr(), |levels| levels[start]));
@@ -92,13 +104,9 @@ pub fn runs(
         match runs.last_mut() {
             Some(last)
                 if (last.kind, kind) == (RunKind::Glyphs, RunKind::Glyphs)
-                    && (
-                        &last.choice,
-                        last.emphasis,
-                        last.script,
-                        last.level,
-                        last.is_half_width,
-                    ) == (choice, emphasis, script, level, is_half_width) =>
+                    && keeps_look
+                    && (&last.choice, last.ruby, last.script, last.level, last.is_half_width)
+                        == (choice, ruby, script, level, is_half_width) =>
             {
                 last.text.end = end;
             }
@@ -107,7 +115,8 @@ pub fn runs(
                 kind,
                 choice: choice.clone(),
                 stack: slot,
-                emphasis,
+                look: *look,
+                ruby,
                 script,
                 level,
                 is_half_width,

@@ -13,17 +13,20 @@ use icu_properties::PropertyNamesShort;
 use icu_properties::props::Script;
 use unicode_bidi::Level;
 
-use crate::game::markup::Emphasis;
+use super::look::Look;
 use crate::layout::fonts::Choice;
 use crate::scene::{Font, Id, is_invisible};
 
+#[derive(Clone)]
 pub struct Run {
     pub text: Range<usize>,
     pub kind: RunKind,
     pub choice: Choice,
     /// Which of the typesetter's stacks that came from.
     pub stack: usize,
-    pub emphasis: Emphasis,
+    pub look: Look,
+    /// Which of the text's readings stands over it.
+    pub ruby: Option<u32>,
     pub script: Script,
     pub level: Level,
     pub is_half_width: bool,
@@ -39,11 +42,14 @@ pub enum RunKind {
 
 /// Fonts in the order in which they are asked for a character.
 pub struct Stack {
+    /// The families that were asked for.
+    pub named: Rc<[String]>,
     pub choices: Vec<Choice>,
     /// Whether any of them is a colour font.
     pub has_color: bool,
     fonts: Vec<Rc<LazyFont>>,
     first_with: HashMap<char, usize>,
+    small_capitals: HashMap<char, bool>,
 }
 
 /// A font, opened for shaping when it is first needed.
@@ -61,7 +67,7 @@ pub struct ShapedGlyph {
 }
 
 /// Besides the font, all that a plan for shaping depends on.
-type PlanKey = (Id, Script, [bool; 3]);
+type PlanKey = (Id, Script, [bool; 4]);
 
 #[derive(Default)]
 pub struct Shaper {
@@ -117,6 +123,23 @@ impl Stack {
         })
     }
 
+    /// Whether the font that sets a letter has a small capital for it. Few have one for every letter.
+    pub fn has_small_capital(&mut self, c: char) -> bool {
+        let index = self.choose(c, <&str>::default());
+        *self.small_capitals.entry(c).or_insert_with(|| {
+            let glyphs = |is_on: bool| {
+                let (font, mut buffer) = (self.fonts[index].opened()?, Buffer::default());
+                let features = [Feature::new(Tag::new(b"smcp"), is_on.into(), ..)];
+                buffer.push_str(c.encode_utf8(&mut [0; 4]));
+                buffer.guess_segment_properties();
+                let options = ShapeOptions::new().features(&features);
+                harfrust::shape(&ShaperFont::new(font), &mut buffer, options).ok()?;
+                Some(Vec::from_iter(buffer.glyph_infos().iter().map(|info| info.glyph_id)))
+            };
+            glyphs(true) != glyphs(false)
+        })
+    }
+
     /// The colour font that a character would have been taken from.
     pub fn passed_over(&self, c: char) -> Option<&Font> {
         let first = self.fonts.iter().find(|lazy| lazy.maps(c))?;
@@ -129,10 +152,11 @@ impl Shaper {
         Self { language: language.parse().ok(), ..Self::default() }
     }
 
-    pub fn stack(&mut self, choices: Vec<Choice>) -> Stack {
+    pub fn stack(&mut self, named: Rc<[String]>, choices: Vec<Choice>) -> Stack {
         let fonts = choices.iter().map(|choice| self.lazy(&choice.font)).collect();
         let has_color = choices.iter().any(|choice| choice.font.has_color);
-        Stack { choices, has_color, fonts, first_with: HashMap::default() }
+        let (first_with, small_capitals) = Default::default();
+        Stack { named, choices, has_color, fonts, first_with, small_capitals }
     }
 
     fn lazy(&mut self, font: &Arc<Font>) -> Rc<LazyFont> {
@@ -166,9 +190,14 @@ impl Shaper {
             return found(run.text.start, glyphs.len() - 1..glyphs.len(), 0.0);
         };
         let is_rtl = run.level.is_rtl();
-        // Letters that are set apart must not join into ligatures.
-        let switches =
-            [(b"halt", run.is_half_width, 1), (b"liga", is_spaced, 0), (b"clig", is_spaced, 0)];
+        // Letters that are set apart must not join into ligatures, nor may small capitals.
+        let (is_small, is_apart) = (run.look.small_caps, is_spaced || run.look.small_caps);
+        let switches = [
+            (b"halt", run.is_half_width, 1),
+            (b"smcp", is_small, 1),
+            (b"liga", is_apart, 0),
+            (b"clig", is_apart, 0),
+        ];
         let features: Vec<Feature> = switches
             .iter()
             .filter(|(_, is_set, _)| *is_set)
@@ -176,7 +205,7 @@ impl Shaper {
             .collect();
         let plan = self
             .plans
-            .entry((lazy.font.id, run.script, [is_rtl, run.is_half_width, is_spaced]))
+            .entry((lazy.font.id, run.script, [is_rtl, run.is_half_width, is_spaced, is_small]))
             .or_insert_with(|| {
                 let direction =
                     if is_rtl { Direction::RightToLeft } else { Direction::LeftToRight };

@@ -8,43 +8,38 @@ use foldhash::HashMap;
 use super::breaks::opportunities;
 use super::cautions::{Cautions, Licences};
 use super::hyphens::SOFT_HYPHEN;
-use super::paragraph::{Paragraph, Shaped};
-use super::prepare::{Prepared, TextError, Typeface};
-use super::runs;
-use super::shaper::{RunKind, Shaper, Stack};
+use super::line::{ICON_HEIGHT, Line};
+use super::look::{Look, Typeface};
+use super::paragraph::{Paragraph, Shaped, TextAlign};
+use super::prepare::{Prepared, TextError};
+use super::shaper::RunKind;
+use super::stacks::Stacks;
 use super::wrap::{Cluster, ClusterKind};
+use super::{ruby, runs};
 use crate::base::Diagnostic;
 use crate::game::Settings;
 use crate::layout::art::Resources;
-use crate::layout::fonts::FontStyle;
+use crate::scene::Asset;
 
 /// Enough for the labels that a deck repeats, without keeping every card's text.
 const CACHED_PARAGRAPHS: usize = 128;
+const CACHED_TYPEFACES: usize = 256;
 /// The room beside an icon in a line, in em.
 const ICON_MARGINS: f32 = 0.2;
-
-/// What a typesetter keeps for one typeface.
-#[derive(Default)]
-struct TypefaceCache {
-    /// Among the typesetter's stacks, for each way that a character can want its font.
-    stacks: [Option<usize>; 8],
-    paragraphs: HashMap<String, Rc<Paragraph>>,
-}
 
 pub struct Typesetter<'a> {
     settings: &'a Settings,
     pub resources: Arc<Resources<'a>>,
-    shaper: Shaper,
-    stacks: Vec<Stack>,
-    caches: HashMap<Typeface, TypefaceCache>,
+    stacks: Stacks,
+    caches: HashMap<Typeface, HashMap<String, Rc<Paragraph>>>,
     licences: Licences,
 }
 
 impl<'a> Typesetter<'a> {
     pub fn new(settings: &'a Settings, resources: Arc<Resources<'a>>) -> Self {
-        let shaper = Shaper::new(&settings.language.tag);
-        let (stacks, caches, licences) = Default::default();
-        Self { settings, resources, shaper, stacks, caches, licences }
+        let (stacks, (caches, licences)) =
+            (Stacks::new(&settings.language.tag), Default::default());
+        Self { settings, resources, stacks, caches, licences }
     }
 
     /// Checks the named families, and gives the value for `Typeface::families`.
@@ -60,30 +55,14 @@ impl<'a> Typesetter<'a> {
         text: &str,
         typeface: &Typeface,
     ) -> Result<Rc<Paragraph>, Vec<TextError>> {
-        if let Some(paragraph) =
-            self.caches.get(typeface).and_then(|cache| cache.paragraphs.get(text))
-        {
+        if let Some(paragraph) = self.caches.get(typeface).and_then(|cache| cache.get(text)) {
             return Ok(paragraph.clone());
         }
-        let mut prepared = Prepared::new(text, typeface, self.settings, &self.resources);
-        let mut errors = std::mem::take(&mut prepared.errors);
-        let shaped = self.shape(&prepared, typeface);
-        let cautions = Cautions {
-            text: &prepared.text,
-            shaped: &shaped,
-            stacks: &self.stacks,
-            fonts: &self.resources.fonts,
-            named: &typeface.families,
-        };
-        errors.extend(cautions.errors());
-        if !errors.is_empty() {
-            return Err(errors);
+        let paragraph = Rc::new(self.with_shorthands(text, typeface)?);
+        if self.caches.len() > CACHED_TYPEFACES {
+            self.caches.clear();
         }
-        let warnings = cautions.warnings(&self.settings.language, &mut self.licences);
-        let is_neutral =
-            self.settings.language.is_right_to_left && !prepared.text.contains(char::is_alphabetic);
-        let paragraph = Rc::new(Paragraph::new(prepared, shaped, is_neutral, warnings));
-        let paragraphs = &mut self.caches.entry(typeface.clone()).or_default().paragraphs;
+        let paragraphs = self.caches.entry(typeface.clone()).or_default();
         if paragraphs.len() >= CACHED_PARAGRAPHS {
             paragraphs.clear();
         }
@@ -91,26 +70,102 @@ impl<'a> Typesetter<'a> {
         Ok(paragraph)
     }
 
+    fn with_shorthands(
+        &mut self,
+        text: &str,
+        typeface: &Typeface,
+    ) -> Result<Paragraph, Vec<TextError>> {
+        let expanded = self.settings.shorthands.expand(text);
+        let Some(expanded) = expanded.map_err(|error| vec![(error, String::new())])? else {
+            return self.set(text, typeface);
+        };
+        // What the text does not have itself is the fault of a shorthand.
+        let traced = |(problem, part): TextError| {
+            let mut meanings = expanded.used.iter().filter(|_| !text.contains(&part));
+            match meanings.find(|(_, meaning)| meaning.value.contains(&part)) {
+                Some((_, meaning)) => (problem.at(&meaning.span), part),
+                None => (problem, part),
+            }
+        };
+        let set = self.set(&expanded.text, typeface);
+        let mut paragraph = set.map_err(|errors| Vec::from_iter(errors.into_iter().map(traced)))?;
+        let remarks = std::mem::take(&mut paragraph.remarks).into_iter().map(traced);
+        paragraph.remarks = remarks.chain(expanded.unknown.iter().cloned()).collect();
+        for (name, meaning) in &expanded.used {
+            // In quotes, since an empty value is not recorded.
+            let value = format!("\"{}\"", meaning.value);
+            paragraph.declarations.push(Asset::setting(format!("shorthands.{name}"), value));
+        }
+        Ok(paragraph)
+    }
+
+    fn set(&mut self, text: &str, typeface: &Typeface) -> Result<Paragraph, Vec<TextError>> {
+        let mut prepared =
+            Prepared::new(text, typeface, self.settings, &self.resources, &mut self.stacks);
+        let mut errors = std::mem::take(&mut prepared.errors);
+        let mut shaped = self.shape(&prepared, typeface);
+        let readings = self.readings(&prepared, typeface, &mut errors);
+        let cautions = Cautions {
+            text: &prepared.text,
+            shaped: &shaped,
+            stacks: &self.stacks.all,
+            fonts: &self.resources.fonts,
+        };
+        errors.extend(cautions.errors());
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        let (mut warnings, mut lacks) =
+            (cautions.warnings(&self.settings.language, &mut self.licences), cautions.lacks());
+        for (reading, ..) in &readings {
+            prepared.declarations.extend(reading.assets().cloned());
+            prepared.remarks.extend(reading.remarks.iter().cloned());
+            warnings.extend(reading.warnings.iter().cloned());
+            lacks.extend(reading.lacks.iter().cloned());
+        }
+        shaped.annotate(readings.into_iter().map(|(_, line, look)| (line, look)));
+        let is_neutral =
+            self.settings.language.is_right_to_left && !prepared.text.contains(char::is_alphabetic);
+        Ok(Paragraph::new(prepared, shaped, typeface, is_neutral, (warnings, lacks)))
+    }
+
+    /// Each is a text of its own, in the font and style of its base.
+    fn readings(
+        &mut self,
+        prepared: &Prepared,
+        typeface: &Typeface,
+        errors: &mut Vec<TextError>,
+    ) -> Vec<(Paragraph, Line, Look)> {
+        let mut readings = Vec::new();
+        for ruby::Reading { text, look, .. } in &prepared.readings {
+            let style = typeface.style(look.emphasis, false);
+            let typeface = Typeface {
+                families: prepared.families_of(look, typeface).clone(),
+                bold: style.bold,
+                italic: style.italic,
+                letter_spacing: 0,
+                hyphenate: false,
+                keywords: false,
+                ..typeface.clone()
+            };
+            let Ok(reading) = self.set(text, &typeface).map_err(|more| errors.extend(more)) else {
+                continue;
+            };
+            let mut lines =
+                reading.spaced_lines(f32::INFINITY, TextAlign::Start, ruby::LINE_HEIGHT);
+            errors.extend((lines.len() > 1).then(|| (ruby::misplaced(), text.clone())));
+            readings.push((reading, lines.pop().unwrap_or_default(), *look));
+        }
+        readings
+    }
+
     fn shape(&mut self, prepared: &Prepared, typeface: &Typeface) -> Shaped {
-        let (text, cache) = (&prepared.text, self.caches.entry(typeface.clone()).or_default());
+        let text = &prepared.text;
         let directions = runs::directions(text, self.settings.language.is_right_to_left);
         let levels = directions.as_ref().map(|(_, levels)| &levels[..]);
-        let runs = runs::runs(prepared, levels, &mut self.stacks, |style, stacks| {
-            let style = FontStyle {
-                bold: style.bold || typeface.bold,
-                italic: style.italic || typeface.italic,
-                ..style
-            };
-            let slot = usize::from(style.bold)
-                + 2 * usize::from(style.italic)
-                + 4 * usize::from(style.chinese);
-            *cache.stacks[slot].get_or_insert_with(|| {
-                stacks.push(
-                    self.shaper.stack(self.resources.fonts.choices(&typeface.families, style)),
-                );
-                stacks.len() - 1
-            })
-        });
+        let runs =
+            runs::runs(prepared, typeface, levels, (&mut self.stacks, &self.resources.fonts));
+        let shaper = &mut self.stacks.shaper;
 
         let (spacing, most) = (typeface.letter_spacing as f32 / 1000.0, text.chars().count());
         let (mut clusters, mut glyphs) =
@@ -138,15 +193,20 @@ impl<'a> Typesetter<'a> {
                     text,
                     glyphs,
                     run: index as u32,
-                    width,
+                    width: width * run.look.scale(),
                     kind,
                     break_before: None,
                 });
             };
             match run.kind {
-                RunKind::Glyphs => self.shaper.shape((text, run), spacing != 0.0, &mut glyphs, add),
+                RunKind::Glyphs => shaper.shape((text, run), spacing != 0.0, &mut glyphs, add),
                 RunKind::Icon => icons.next().into_iter().for_each(|(icon, art)| {
-                    add(run.text.start, icon..icon + 1, ICON_MARGINS + art.width / art.height)
+                    let height = 1.0 + ICON_HEIGHT * (run.look.icon - 1.0);
+                    add(
+                        run.text.start,
+                        icon..icon + 1,
+                        ICON_MARGINS + height * art.width / art.height,
+                    )
                 }),
                 RunKind::Break => add(run.text.start, 0..0, 0.0),
             }
@@ -157,12 +217,13 @@ impl<'a> Typesetter<'a> {
             let start = clusters[index].text.start as usize;
             while offsets.next_if(|&(offset, _)| offset < start).is_some() {}
             if let Some((_, kind)) = offsets.next_if(|&(offset, _)| offset == start) {
-                let font = &runs[clusters[index - 1].run as usize].choice.font;
+                let run = &runs[clusters[index - 1].run as usize];
                 let hyphen = text[..start]
                     .ends_with(SOFT_HYPHEN)
-                    .then(|| self.shaper.hyphen(font))
+                    .then(|| shaper.hyphen(&run.choice.font))
                     .flatten();
-                clusters[index].break_before = Some((kind, hyphen.map_or(0.0, |(_, width)| width)));
+                let width = hyphen.map_or(0.0, |(_, width)| width * run.look.scale());
+                clusters[index].break_before = Some((kind, width));
                 hyphens.extend(hyphen.map(|(glyph, _)| (index, glyph)));
             }
         }
@@ -171,6 +232,7 @@ impl<'a> Typesetter<'a> {
             clusters,
             glyphs,
             hyphens,
+            rubies: Vec::new(),
             is_rtl: directions.is_some_and(|(base, _)| base.is_rtl()),
         }
     }

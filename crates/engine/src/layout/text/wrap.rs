@@ -6,6 +6,7 @@ use std::ops::Range;
 pub const SLACK: f32 = 0.005;
 
 /// The least part of a text that can be placed: a character, a ligature or an icon.
+#[derive(Clone)]
 pub struct Cluster {
     pub text: Range<u32>,
     /// Among the paragraph's glyphs; for an icon, among its icons.
@@ -81,7 +82,7 @@ pub fn unit_width(clusters: &[Cluster]) -> f32 {
 }
 
 /// Also gives where the next line starts. What is no wider than `widest` moves there whole.
-fn line(clusters: &[Cluster], start: usize, room: f32, widest: f32) -> (Span, Option<usize>) {
+pub fn line(clusters: &[Cluster], start: usize, room: f32, widest: f32) -> (Span, Option<usize>) {
     let mut inked = Span {
         clusters: start..start,
         width: 0.0,

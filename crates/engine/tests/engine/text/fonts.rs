@@ -105,6 +105,77 @@ fn an_instance_of_a_variable_font_has_a_name() {
 }
 
 #[test]
+fn a_box_asks_for_a_weight_and_a_width() {
+    let styled = |keys: &str, text: &str| {
+        let template = format!("face.font = \"Mine\"\nface.bold = true\n[box.text]\n{keys}");
+        with_family(Project::templated(&format!("{template}\ntext = \"{text}\""), ""))
+    };
+    for (keys, text, expected) in [
+        ("font_weight = 300", "a★", "Mine-Light"),
+        ("font_weight = 'light'", "<i>a</i>", "Mine-Light"),
+        ("font_weight = 'light'", "<b>a</b>", "Mine-Bold"),
+        ("font_weight = 'Black'", "<b><i>a</i></b>", "Mine-BlackItalic"),
+        ("font_stretch = 'condensed'", "a", "Mine-CondensedBold"),
+        ("font_stretch = '75%'\nfont_weight = 400", "a", "Mine-Condensed"),
+        ("font = 'Mine Condensed'\nfont_stretch = 100", "a", "Mine-Bold"),
+    ] {
+        assert_eq!(embedded(&styled(keys, text))[0], expected, "{keys}");
+        assert_eq!(styled(keys, text).warnings(&[]), "", "{keys}");
+    }
+    for (keys, text, expected) in [
+        ("font_weight = 'semi-bold'", "a", ["`Mine` has no weight 600", "300, 400, 700, 900"]),
+        ("font_weight = 300", "a中", ["`Noto Sans SC` has no weight 300", "400, 700"]),
+        ("font_stretch = 'expanded'", "a", ["no width 125%", "75%, 100%"]),
+    ] {
+        assert_has(&styled(keys, text).warnings(&[]), &[expected[0], expected[1], "card.toml:4"]);
+    }
+    styled("font_weight = 'semibolt'", "a").fails_with(&["card.toml:4", "`semibold`"]);
+    styled("font_stretch = 0.75", "a").fails_with(&["card.toml:4", "out of range"]);
+}
+
+#[test]
+fn a_variable_font_has_the_weights_and_widths_of_its_axes() {
+    let names = [(1, "Vary"), (6, "Vary-Regular"), (256, "Odd")];
+    let axis = |tag: &[u8], range: [u32; 3]| {
+        [tag.to_vec(), longs(&range.map(|value| value << 16)), longs(&[2])].concat()
+    };
+    let axes = [axis(b"wght", [300, 400, 800]), axis(b"wdth", [70, 100, 100])].concat();
+    let table = [shorts(&[1, 0, 16, 2, 2, 20, 1, 12]), axes, shorts(&[256, 0, 550, 0, 82, 0])];
+    let font = Sfnt::bundled("NotoSans-Regular")
+        .named(&names.map(|(id, name)| (ENGLISH, id, name)))
+        .with(b"fvar", table.concat());
+    let project = set_in("Vary", "a").with("fonts/a.ttf", font.bytes());
+    let keys = "face.font_weight = 550\nface.font_stretch = 82\nface.padding";
+    project.edit("templates/card.toml", "face.padding", keys);
+    assert_eq!((embedded(&project), project.warnings(&[])), (vec!["Vary-Odd".into()], "".into()));
+    project.edit("templates/card.toml", "550", "900");
+    assert_has(&project.warnings(&[]), &["no weight 900", "300–800"]);
+}
+
+#[test]
+fn a_tag_changes_the_font_of_a_part() {
+    let project = with_family(plain(
+        "a<font=Mine Light>b</font><font face=\"Mine Black\" color=red>c</font>",
+    ));
+    assert_eq!(embedded(&project), ["Mine-Black", "Mine-Light"]);
+    assert_eq!(project.build().first().glyph("c").color, [255, 0, 0]);
+    with_family(plain("<font=Mien>a</font>")).fails_with(&["cards.toml:4", "did you mean `Mine`"]);
+}
+
+#[test]
+fn small_capitals_are_the_fonts_own_where_it_has_them() {
+    // One script, one feature and one lookup, which turns glyph 40 into glyph 50.
+    let scripts = [shorts(&[1]), b"DFLT".to_vec(), shorts(&[8, 4, 0, 0, 0xffff, 1, 0])].concat();
+    let features = [shorts(&[1]), b"smcp".to_vec(), shorts(&[8, 0, 1, 0])].concat();
+    let lookups = shorts(&[1, 4, 1, 0, 1, 8, 1, 6, 10, 1, 1, 40]);
+    let table = [shorts(&[1, 0, 10, 30, 44]), scripts, features, lookups].concat();
+    let font = Sfnt::member("Mine", "Regular", 400).mapping("ab", 40).with(b"GSUB", table);
+    let kit = set_in("Mine", "<sc>ab</sc>").with("fonts/a.ttf", font.bytes()).build();
+    assert_eq!(kit.first().text(), "aB");
+    assert!(kit.first().glyph("B").points < 0.8 * kit.first().glyph("a").points);
+}
+
+#[test]
 fn a_hint_names_a_font_that_can_be_used() {
     for (name, hint) in [
         ("Mine Blak", "did you mean `Mine Black`?"),

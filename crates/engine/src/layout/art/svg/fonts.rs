@@ -76,8 +76,9 @@ impl<'a> SvgFonts<'a> {
         if let Some(&c) = missing.chain(&lost).find(|&&c| !is_invisible(c)) {
             return Err(self.lost(c));
         }
-        let styles = [false, true]
-            .map(|bold| [false, true].map(|italic| FontStyle { bold, italic, chinese: false }));
+        let styles = [false, true].map(|bold| {
+            [false, true].map(|italic| FontStyle { bold, italic, ..FontStyle::default() })
+        });
         let choices = styles
             .as_flattened()
             .iter()
