@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 TARGET = Path("games/lantern/art")
-# In mm, and square, so that upright and sideways cards can each take their part.
+# In tenths of a mm, and square, so that upright and sideways cards can each take their part.
 SIDE = 940
 
 
@@ -300,8 +300,9 @@ def glacier() -> Scene:
     scene = Scene("glacier", "#061226", "#14527a", "#b5f5e6", "#04101c")
     scene.specks(170, 0, 420, "#ffffff", 4)
     scene.aurora("#6dffc0")
+    scene.orb(470, 370, 120, "#eafff6")
     scene.peaks(570, 220, 0.3, "#ffffff")
-    scene.water(590, 420, "#c9fff0")
+    scene.water(590, 470, "#c9fff0")
     scene.firs(770, 260, 1, 250)
     scene.specks(90, 300, 800, "#ffffff", 6)
     return scene
