@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::expr::{Record, Slot, Value, to_list};
-use super::settings::read_look;
 use super::markup::Shorthands;
+use super::settings::read_look;
 use super::sources::doubts::{Doubt, Kind};
 use super::sources::names::{Likeness, like_a_count, likely_fields};
 use super::{Component, MAKING_KEYS, Piece};

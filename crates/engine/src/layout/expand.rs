@@ -10,7 +10,9 @@ use minijinja::value::ValueKind;
 
 use super::contour::Contour;
 use super::pictures;
-use super::template::{Arrangement, Direction, Held, Measure, Rule, Style, Template, assets};
+use super::template::{
+    Arrangement, Direction, Drawn, Held, Measure, Rule, Style, Template, assets,
+};
 use super::text::{Paragraph, Typesetter};
 use super::tree::{Content, Inherited, Node, Text};
 use crate::base::{Diagnostic, Diagnostics, Length, Size};
@@ -121,6 +123,9 @@ impl<'e, 'a> Expander<'e, 'a> {
                 *padding = Measure::Fixed(Length::mm(own.max(inset + CONTOUR_MARGIN)));
             }
             face.contour = contour;
+        }
+        for file in self.parts.iter().flat_map(|part| &part.files).chain(&template.files) {
+            self.errors.push(file.warnings.clone());
         }
         // How one built-in is put together from others is not the game's business.
         let parts = self
@@ -257,6 +262,7 @@ impl<'e, 'a> Expander<'e, 'a> {
         // A box with content has no `use`, so content is always in the innermost layer.
         let (rule, scope) = layers[0].clone();
         let content = self.content(&rule, &scope, inherited);
+        rule.drawn.iter().for_each(|drawn| drawn.complete(&mut style, &rule, &scope));
         let holds = outermost(layers, |rule| &rule.holds)
             .map(|(holds, scope)| holds.read(scope, |value| self.held(value, &mut style)));
         if let (Some(_), Ok(Content::Art(code))) = (&rule.qr, &content) {
@@ -303,12 +309,26 @@ impl<'e, 'a> Expander<'e, 'a> {
         if let Some(formula) = &rule.qr {
             return formula.read(scope, pictures::qr);
         }
-        let Some(formula) = &rule.art else { return Ok(Content::Boxes) };
+        let Some(formula) = &rule.art else {
+            let Some(Drawn::Layer(layer)) = &rule.drawn else { return Ok(Content::Boxes) };
+            return Ok(Content::Art(layer.art.clone()));
+        };
         let name = formula.read(scope, to_text)?;
         let name = name.trim();
         match pictures::find(&self.typesetter.resources, name, (formula, scope)) {
             Some(art) => art.map(Content::Art),
             None if name.is_empty() => Ok(Content::Boxes),
+            // A shape has no font, size or colour to give to words.
+            None if matches!(rule.drawn, Some(Drawn::Picture { .. }))
+                && name.contains(char::is_alphanumeric) =>
+            {
+                let message =
+                    tr!("`{name}` is no picture, but a shape of the drawing is to show it", name);
+                let remedy = tr!(
+                    "give a picture's path, an icon or an emoji; for words, put the field in a text, and save that as text, not as outlines"
+                );
+                Err(formula.blame(Diagnostic::error(message, remedy), scope, name))
+            }
             None => self.paragraph(name, formula, scope, inherited).map(Content::Symbol),
         }
     }

@@ -11,11 +11,11 @@ use super::expand::{Canvas, Expander};
 use super::folded::standee;
 use super::folded::tuck_box::Net;
 use super::paint;
-use super::paint::{Shadows, bleed, contrast, finished, ink, revision};
+use super::paint::{Shadows, bleed, contrast, drawn, finished, ink, revision};
 use super::place::same_size::TextSizes;
 use super::place::swatch::Swatches;
 use super::place::{clearance, flow, remarks};
-use super::template::{Catalog, Template};
+use super::template::{Catalog, Room, Template};
 use super::text::{Line, TextAlign, Typeface, Typesetter};
 use super::tree::{Content, Inherited, Node, Text, outwards};
 use crate::base::{Color, Diagnostics, Length, ProjectPath, Size, Span};
@@ -70,11 +70,7 @@ impl<'g> SideLayout<'g> {
         let inherited = Inherited::new(typeface, settings.min_font_size);
         let mut layout = Self {
             game,
-            catalogs: [(
-                settings.look,
-                Catalog::new(resources.project, settings.look, diagnostics),
-            )]
-            .into(),
+            catalogs: [(settings.look, Catalog::new(resources, settings.look, diagnostics))].into(),
             typesetter,
             inherited,
             fingerprinter: Fingerprinter::default(),
@@ -124,13 +120,28 @@ impl<'g> SideLayout<'g> {
         component: &Component,
         piece: &Piece,
     ) -> Result<Rc<Template>, Diagnostics> {
-        let (project, look) = (self.typesetter.resources.project, self.game.look_of(component));
-        let new = || Catalog::new(project, look, &mut Diagnostics::default());
-        let catalog = self.catalogs.entry(look).or_insert_with(new);
-        match &piece.template {
-            Some(name) => catalog.get(&name.value, &name.span),
-            None => catalog.get(component.kind.name(), &piece.span),
-        }
+        self.template_for(component, piece, piece.trim.value.on(&self.game.settings.printing))
+    }
+
+    fn catalog(&mut self, component: &Component) -> &mut Catalog<'g> {
+        let look = self.game.look_of(component);
+        let new = || Catalog::new(&self.typesetter.resources, look, &mut Diagnostics::default());
+        self.catalogs.entry(look).or_insert_with(new)
+    }
+
+    /// A drawing is scaled to the `size` that it is shown on.
+    fn template_for(
+        &mut self,
+        component: &Component,
+        piece: &Piece,
+        size: Size,
+    ) -> Result<Rc<Template>, Diagnostics> {
+        self.catalog(component).within(Room::Piece(size, component.art_bleed), |catalog| {
+            match &piece.template {
+                Some(name) => catalog.get(&name.value, &name.span),
+                None => catalog.get(component.kind.name(), &piece.span),
+            }
+        })
     }
 
     /// Without a template it has no boxes, but still a size to check against the paper.
@@ -159,9 +170,13 @@ impl<'g> SideLayout<'g> {
                 None => vec![Canvas { size: drawing.size, panel: None, contour }],
             };
             let expand = |canvas: Canvas| {
+                // A panel or an outline may have another size than the piece.
+                let (template, has_drawings) = (template?, self.catalog(component).has_drawings());
+                let fitted = has_drawings.then(|| self.template_for(component, piece, canvas.size));
+                let fitted = errors.keep(fitted.transpose())?;
+                let template = fitted.as_deref().unwrap_or(template);
                 let expander = Expander::new(self.game, &mut self.typesetter, errors);
-                let (nodes, mut assets) =
-                    expander.expand(template?, piece, canvas, &self.inherited);
+                let (nodes, mut assets) = expander.expand(template, piece, canvas, &self.inherited);
                 drawing.ingredients.assets.append(&mut assets);
                 Some(nodes).filter(|nodes| !nodes.is_empty())
             };
@@ -281,6 +296,7 @@ impl<'g> SideLayout<'g> {
         };
         finish.art_bleed.into_iter().for_each(|own| errors.push(finished::place(nodes, own)));
         errors.push(clearance::check_resolution(nodes));
+        drawn::clip_pictures(nodes);
         self.check_fonts(nodes, errors);
         errors.push(remarks::check(nodes));
         let mark = settings.revision.as_ref().filter(|_| finish.is_marked).and_then(|text| {
@@ -288,6 +304,7 @@ impl<'g> SideLayout<'g> {
             errors.keep(revision::mark(&lines, nodes, finish.flows))
         });
         if settings.printing.save_ink {
+            drawn::save_ink(nodes);
             ink::save(nodes, finish.is_back, finish.is_picture);
         }
         contrast::check(nodes, &pages, &self.swatches, settings, errors);

@@ -6,6 +6,7 @@ mod backs;
 mod boxes;
 mod data;
 mod docs;
+mod drawings;
 mod errors;
 mod faces;
 mod finished;

@@ -13,3 +13,4 @@ mod vector;
 pub use emoji::{Presentation, emoji_svg, may_be_in_emoji, presentation};
 pub use qr::qr_code;
 pub use resources::{Loaded, Resources};
+pub use svg::design;

@@ -26,6 +26,7 @@ pub struct Resources<'a> {
     pub(super) declared_icons: &'a [Icon],
     pub(super) icons: Memo<String, Loaded>,
     files: Memo<ProjectPath, Loaded>,
+    pub(super) designs: svg::design::Designs,
     emoji: Memo<&'static str, Loaded>,
     game_icons: Memo<String, Loaded>,
     builtin: Memo<String, Loaded>,
@@ -45,6 +46,7 @@ impl<'a> Resources<'a> {
             game_icons,
             builtin,
             misspelt_icons,
+            designs: Memo::default(),
         }
     }
 

@@ -68,7 +68,8 @@ fn add_group(
             Node::Path(_) | Node::Image(_) => {}
         }
     }
-    let clip = group.clip_path().map(clip_outline).transpose()?;
+    let clip =
+        group.clip_path().map(|clip| clip_outline(clip).ok_or(Obstacle::Effect)).transpose()?;
     let (transform, opacity) = (group.transform(), group.opacity().get());
     if clip.is_none() && transform.is_identity() && opacity == 1.0 {
         frame.items.append(&mut inner.items);
@@ -79,20 +80,30 @@ fn add_group(
 }
 
 /// A frame clips to one path, not to the union of several.
-fn clip_outline(clip: &usvg::ClipPath) -> Result<(Path, FillRule), Obstacle> {
-    let (mut group, mut transform) = (clip.root(), clip.transform());
-    while clip.clip_path().is_none() && group.clip_path().is_none() {
+pub fn clip_outline(clip: &usvg::ClipPath) -> Option<(Path, FillRule)> {
+    only_shape(clip.root(), clip.transform())
+        .filter(|_| clip.clip_path().is_none())
+        .map(|(outline, _)| outline)
+}
+
+/// The outline of a group that is one shape, and that shape.
+pub fn only_shape(
+    mut group: &usvg::Group,
+    mut transform: Transform,
+) -> Option<((Path, FillRule), &usvg::Path)> {
+    while group.clip_path().is_none() && group.opacity().get() == 1.0 && group.filters().is_empty()
+    {
         transform = transform.pre_concat(group.transform());
         match group.children() {
             [Node::Group(inner)] => group = inner,
             [Node::Path(path)] => {
-                let outline = path.data().clone().transform(transform).ok_or(Obstacle::Effect)?;
-                return Ok((outline, path.fill().map_or(FillRule::Winding, fill_rule)));
+                let outline = path.data().clone().transform(transform)?;
+                return Some(((outline, path.fill().map_or(FillRule::Winding, fill_rule)), path));
             }
             _ => break,
         }
     }
-    Err(Obstacle::Effect)
+    None
 }
 
 fn fill_rule(fill: &usvg::Fill) -> FillRule {

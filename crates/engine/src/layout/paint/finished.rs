@@ -13,6 +13,7 @@ pub fn place(nodes: &mut [Node], own_bleed: Length) -> Diagnostics {
     let (face, mut warnings) = (nodes[0].outer, Diagnostics::default());
     let covers = |node: &&mut Node| {
         node.style.fit != Fit::Contain
+            && !node.rule.is_layer()
             && node
                 .inner
                 .insets_in(face)

@@ -8,22 +8,23 @@ use crate::scene::Region;
 
 /// How much ink a wash takes, where solid black takes 1.
 const WASH: f32 = 0.08;
-const LINE: Length = Length::mm(0.3);
+pub(super) const LINE: Length = Length::mm(0.3);
 const FACE_RIM: Length = Length::mm(1.0);
 /// An empty box thinner than this, in mm, is a rule, a bullet or a pip, and keeps its fill.
 const THIN: f32 = 3.0;
-const BACKGROUND_OPACITY: f32 = 0.2;
+pub(super) const BACKGROUND_OPACITY: f32 = 0.2;
 
 /// For boxes that are placed already, so that nothing moves. A front that `is_picture` has its words in that.
 pub fn save(nodes: &mut [Node], is_back: bool, is_picture: bool) {
     let mut emblems = Vec::new();
-    for (index, node) in nodes.iter_mut().enumerate() {
+    for (index, node) in nodes.iter_mut().enumerate().filter(|(_, node)| !node.rule.is_layer()) {
         (node.style.shadow, node.inherited.text_shadow) = (None, None);
         // Art that stays as it is may be what light text is there to stand out on.
         let middle = node.inner.center();
-        if !emblems
-            .iter()
-            .any(|emblem: &Region| emblem.contains(middle, Default::default(), [0.0; 4]))
+        if node.style.arc != 0.0
+            || !emblems
+                .iter()
+                .any(|emblem: &Region| emblem.contains(middle, Default::default(), [0.0; 4]))
         {
             darken_text(node);
         }
@@ -57,18 +58,29 @@ fn darken_text(node: &mut Node) {
     }
 }
 
+fn coverage(color: Color) -> f32 {
+    1.0 - color.channels().iter().sum::<f32>() / 3.0
+}
+
+pub(super) fn wash(color: Color) -> Color {
+    color.mix(Color::WHITE, 1.0 - (WASH / coverage(color)).min(1.0))
+}
+
+/// Whether a fill loses so much that a line must keep its colour.
+pub(super) fn needs_line(color: Color) -> bool {
+    coverage(color) > 1.5 * WASH
+}
+
 fn lighten(node: &mut Node, line: Length) {
     let Some(fill) = &node.style.fill else { return };
-    let coverage = |color: Color| 1.0 - color.channels().iter().sum::<f32>() / 3.0;
     let is_glow = matches!(fill, Fill::Linear(colors, _) | Fill::Radial(colors) if colors.iter().any(|&color| coverage(color) < WASH));
     let color = match fill {
         Fill::Picture(picture) if picture.mean.opacity() < 0.5 => return node.style.fill = None,
         _ if is_glow => Color::WHITE,
         _ => fill.middle(),
     };
-    if coverage(color) > 1.5 * WASH && node.style.border.resolve(node.inherited.em, 0.0) == 0.0 {
+    if needs_line(color) && node.style.border.resolve(node.inherited.em, 0.0) == 0.0 {
         (node.style.border, node.style.border_color) = (Measure::Fixed(line), Some(color));
     }
-    let wash = color.mix(Color::WHITE, 1.0 - (WASH / coverage(color)).min(1.0));
-    node.style.fill = Some(Fill::Solid(wash));
+    node.style.fill = Some(Fill::Solid(wash(color)));
 }

@@ -3,6 +3,7 @@
 mod arc;
 pub mod bleed;
 pub mod contrast;
+pub mod drawn;
 pub mod finished;
 mod ground;
 pub mod ink;

@@ -12,8 +12,8 @@ use crate::scene::{
 };
 
 /// Across the width of the blur, which is enough for no step to show.
-const PIXELS_PER_BLUR: f32 = 12.0;
-const PIXELS_PER_MM: [f32; 2] = [4.0, 20.0];
+const PIXELS_PER_BLUR: f32 = 8.0;
+const PIXELS_PER_MM: [f32; 2] = [4.0, 14.0];
 const LONGEST_SIDE: f32 = 1500.0;
 /// In mm. A printer cannot show less.
 const LEAST_BLUR: f32 = 0.05;

@@ -79,7 +79,8 @@ pub(super) fn cover(nodes: &[Node], index: usize) -> Option<Rect> {
 /// Whether only its pixels tell what it hides.
 fn has_holes(nodes: &[Node], index: usize) -> bool {
     let style = &nodes[index].style;
-    style.slice.is_some()
+    nodes[index].rule.is_layer()
+        || style.slice.is_some()
         || matches!(style.fill, Some(Fill::Picture(_)))
         || outwards(nodes, index).any(|node| node.style.mask.is_some())
 }
@@ -202,6 +203,7 @@ pub fn check_room(nodes: &[Node], flows: bool) -> Diagnostics {
                 .any(|point| on_piece(nodes, index, point, flows).is_some())
         };
         if node.is_art()
+            && !node.rule.is_layer()
             && (node.inner.width.min(node.inner.height) < VISIBLE || !has_point_on_piece())
         {
             let message =

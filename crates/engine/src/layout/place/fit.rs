@@ -212,7 +212,11 @@ fn overflows(nodes: &[Node], with_margins: &[Region], flows: bool) -> Vec<Misfit
     for (index, node) in nodes.iter().enumerate() {
         let room = node.inner;
         if let Some(text) = node.text().filter(|_| node.style.arc != 0.0) {
-            let excess = arc::excess(node, node.text_size(text, room.width), node.inherited.line_height * text.size);
+            let excess = arc::excess(
+                node,
+                node.text_size(text, room.width),
+                node.inherited.line_height * text.size,
+            );
             excess.into_iter().enumerate().for_each(|(axis, excess)| add(index, axis, excess));
         } else if let Some(text) = node.text() {
             let [width, height] = node.text_size(text, room.width);

@@ -3,30 +3,44 @@
 use std::collections::HashMap;
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::compile::{Sections, compile};
+use super::drawing::{self, Room};
 use super::inherit::{check_new_boxes, overlay};
 use super::{Template, TemplateFile};
 use crate::base::{Diagnostic, Diagnostics, ProjectPath, Span, folded, suggest};
 use crate::files::{Project, builtin_in_look, builtin_template, builtin_template_names};
 use crate::game::check_format;
+use crate::layout::art::Resources;
 use crate::tr;
 
 const FOLDER: &str = "templates";
 const DEEPEST: usize = 16;
+
+type Compiled = HashMap<String, Result<Rc<Template>, Diagnostics>>;
 
 pub struct Catalog<'a> {
     project: &'a Project<'a>,
     look: &'static str,
     /// The project's own templates, by name.
     own: Vec<(String, ProjectPath)>,
-    compiled: HashMap<String, Result<Rc<Template>, Diagnostics>>,
+    compiled: Compiled,
+    resources: Arc<Resources<'a>>,
+    /// What `compiled` is for, and the templates for other rooms.
+    room: Room,
+    fitted: Vec<(Room, Compiled)>,
     /// The templates being read, which extend or use one another in this order.
     reading: Vec<String>,
 }
 
 impl<'a> Catalog<'a> {
-    pub fn new(project: &'a Project, look: &'static str, diagnostics: &mut Diagnostics) -> Self {
+    pub fn new(
+        resources: &Arc<Resources<'a>>,
+        look: &'static str,
+        diagnostics: &mut Diagnostics,
+    ) -> Self {
+        let project = resources.project;
         let named = |path: ProjectPath| {
             let (name, _) = path
                 .as_str()
@@ -37,7 +51,7 @@ impl<'a> Catalog<'a> {
             (!name.starts_with("builtin/")).then_some((name, path))
         };
         let paths = diagnostics.keep(project.list(&ProjectPath::new(FOLDER))).unwrap_or_default();
-        let own: Vec<(String, ProjectPath)> = paths.into_iter().filter_map(named).collect();
+        let mut own: Vec<(String, ProjectPath)> = paths.iter().cloned().filter_map(named).collect();
         for (name, path) in &own {
             if let Some(builtin) =
                 builtin_template_names().find(|builtin| builtin != name && *builtin == folded(name))
@@ -56,7 +70,41 @@ impl<'a> Catalog<'a> {
                 ));
             }
         }
-        Self { project, look, own, compiled: HashMap::new(), reading: Vec::new() }
+        drawing::add_names(project, &paths, &mut own);
+        let (resources, room, fitted) = (resources.clone(), Room::Part([None; 2]), Vec::new());
+        Self {
+            project,
+            look,
+            own,
+            compiled: HashMap::new(),
+            resources,
+            room,
+            fitted,
+            reading: Vec::new(),
+        }
+    }
+
+    pub fn has_drawings(&self) -> bool {
+        self.own.last().is_some_and(|(_, path)| drawing::is_drawing(path))
+    }
+
+    /// Runs `work` with drawings scaled to `room`.
+    pub fn within<T>(&mut self, room: Room, work: impl FnOnce(&mut Self) -> T) -> T {
+        if room == self.room || !self.has_drawings() {
+            return work(self);
+        }
+        let outer = self.enter(room);
+        let result = work(self);
+        self.enter(outer);
+        result
+    }
+
+    /// Gives the room that it leaves.
+    fn enter(&mut self, room: Room) -> Room {
+        let known = self.fitted.iter().position(|(other, _)| *other == room);
+        let compiled = known.map(|index| self.fitted.swap_remove(index).1).unwrap_or_default();
+        self.fitted.push((self.room, std::mem::replace(&mut self.compiled, compiled)));
+        std::mem::replace(&mut self.room, room)
     }
 
     /// A plain name is the project's template if there is one, or else the built-in.
@@ -71,8 +119,10 @@ impl<'a> Catalog<'a> {
         let compiled = self.nested(&name, asked_at, |catalog| {
             let mut errors = Diagnostics::default();
             let sections = catalog.read(&name, &mut errors)?;
-            let template =
-                compile(sections, &mut |name, span| catalog.get(name, span), &mut errors);
+            let mut part = |name: &str, span: &Span, room: Option<Room>| {
+                catalog.within(room.unwrap_or(catalog.room), |catalog| catalog.get(name, span))
+            };
+            let template = compile(sections, &mut part, &mut errors);
             errors.or(Rc::new(template))
         });
         self.compiled.extend([(written.into(), compiled.clone()), (name, compiled.clone())]);
@@ -141,6 +191,9 @@ impl<'a> Catalog<'a> {
     fn read(&mut self, name: &str, errors: &mut Diagnostics) -> Result<Sections, Diagnostics> {
         let path = self.own.iter().find(|(own, _)| own == name).map(|(_, path)| path);
         let mut document = match path {
+            Some(path) if drawing::is_drawing(path) => {
+                return drawing::sections(name, path, self.room, &self.resources);
+            }
             Some(path) => self.project.document(path)?,
             None => builtin_template(name.trim_start_matches("builtin:"))?,
         };
@@ -161,14 +214,19 @@ impl<'a> Catalog<'a> {
             defaults: document.section("defaults", errors),
             face: document.section("face", errors),
             boxes: document.section("box", errors),
+            drawn: Default::default(),
         };
         document.finish(errors);
         own.files.push(TemplateFile::new(name, path, [&own.defaults, &own.face, &own.boxes]));
         let Some((span, parents)) = extends else { return Ok(own) };
         let mut merged: Option<Sections> = None;
-        let names =
-            parents.iter().map(|parent| self.full_name(parent).map_err(|error| error.at(&span)));
-        let names: Vec<String> = names.collect::<Result<_, _>>()?;
+        let names = parents.iter().map(|parent| {
+            let parent = self.full_name(parent).map_err(|error| error.at(&span))?;
+            // NAME.toml hides NAME.svg from all but itself.
+            let hidden = (parent == name).then(|| self.full_name(&format!("{name}.svg")).ok());
+            Ok(hidden.flatten().unwrap_or(parent))
+        });
+        let names: Vec<String> = names.collect::<Result<_, Diagnostic>>()?;
         for parent in &names {
             let next = self.nested(parent, &span, |catalog| catalog.read(parent, errors))?;
             merged = Some(match merged {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::drawing::{Drawn, DrawnParts, Room};
 use super::inherit::extend_boxes;
 use super::style::SETTERS;
 use super::{Mentions, Rule, Style, Template, TemplateFile, WrapAround};
@@ -15,14 +16,15 @@ use crate::tr;
 const FACE: &str = "face";
 pub const DEEPEST: usize = 32;
 
-/// Finds the template that a `use` names.
-type Parts<'p> = dyn FnMut(&str, &Span) -> Result<Rc<Template>, Diagnostics> + 'p;
+/// Finds the template that a `use` names. The face has no room of its own.
+type Parts<'p> = dyn FnMut(&str, &Span, Option<Room>) -> Result<Rc<Template>, Diagnostics> + 'p;
 
 pub struct Sections {
     pub files: Vec<TemplateFile>,
     pub defaults: Table,
     pub face: Table,
     pub boxes: Table,
+    pub drawn: DrawnParts,
 }
 
 struct Unplaced {
@@ -33,7 +35,7 @@ struct Unplaced {
 }
 
 pub fn compile(
-    Sections { files, defaults, mut face, mut boxes }: Sections,
+    Sections { files, defaults, mut face, mut boxes, drawn }: Sections,
     parts: &mut Parts,
     errors: &mut Diagnostics,
 ) -> Template {
@@ -44,7 +46,7 @@ pub fn compile(
         let names = Vec::from_iter(boxes.entries.iter().map(|(name, _)| name.clone()));
         errors.push(WrapAround::check(entry, &names));
     }
-    let mut unplaced = read_boxes(boxes, parts, errors);
+    let mut unplaced = read_boxes(boxes, &drawn, parts, errors);
     let mut face = read_rule(FACE.into(), face, parts, errors);
     adopt(&mut face, &mut unplaced, 0, errors);
     if let Some(Unplaced { rule, .. }) = unplaced.first() {
@@ -70,7 +72,12 @@ pub fn compile(
 }
 
 /// In drawing order.
-fn read_boxes(boxes: Table, parts: &mut Parts, errors: &mut Diagnostics) -> Vec<Unplaced> {
+fn read_boxes(
+    boxes: Table,
+    drawn: &DrawnParts,
+    parts: &mut Parts,
+    errors: &mut Diagnostics,
+) -> Vec<Unplaced> {
     let names: Vec<Key> = boxes.entries.iter().map(|(name, _)| name.clone()).collect();
     let box_name = |entry: Entry| {
         let name = entry.into_text()?;
@@ -97,7 +104,9 @@ fn read_boxes(boxes: Table, parts: &mut Parts, errors: &mut Diagnostics) -> Vec<
         );
         let is_removed = matches!(table.get_mut("if"), Some(Entry { data: Data::Bool(false), .. }));
         let parent = parent.unwrap_or_else(|| FACE.into());
-        unplaced.push(Unplaced { rule: read_rule(name, table, parts, errors), parent, is_removed });
+        let drawn = Drawn::take(&mut table, drawn);
+        let rule = Rule { drawn, ..read_rule(name, table, parts, errors) };
+        unplaced.push(Unplaced { rule, parent, is_removed });
     }
     for (name, next, takes_parent) in moves {
         let position = |boxes: &[Unplaced], name: &str| {
@@ -144,6 +153,7 @@ fn adopt(rule: &mut Rule, unplaced: &mut Vec<Unplaced>, depth: usize, errors: &m
 
 fn read_rule(name: Key, mut table: Table, parts: &mut Parts, errors: &mut Diagnostics) -> Rule {
     let is_face = &*name == FACE;
+    let room = (!is_face).then(|| Room::of_box(&table));
     let mut formula = |key: &'static str, errors: &mut Diagnostics| {
         let formula = Formula::compile(table.take(key)?);
         errors.push(formula.syntax_errors());
@@ -169,7 +179,7 @@ fn read_rule(name: Key, mut table: Table, parts: &mut Parts, errors: &mut Diagno
     let part = table.take("use").and_then(|entry| {
         let span = entry.span.clone();
         let name = errors.keep(entry.into_text())?;
-        errors.keep(parts(&name, &span))
+        errors.keep(parts(&name, &span, room))
     });
     if let (Some(part), Some(given)) = (&part, with.as_deref().and_then(Formula::as_table)) {
         let is_needed = |key: &str| {
@@ -210,6 +220,7 @@ fn read_rule(name: Key, mut table: Table, parts: &mut Parts, errors: &mut Diagno
         fill,
         holds,
         children: Vec::new(),
+        drawn: None,
     }
 }
 

@@ -4,13 +4,15 @@ use std::cell::RefCell;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::base::ProjectPath;
+use crate::base::{Diagnostics, ProjectPath};
 use crate::files::{Key, Table};
 use crate::scene::Asset;
 
 /// A file without its comments, its layout, or the order of anything but its boxes.
 pub struct TemplateFile {
     name: String,
+    /// For each piece that is drawn with it.
+    pub warnings: Diagnostics,
     /// `None` for a built-in.
     path: Option<ProjectPath>,
     face_and_defaults: String,
@@ -35,6 +37,7 @@ impl TemplateFile {
         };
         Self {
             name: name.into(),
+            warnings: Diagnostics::default(),
             digests: RefCell::default(),
             path: path.cloned(),
             face_and_defaults: defaults.canonical() + &face.canonical(),

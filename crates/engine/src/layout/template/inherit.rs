@@ -9,6 +9,7 @@ use crate::tr;
 /// A template with the changes and the further boxes of another.
 pub fn overlay(mut merged: Sections, own: Sections) -> Sections {
     merged.files.extend(own.files);
+    merged.drawn.extend(own.drawn);
     merged.defaults.overlay(own.defaults);
     override_box(&mut merged.face, own.face);
     for (name, entry) in own.boxes.entries {

@@ -3,6 +3,7 @@
 mod catalog;
 mod compile;
 mod digest;
+mod drawing;
 mod effects;
 mod held;
 mod inherit;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 pub use catalog::Catalog;
 pub use digest::assets;
+pub use drawing::{Drawn, Room};
 pub use effects::{Cut, NineSlice, Shadow};
 pub use held::{Footprint, Held, Load};
 pub use style::{Setter, Style};
@@ -64,4 +66,12 @@ pub struct Rule {
     pub fill: Option<Arc<Formula>>,
     pub holds: Option<Arc<Formula>>,
     pub children: Vec<Rc<Rule>>,
+    pub drawn: Option<Drawn>,
+}
+
+impl Rule {
+    /// Whether it shows shapes of a drawing that are the same on every piece.
+    pub fn is_layer(&self) -> bool {
+        matches!(self.drawn, Some(Drawn::Layer(_))) && self.art.is_none() && self.text.is_none()
+    }
 }

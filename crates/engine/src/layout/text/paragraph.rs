@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::breaks::{CLAUSE_ENDS, ends_clause};
 
-use super::look::Typeface;
 use super::prepare::{Prepared, TextError};
 use super::ruby::Ruby;
 use super::shaper::{Run, RunKind, ShapedGlyph};
+use super::typeface::Typeface;
 use super::wrap::{BreakKind, Cluster, ClusterKind, SLACK, unit_width, wrap};
 use crate::base::Diagnostic;
 use crate::layout::fonts::Lack;

@@ -10,9 +10,9 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::breaks::{ICON, is_ideograph};
 use super::hyphens::hyphenated;
 use super::line::ICON_HEIGHT;
-use super::look::{Look, Typeface};
 use super::ruby::{self, Reading};
 use super::stacks::Stacks;
+use super::typeface::{RunStyle, Typeface};
 use super::{keywords, quotes};
 use crate::base::Diagnostic;
 use crate::game::expr::budget;
@@ -35,7 +35,7 @@ pub type TextError = (Diagnostic, String);
 pub struct Prepared {
     pub text: String,
     /// Of the parts that are not plain.
-    pub looks: Vec<(Range<usize>, Look)>,
+    pub looks: Vec<(Range<usize>, RunStyle)>,
     /// For each font that a tag names: that, then the box's.
     pub families: Vec<Rc<[String]>>,
     pub icons: Vec<Arc<Art>>,
@@ -82,13 +82,13 @@ impl Prepared {
         preparer.prepared
     }
 
-    pub fn families_of<'s>(&'s self, look: &Look, typeface: &'s Typeface) -> &'s Rc<[String]> {
+    pub fn families_of<'s>(&'s self, look: &RunStyle, typeface: &'s Typeface) -> &'s Rc<[String]> {
         look.font.map_or(&typeface.families, |font| &self.families[font as usize])
     }
 
     /// Gives a look to all that was added since `start`.
-    fn style(&mut self, start: usize, look: Look) {
-        if look != Look::PLAIN && start < self.text.len() {
+    fn style(&mut self, start: usize, look: RunStyle) {
+        if look != RunStyle::PLAIN && start < self.text.len() {
             self.looks.push((start..self.text.len(), look));
         }
     }
@@ -153,7 +153,7 @@ impl Preparer<'_, '_> {
         }
     }
 
-    fn look(&mut self, emphasis: Emphasis, lettering: &Lettering) -> Look {
+    fn look(&mut self, emphasis: Emphasis, lettering: &Lettering) -> RunStyle {
         let font = lettering.font.and_then(|name| {
             let Prepared { families, errors, .. } = &mut self.prepared;
             families.iter().position(|known| known[0] == name).or_else(|| {
@@ -164,14 +164,14 @@ impl Preparer<'_, '_> {
                 Some(families.len() - 1)
             })
         });
-        Look {
+        RunStyle {
             font: font.map(|font| font as u32),
             small_caps: lettering.small_caps,
-            ..Look::new(emphasis, lettering, self.typeface)
+            ..RunStyle::new(emphasis, lettering, self.typeface)
         }
     }
 
-    fn add_lines(&mut self, text: &str, look: Look) {
+    fn add_lines(&mut self, text: &str, look: RunStyle) {
         if self.typeface.paragraph_gap == 0 {
             return self.add_words(text, look);
         }
@@ -185,7 +185,7 @@ impl Preparer<'_, '_> {
     }
 
     /// Where paragraphs have a gap, that takes the place of a blank line between them.
-    fn add_break(&mut self, look: Look, ends_paragraph: bool) {
+    fn add_break(&mut self, look: RunStyle, ends_paragraph: bool) {
         let (prepared, has_gaps) = (&mut self.prepared, self.typeface.paragraph_gap > 0);
         let start = prepared.text.len();
         let (is_blank, closed_up) = (prepared.text.ends_with('\n'), self.closed_up);
@@ -199,7 +199,7 @@ impl Preparer<'_, '_> {
         self.closed_up = is_blank.then_some(prepared.text.len());
     }
 
-    fn add_words(&mut self, text: &str, around: Look) {
+    fn add_words(&mut self, text: &str, around: RunStyle) {
         let known = if self.typeface.keywords { &self.settings.keywords[..] } else { &[] };
         for (text, keyword) in keywords::split(text, known) {
             let look = keyword.map_or(around, |keyword| self.open_keyword(text, keyword, around));
@@ -219,13 +219,13 @@ impl Preparer<'_, '_> {
     }
 
     /// Where the font has none for a letter, its capital is scaled.
-    fn add_small_capitals(&mut self, text: &str, look: Look) {
+    fn add_small_capitals(&mut self, text: &str, look: RunStyle) {
         let (named, style) = (
             self.prepared.families_of(&look, self.typeface),
             self.typeface.style(look.emphasis, false),
         );
         let stack = self.stacks.find(&self.resources.fonts, named, style);
-        let scaled = Look { letters: look.letters * SMALL_CAPITAL, small_caps: false, ..look };
+        let scaled = RunStyle { letters: look.letters * SMALL_CAPITAL, small_caps: false, ..look };
         for letter in text.graphemes(true) {
             let capital = self.settings.language.capitals(letter);
             let first = letter.chars().next().unwrap_or_default();
@@ -236,7 +236,7 @@ impl Preparer<'_, '_> {
         }
     }
 
-    fn add_text(&mut self, text: &str, look: Look) {
+    fn add_text(&mut self, text: &str, look: RunStyle) {
         let prepared = &mut self.prepared;
         let start = prepared.text.len();
         if !text.contains(|c| c == ICON || (!is_ideograph(c) && may_be_in_emoji(c))) {
@@ -265,7 +265,7 @@ impl Preparer<'_, '_> {
     }
 
     /// Adds its icon, and gives its style. A colour that the text gives itself wins over the keyword's.
-    fn open_keyword(&mut self, text: &str, keyword: &Keyword, look: Look) -> Look {
+    fn open_keyword(&mut self, text: &str, keyword: &Keyword, look: RunStyle) -> RunStyle {
         let around = look.emphasis;
         let emphasis = Emphasis {
             bold: around.bold || keyword.bold,
@@ -285,10 +285,10 @@ impl Preparer<'_, '_> {
             text.into(),
             keyword.declaration(),
         ));
-        Look { emphasis, ..look }
+        RunStyle { emphasis, ..look }
     }
 
-    fn add_icons(&mut self, tag: &IconTag, look: Look) {
+    fn add_icons(&mut self, tag: &IconTag, look: RunStyle) {
         let art = self.resources.tinted_icon(tag.name, tag.tint, look.emphasis.color);
         let (start, look) = (self.prepared.text.len(), self.icon_look(tag.name, tag.size, look));
         // A misspelt name is an error even where the count is 0.
@@ -298,7 +298,7 @@ impl Preparer<'_, '_> {
     }
 
     /// The tag's `own` size wins over the declared one.
-    fn icon_look(&mut self, name: &str, own: Option<Scale>, around: Look) -> Look {
+    fn icon_look(&mut self, name: &str, own: Option<Scale>, around: RunStyle) -> RunStyle {
         let size = own.or_else(|| {
             let icon = self.settings.icons.iter().find(|icon| icon.name == name)?;
             let (size, written) = icon.size.as_ref()?;
@@ -311,7 +311,7 @@ impl Preparer<'_, '_> {
                 height.to_mm() / (ICON_HEIGHT * around.scale() * self.typeface.em())
             }
         });
-        Look { icon, emphasis: Emphasis::NONE, ..around }
+        RunStyle { icon, emphasis: Emphasis::NONE, ..around }
     }
 }
 

@@ -1,8 +1,8 @@
 //! How tall a line is, which follows from what is in it. All measures are in em.
 
 use super::line::{ICON_HEIGHT, MIDDLE};
-use super::look::Look;
 use super::paragraph::Paragraph;
+use super::typeface::RunStyle;
 use super::wrap::{ClusterKind, Span, wrap};
 
 /// Above the baseline: the top of a digit, and that of a Chinese character or an accent.
@@ -35,16 +35,16 @@ impl Reach {
 }
 
 /// How far above the line's middle that of an icon lies.
-pub fn icon_middle(look: &Look) -> f32 {
+pub fn icon_middle(look: &RunStyle) -> f32 {
     look.rise * look.size + MIDDLE * look.scale() - MIDDLE
 }
 
-pub fn icon_height(look: &Look) -> f32 {
+pub fn icon_height(look: &RunStyle) -> f32 {
     ICON_HEIGHT * look.icon * look.scale()
 }
 
 /// How far above the baseline a cluster may have ink.
-pub fn top(look: &Look, kind: ClusterKind) -> f32 {
+pub fn top(look: &RunStyle, kind: ClusterKind) -> f32 {
     match kind {
         ClusterKind::Icon => MIDDLE + icon_middle(look) + icon_height(look) / 2.0,
         _ => (look.rise + TOP * look.letters).max(TOP) * look.size,

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::breaks::is_cjk;
 use super::line::Line;
-use super::look::Look;
 use super::paragraph::Shaped;
 use super::reach::top;
+use super::typeface::RunStyle;
 use crate::base::Diagnostic;
 use crate::tr;
 
@@ -21,7 +21,7 @@ pub struct Reading {
     /// The part of the prepared text that it stands over.
     pub base: Range<usize>,
     pub text: String,
-    pub look: Look,
+    pub look: RunStyle,
 }
 
 /// A reading that has been set.
@@ -29,7 +29,7 @@ pub struct Reading {
 pub struct Ruby {
     pub clusters: Range<usize>,
     pub line: Line,
-    pub look: Look,
+    pub look: RunStyle,
 }
 
 /// For the end of a text, from `start` on. With a syllable for each character, each gets its own,
@@ -38,7 +38,7 @@ pub fn readings(
     text: &str,
     start: usize,
     reading: &str,
-    look: Look,
+    look: RunStyle,
 ) -> Result<Vec<Reading>, Diagnostic> {
     let (base, reading) = (text[start..].trim(), reading.trim());
     if reading.is_empty() {
@@ -73,7 +73,7 @@ pub fn misplaced() -> Diagnostic {
 
 impl Shaped {
     /// Keeps the base of each reading together, and widens it where the reading is the wider.
-    pub fn annotate(&mut self, lines: impl Iterator<Item = (Line, Look)>) {
+    pub fn annotate(&mut self, lines: impl Iterator<Item = (Line, RunStyle)>) {
         let mut end = 0;
         for (index, (line, look)) in lines.enumerate() {
             let is_base = |at: &usize| self.run_of(&self.clusters[*at]).ruby == Some(index as u32);

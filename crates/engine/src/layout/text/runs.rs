@@ -8,11 +8,11 @@ use super::breaks::{ICON, is_ideograph};
 use crate::layout::fonts::FontLibrary;
 use crate::scene::is_invisible;
 
-use super::look::{Look, Typeface};
 use super::prepare::Prepared;
 use super::punctuation::{crowded_punctuation, wide_punctuation};
 use super::shaper::{Run, RunKind};
 use super::stacks::Stacks;
+use super::typeface::{RunStyle, Typeface};
 
 fn is_mark(c: char) -> bool {
     !c.is_ascii()
@@ -63,7 +63,7 @@ pub fn runs(
     let mut looks = prepared.looks.iter().peekable();
     let mut bases = prepared.readings.iter().map(|reading| &reading.base).zip(0..).peekable();
     // The last look and whether it was for Chinese punctuation, with their stack.
-    let mut known: Option<(&Look, bool, usize)> = None;
+    let mut known: Option<(&RunStyle, bool, usize)> = None;
     let (mut wide, mut crowded) =
         (wide_punctuation(text).peekable(), crowded_punctuation(text).peekable());
     let mut script = text.chars().find_map(script_of).unwrap_or(Script::Latin);
@@ -81,12 +81,12 @@ pub fn runs(
         let end = start + c.len_utf8() + marks.len();
         while looks.next_if(|(range, _)| range.end <= start).is_some() {}
         let look = looks.peek().filter(|(range, _)| range.start <= start);
-        let look = look.map_or(&Look::PLAIN, |&(_, look)| look);
+        let look = look.map_or(&RunStyle::PLAIN, |&(_, look)| look);
         while bases.next_if(|(base, _)| base.end <= start).is_some() {}
         let ruby = bases.peek().filter(|(base, _)| base.start <= start).map(|&(_, index)| index);
         let chinese = wide.next_if(|range| range.start < end).is_some();
         let is_half_width = crowded.next_if(|range| range.start < end).is_some();
-        let is_same = |last: &Look| std::ptr::eq(last, look) || last == look;
+        let is_same = |last: &RunStyle| std::ptr::eq(last, look) || last == look;
         let keeps_look = known.is_some_and(|(last, ..)| is_same(last));
         let slot = match known {
             Some((_, was_chinese, slot)) if keeps_look && was_chinese == chinese => slot,

@@ -13,7 +13,7 @@ use icu_properties::PropertyNamesShort;
 use icu_properties::props::Script;
 use unicode_bidi::Level;
 
-use super::look::Look;
+use super::typeface::RunStyle;
 use crate::layout::fonts::Choice;
 use crate::scene::{Font, Id, is_invisible};
 
@@ -24,7 +24,7 @@ pub struct Run {
     pub choice: Choice,
     /// Which of the typesetter's stacks that came from.
     pub stack: usize,
-    pub look: Look,
+    pub look: RunStyle,
     /// Which of the text's readings stands over it.
     pub ruby: Option<u32>,
     pub script: Script,

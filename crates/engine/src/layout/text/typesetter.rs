@@ -9,11 +9,11 @@ use super::breaks::opportunities;
 use super::cautions::{Cautions, Licences};
 use super::hyphens::SOFT_HYPHEN;
 use super::line::{ICON_HEIGHT, Line};
-use super::look::{Look, Typeface};
 use super::paragraph::{Paragraph, Shaped, TextAlign};
 use super::prepare::{Prepared, TextError};
 use super::shaper::RunKind;
 use super::stacks::Stacks;
+use super::typeface::{RunStyle, Typeface};
 use super::wrap::{Cluster, ClusterKind};
 use super::{ruby, runs};
 use crate::base::Diagnostic;
@@ -135,7 +135,7 @@ impl<'a> Typesetter<'a> {
         prepared: &Prepared,
         typeface: &Typeface,
         errors: &mut Vec<TextError>,
-    ) -> Vec<(Paragraph, Line, Look)> {
+    ) -> Vec<(Paragraph, Line, RunStyle)> {
         let mut readings = Vec::new();
         for ruby::Reading { text, look, .. } in &prepared.readings {
             let style = typeface.style(look.emphasis, false);

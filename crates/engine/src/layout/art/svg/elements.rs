@@ -24,10 +24,12 @@ pub fn is_among(tag: &str, tags: &str) -> bool {
     tags.split(' ').any(|one| one == tag)
 }
 
-/// The texts and elements in `parent` that are part of its drawing.
+/// The texts and elements in `parent` that are part of its drawing. In a template, which sets text
+/// itself, `<flowRoot>` is too.
 pub fn drawn_children<'d, 'i>(
     parent: Node<'d, 'i>,
     file: &SvgFile,
+    is_template: bool,
 ) -> Result<Vec<Node<'d, 'i>>, Diagnostic> {
     let outer = parent.tag_name().name();
     let holds_text = is_among(outer, "text tspan textPath")
@@ -52,7 +54,8 @@ pub fn drawn_children<'d, 'i>(
     }
     let mut drawn = Vec::new();
     for child in parent.children().filter(is_wanted) {
-        if is_allowed(&child) || (holds_text && child.is_text()) {
+        let flows = is_template && tag(child) == Some("flowRoot");
+        if is_allowed(&child) || flows || (holds_text && child.is_text()) {
             drawn.push(child);
         } else if let Some(tag) =
             tag(child).filter(|tag| !is_among(tag, SILENT) && shows_something(child, outer))

@@ -2,6 +2,7 @@
 //! it is only given what has been checked here, and its look-ups go through us.
 
 mod colors;
+pub mod design;
 mod elements;
 mod fonts;
 mod mend;
@@ -19,6 +20,7 @@ use std::io::Read;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use flate2::read::GzDecoder;
+use usvg::roxmltree::Document;
 use usvg::{ImageHrefResolver, Options, Resolvers, Tree};
 
 use super::vector;
@@ -29,6 +31,7 @@ use crate::scene::{Art, Asset};
 use crate::tr;
 use fonts::SvgFonts;
 use place::{SvgFile, unreadable};
+use plain::PlainSvg;
 
 /// Reads one file, with all that it links to or embeds.
 struct Reader<'r> {
@@ -86,7 +89,16 @@ impl Reader<'_> {
     /// `depth` is the number of SVGs that this one is within.
     fn tree(&self, file: &SvgFile, depth: usize) -> Result<Tree, Diagnostic> {
         let document = file.document()?;
-        let plain = plain::plain_svg(&document, file)?;
+        self.parse(file, &document, &plain::plain_svg(&document, file, None)?, depth)
+    }
+
+    fn parse(
+        &self,
+        file: &SvgFile,
+        document: &Document,
+        plain: &PlainSvg,
+        depth: usize,
+    ) -> Result<Tree, Diagnostic> {
         let problem = OnceLock::new();
         let pictures = Vec::from_iter(plain.pictures.iter().map(|_| OnceLock::new()));
         let image_href = ImageHrefResolver {
@@ -98,7 +110,7 @@ impl Reader<'_> {
                 picture.clone().map_err(|error| problem.set(error.within(file.name()).at(at))).ok()
             }),
         };
-        let fonts = SvgFonts::new(self.fonts, file, &plain, &problem);
+        let fonts = SvgFonts::new(self.fonts, file, plain, &problem);
         let options = Options { font_family: DEFAULT_FAMILY.into(), ..Options::default() };
         let tree = Tree::from_str(&plain.text, &options, &Resolvers { image_href, font: &fonts });
         problem.get().cloned().map_or(Ok(()), Err)?;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use encoding_rs::{Encoding, UTF_8};
 use usvg::roxmltree::{Document, Error, Node, ParsingOptions};
 
-use crate::base::{Diagnostic, Source, Span};
+use crate::base::{Diagnostic, ProjectPath, Source, Span};
 use crate::tr;
 
 pub struct SvgFile {
@@ -27,6 +27,12 @@ impl SvgFile {
             return Err(error.at(&file.find(0..file.text().len(), "\u{fffd}")));
         }
         Ok(file)
+    }
+
+    /// The folder that the paths written in it start from.
+    pub fn in_folder(mut self, folder: ProjectPath) -> Self {
+        Arc::make_mut(&mut self.source).folder = folder;
+        self
     }
 
     pub fn name(&self) -> &str {

@@ -21,7 +21,7 @@ use super::values::url;
 use crate::base::{Diagnostic, Span};
 use crate::tr;
 
-const DEEPEST: usize = 1024;
+pub const DEEPEST: usize = 1024;
 const MOST_ELEMENTS: usize = 1_000_000;
 const MOST_BYTES: usize = 200_000_000;
 /// usvg reads these only from CSS.
@@ -39,6 +39,13 @@ pub struct PlainSvg<'d> {
     pub web_fonts: Vec<String>,
 }
 
+/// Chooses and changes the elements that are drawn where they stand. What they refer to stays whole.
+pub trait Edit {
+    fn keeps(&self, node: Node) -> bool;
+    /// With `Some`, the element becomes a group that holds this SVG text.
+    fn change(&self, node: Node, style: &mut Style) -> Option<String>;
+}
+
 #[derive(Clone)]
 struct Around {
     inherited: Inherited,
@@ -48,6 +55,7 @@ struct Around {
 struct Writer<'w, 'd, 'i> {
     file: &'w SvgFile,
     cascade: Cascade<'w>,
+    edit: Option<&'w dyn Edit>,
     ids: HashMap<&'d str, Node<'d, 'i>>,
     /// Whether what `<use>` shows may have to be written differently in each place.
     copies_differ: bool,
@@ -60,7 +68,11 @@ struct Writer<'w, 'd, 'i> {
     plain: PlainSvg<'d>,
 }
 
-pub fn plain_svg<'d>(document: &'d Document, file: &SvgFile) -> Result<PlainSvg<'d>, Diagnostic> {
+pub fn plain_svg<'d>(
+    document: &'d Document,
+    file: &SvgFile,
+    edit: Option<&dyn Edit>,
+) -> Result<PlainSvg<'d>, Diagnostic> {
     let (sheet, mut ids) = (Stylesheet::of(document, file)?, HashMap::new());
     for (id, node) in document.descendants().filter_map(|node| Some((node.attribute("id")?, node)))
     {
@@ -71,12 +83,27 @@ pub fn plain_svg<'d>(document: &'d Document, file: &SvgFile) -> Result<PlainSvg<
         .any(|word| file.text().contains(word));
     let (defined, definitions, open, elements, plain) = Default::default();
     let cascade = sheet.cascade();
-    let mut writer =
-        Writer { file, cascade, ids, copies_differ, defined, definitions, open, elements, plain };
+    let mut writer = Writer {
+        file,
+        cascade,
+        edit,
+        ids,
+        copies_differ,
+        defined,
+        definitions,
+        open,
+        elements,
+        plain,
+    };
     let mut text = String::new();
     writer.element(document.root_element(), None, &Around::nothing(), &mut text)?;
     let Writer { plain, .. } = writer;
     Ok(PlainSvg { text, web_fonts: sheet.web_fonts.clone(), ..plain })
+}
+
+pub fn too_large(node: Node, file: &SvgFile) -> Diagnostic {
+    let message = tr!("there are too many elements, or they lie too deep within each other");
+    file.error(&file.tag(node), message, tr!("simplify it, or save the picture as PNG"))
 }
 
 impl Around {
@@ -85,14 +112,14 @@ impl Around {
     }
 }
 
-fn href<'d, 'i>(node: Node<'d, 'i>) -> Option<Attribute<'d, 'i>> {
+pub fn href<'d, 'i>(node: Node<'d, 'i>) -> Option<Attribute<'d, 'i>> {
     let links = node.attributes().filter(|attribute| attribute.name() == "href");
     links
         .min_by_key(|link| link.namespace().is_some())
         .filter(|link| !link.value().trim().is_empty())
 }
 
-fn write_attribute(name: &str, value: &str, svg: &mut String) {
+pub fn write_attribute(name: &str, value: &str, svg: &mut String) {
     svg.extend([" ", name, "=\"", &escape(value), "\""]);
 }
 
@@ -110,15 +137,16 @@ impl<'d, 'i> Writer<'_, 'd, 'i> {
             || self.elements > MOST_ELEMENTS
             || svg.len().max(self.definitions.len()) > MOST_BYTES
         {
-            let message =
-                tr!("there are too many elements, or they lie too deep within each other");
-            return Err(file.error(
-                &file.tag(node),
-                message,
-                tr!("simplify it, or save the picture as PNG"),
-            ));
+            return Err(too_large(node, file));
         }
         let mut style = Style::of(node, &around.inherited, &self.cascade, file)?;
+        if let Some(contents) = self.edit.and_then(|edit| edit.change(node, &mut style)) {
+            style.flaw.take().map_or(Ok(()), Err)?;
+            *svg += "<g";
+            self.attributes(node, &style, svg)?;
+            svg.extend([">", &contents, "</g>"]);
+            return Ok(());
+        }
         svg.extend(["<", tag]);
         id.into_iter().for_each(|id| write_attribute("id", &format!("n{id}"), svg));
         if style.get("display") == Some("none") && (is_among(tag, SHAPES) || is_among(tag, DRAWN)) {
@@ -140,11 +168,11 @@ impl<'d, 'i> Writer<'_, 'd, 'i> {
         self.attributes(node, &style, svg)?;
         self.follow_href(node, &around, svg)?;
         svg.push('>');
-        for child in drawn_children(node, file)? {
+        for child in drawn_children(node, file, self.edit.is_some())? {
             if let Some(text) = child.text().filter(|_| child.is_text()) {
                 self.plain.texts.push((text, child.range().start..node.range().end));
                 *svg += &escape(transformed(text, &style));
-            } else {
+            } else if self.edit.is_none_or(|edit| edit.keeps(child)) {
                 self.element(child, None, &around, svg)?;
             }
         }
@@ -354,7 +382,9 @@ impl<'d, 'i> Writer<'_, 'd, 'i> {
             svg.push('>');
             around.inherited = style.inherited;
         }
+        let edit = self.edit.take();
         self.element(node, Some(id), &around, &mut svg)?;
+        self.edit = edit;
         self.definitions.extend([svg, "</g>".repeat(ancestors.len())]);
         Ok(id)
     }

@@ -101,11 +101,12 @@ pub fn property(name: &str) -> Option<Property> {
         | "text-rendering"
         | "writing-mode"
         | "dominant-baseline"
+        | "line-height"
+        | "text-align"
         | "white-space" => text(inherited(Kind::Any)),
         "baseline-shift" => text(own(Kind::Length("baseline sub super"))),
-        "alignment-baseline" | "text-decoration" | "inline-size" | "shape-inside" => {
-            text(own(Kind::Any))
-        }
+        "alignment-baseline" | "text-decoration" | "inline-size" | "shape-inside"
+        | "shape-padding" | "shape-subtract" => text(own(Kind::Any)),
         _ => return None,
     })
 }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use usvg::roxmltree::Node;
 
+use super::elements::is_among;
 use super::place::{SvgFile, tag};
 use super::properties::{GEOMETRY, Kind, attribute, initial, property};
 use super::stylesheet::{Cascade, Declaration};
@@ -198,10 +199,9 @@ fn bears_on(name: &str, node: Node) -> bool {
         // Lengths in em follow it.
         "font-size" => true,
         _ if property(name).is_some_and(|property| property.is_for_text) => {
-            node.descendants()
-                .filter_map(tag)
-                .any(|tag| matches!(tag, "text" | "tspan" | "textPath" | "tref" | "a" | "use"))
-                || name_of == "defs"
+            node.descendants().filter_map(tag).any(|tag| {
+                is_among(tag, "text tspan textPath tref a use flowRoot flowPara flowSpan")
+            }) || name_of == "defs"
         }
         _ => true,
     }

@@ -47,7 +47,7 @@ impl Typeface {
 
 /// That of one part of a text.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Look {
+pub struct RunStyle {
     pub emphasis: Emphasis,
     /// Among the text's own lists of families.
     pub font: Option<u32>,
@@ -64,7 +64,7 @@ pub struct Look {
     pub icon: f32,
 }
 
-impl Look {
+impl RunStyle {
     pub const PLAIN: Self = Self {
         emphasis: Emphasis::NONE,
         font: None,
