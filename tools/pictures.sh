@@ -1,19 +1,17 @@
 #!/usr/bin/env bash
 # Renders the pictures in docs/images/ from real output. Needs poppler, ImageMagick and Chromium.
+# CROPMARK may name a binary that is built already.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-cargo build --release --quiet
-cropmark=target/release/cropmark
+[ -n "${CROPMARK:-}" ] || cargo build --release --quiet
+cropmark=${CROPMARK:-target/release/cropmark}
 $cropmark build --out "$scratch"
 page() { pdftoppm -r 110 -f "$2" -l "$2" -singlefile -png "$scratch/$1.pdf" "$scratch/$3"; }
 page card-stock 3 a
 page card-stock 6 b
-page plain-paper 1 c
-convert "$scratch"/[abc].png -resize x900 -bordercolor '#d5dae1' -border 12 +append -quality 85 \
-  docs/images/kit.jpg
 
 # The gallery: some pieces of each example game, laid out on a table.
 table='#dfe3e8'
@@ -23,6 +21,20 @@ picture() {
   convert "${@:2}" -bordercolor "$table" -border 8 -resize 1400x -strip -define jpeg:extent=190kb \
     "docs/images/$1.jpg"
 }
+
+pieces lantern 150 road
+road() { echo "$scratch"/road/"$1".png; }
+lay upright 6x "$scratch"/road/companions-{Dawn_Stag,Lamp_Knight,Belfry_Owl,Moon_Swan,Ember_Fox,Salt_Camel}.png \
+  "$scratch"/road/horrors-{Cinder_Wyrm,Reed_Reaper}.png "$scratch"/road/wonders-{Falling_Star,Storm_Lantern}.png \
+  "$(road aids-Your_turn)" "$(road companions-Dawn_Stag-back)"
+lay sideways 5x "$scratch"/road/places-{Firefly_Wood,Last_Citadel,The_Green_Lights,Cinder_Shore}.png \
+  "$(road coins-Lantern_bearer)"
+picture lantern -background "$table" -gravity center "$scratch"/{upright,sideways}.png -append
+
+lay hand 4x "$scratch"/road/companions-{Dawn_Stag,Lamp_Knight,Moon_Swan,Ember_Fox}.png \
+  "$(road horrors-Cinder_Wyrm)" "$(road wonders-Falling_Star)" "$scratch"/road/companions-{Belfry_Owl,Dawn_Stag-back}.png
+convert \( "$scratch/hand.png" -resize x900 \) \( "$scratch"/[ab].png -resize x884 -bordercolor "$table" -border 8 \) \
+  +append -strip -define jpeg:extent=480kb docs/images/kit.jpg
 
 pieces classic 130 classic
 lay hand 5x "$scratch"/classic/cards-{spades_A,hearts_K,clubs_Q,diamonds_J,red_joker}.png \

@@ -114,7 +114,7 @@ fn the_two_games_look_the_same_in_every_reader() {
 #[test]
 #[ignore = "needs poppler, MuPDF and qpdf"]
 fn the_gallery_looks_the_same_in_every_reader() {
-    ["games/classic", "games/duel", "games/frontier"]
+    ["games/classic", "games/duel", "games/frontier", "games/lantern"]
         .into_iter()
         .for_each(assert_looks_the_same_everywhere);
 }

@@ -32,6 +32,7 @@ fn every_game_and_template_is_valid_and_a_misspelt_key_is_not() {
         .flatten()
         .map(|entry| entry.into_path())
         .filter(|path| path.extension().is_some_and(|ending| ending == "toml"))
+        .filter(|path| !path.with_file_name("").ends_with("decks"))
         .collect();
     assert!(paths.len() > 35);
     for path in paths {

@@ -5,7 +5,8 @@ use std::ops::Deref;
 
 use crate::repository;
 
-pub const GAMES: [&str; 5] = [".", "games/voyage", "games/classic", "games/duel", "games/frontier"];
+pub const GAMES: [&str; 6] =
+    [".", "games/voyage", "games/classic", "games/duel", "games/frontier", "games/lantern"];
 
 pub trait Files: Default {
     fn put(&self, name: &str, contents: &[u8]);

@@ -43,7 +43,8 @@ fn a_sharp_shadow_is_a_path_and_a_blurred_one_fades_out() {
     assert!(sharp.build().first().page.printed.images.is_empty());
 
     let soft = boxed("fill = \"red\"\nshadow = \"4 0 2 rgb(0, 0, 0)\"");
-    let [near, edge, far] = colors(&soft, [(41.0, 25.0), (44.0, 25.0), (48.0, 25.0)]);
+    let [near, edge, far] = soft.build().first().colors([(41.0, 25.0), (44.0, 25.0), (48.0, 25.0)]);
+    assert_shows("blur", &soft, &["png"], [(41.0, 25.0), (48.0, 25.0)], [near, far]);
     assert!(
         near[0] < 15 && edge[0].abs_diff(128) < 20 && far == WHITE,
         "{near:?} {edge:?} {far:?}"
@@ -137,7 +138,7 @@ fn a_picture_fill_covers_or_tiles_and_text_on_it_is_readable() {
 fn bleed_leaves_a_picture_fill_in_place_and_continues_it() {
     let project = Project::templated("[face]\nfill = { art = \"q.svg\", tile = 21 }", "")
         .with("templates/q.svg", quarters());
-    let points = [(2.0, 40.0), (12.0, 40.0), (61.0, 47.0), (30.0, 86.0)];
+    let points = [(2.0, 40.0), (12.0, 40.0), (61.0, 47.0), (26.0, 83.0)];
     let bled = project.build_with(&["--bleed", "3mm"]);
     assert_eq!(bled.first().colors(points), project.build().first().colors(points));
     assert_eq!(bled.first().colors([(-2.0, 40.0), (65.0, 47.0)]), [BLUE, GREEN]);

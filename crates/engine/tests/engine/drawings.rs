@@ -305,9 +305,12 @@ fn a_field_that_cannot_be_filled_in_is_an_error_at_its_line() {
 fn what_is_lost_or_unused_is_reported() {
     drawn(NAME, "name = 'X'\npower = 2").fails_with(&["nothing uses the field `power`"]);
     let mixed = NAME.replace("}}", "}}<tspan font-size='2'>small</tspan>");
+    let kit = drawn(&mixed, "name = 'X'").build();
+    assert!(kit.first().glyph("s").points < 0.7 * kit.first().glyph("X").points);
+    let spaced = NAME.replace("<text", "<text word-spacing='2'");
     assert_has(
-        &drawn(&mixed, "name = 'X'").warnings(&[]),
-        &["without this `font-size`", "card.svg:2"],
+        &drawn(&spaced, "name = 'X'").warnings(&[]),
+        &["without this `word-spacing`", "card.svg:2"],
     );
     let blended = format!(
         "<rect width='9' height='9' fill='red'/>{NAME}<circle r='5' style='mix-blend-mode:multiply'/>"

@@ -1,6 +1,6 @@
-//! The three example games.
+//! The example games.
 
-use crate::support::Project;
+use crate::support::{Project, assert_has};
 
 #[test]
 fn every_example_builds_without_a_warning_however_it_is_printed() {
@@ -9,7 +9,7 @@ fn every_example_builds_without_a_warning_however_it_is_printed() {
         &["--backs", "duplex", "--bleed", "3mm"],
         &["--save-ink", "--paper", "letter", "--cutter"],
     ];
-    let games = ["classic", "duel", "frontier"]
+    let games = ["classic", "duel", "frontier", "lantern"]
         .into_iter()
         .flat_map(|game| plain.map(|flags| (game, flags)));
     for (game, flags) in games.chain([("duel", &["--variant", "de"][..])]) {
@@ -49,4 +49,19 @@ fn the_duel_is_all_there_in_german() {
             card.text()
         );
     }
+}
+
+#[test]
+fn lantern_road_has_its_cards_with_their_numbers_and_its_stickers_apart() {
+    let kit = Project::copy_of("games/lantern").build();
+    assert_eq!(
+        ["companions", "wonders", "horrors", "places"].map(|deck| kit.count(deck)),
+        [16, 14, 8, 10]
+    );
+    assert_has(&kit.get("Dawn Stag").text(), &["4DawnStagBeast", "readyanothercompanion.", "43"]);
+    assert_has(&kit.get("Widow's Pass").text(), &["Widow’sPass", "34"]);
+    assert_eq!(
+        kit.files.iter().find(|file| file.path == "stickers.pdf").unwrap().pages[0].pieces.len(),
+        10
+    );
 }

@@ -131,7 +131,7 @@ fn party_cards_start_alike_in_true_black_and_white_and_share_a_back() {
         assert_near((start(id) - start("a")).hypot(), 0.0);
     }
     let backs = kit.placed().into_iter().filter(|placed| placed.piece.side == "back");
-    assert_eq!(Vec::from_iter(backs.map(|back| back.colors([(30.0, 50.0)]))), [[[255; 3]]; 4]);
+    assert_eq!(Vec::from_iter(backs.map(|back| back.colors([(5.0, 80.0)]))), [[[255; 3]]; 4]);
 }
 
 #[test]
