@@ -55,10 +55,10 @@ impl Drawn {
     pub fn complete(&self, style: &mut Style, rule: &Rule, scope: &Arc<Scope>) {
         match (self, &rule.art) {
             (Self::Line(baseline), None) => style.valign = style.valign.or(Some(*baseline)),
-            (Self::Picture { has_fit: false, .. }, Some(art)) => {
-                if art.read(scope, to_text).is_ok_and(|name| is_picture_path(name.trim())) {
-                    style.fit = Fit::Cover;
-                }
+            (Self::Picture { has_fit: false, .. }, Some(art))
+                if art.read(scope, to_text).is_ok_and(|name| is_picture_path(name.trim())) =>
+            {
+                style.fit = Fit::Cover;
             }
             _ => {}
         }
@@ -291,10 +291,10 @@ impl Boxes<'_> {
 fn set_face(keys: &mut Keys, style: &TypeStyle) {
     keys.flag("bold", style.weight >= 600).flag("italic", style.is_italic);
     if ![400, 700].contains(&style.weight) {
-        keys.text("font_weight", &style.weight.to_string());
+        keys.text("font_weight", style.weight.to_string());
     }
     if style.stretch != 100.0 {
-        keys.text("font_stretch", &format!("{}%", style.stretch));
+        keys.text("font_stretch", format!("{}%", style.stretch));
     }
     style.family.iter().for_each(|family| _ = keys.text("font", family));
 }

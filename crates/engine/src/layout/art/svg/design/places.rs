@@ -93,7 +93,7 @@ fn note(group: &Group, mut place: Place, places: &mut [Option<Place>]) {
         place.has_effect |= clip.is_none();
         place.clips.extend(clip);
     }
-    let groups = group.children().iter().filter_map(|child| match child {
+    let mut groups = group.children().iter().filter_map(|child| match child {
         usvg::Node::Group(inner) => Some(&**inner),
         _ => None,
     });
@@ -103,7 +103,7 @@ fn note(group: &Group, mut place: Place, places: &mut [Option<Place>]) {
         .and_then(|order| places.get_mut(order.parse::<usize>().ok()?))
     {
         Some(found) => {
-            let shape = groups.last().and_then(|shape| only_shape(shape, place.transform));
+            let shape = groups.next_back().and_then(|shape| only_shape(shape, place.transform));
             if let Some(((path, rule), _)) = shape {
                 (place.shape, place.rule) = (Some(path), rule);
             }
