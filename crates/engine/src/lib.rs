@@ -52,6 +52,10 @@ mod preview;
 
 mod starter;
 
+mod edit;
+
+mod editor;
+
 pub use base::{Diagnostic, Diagnostics};
 pub use files::Output;
 pub use game::Options;

@@ -7,6 +7,8 @@ mod boxes;
 mod data;
 mod docs;
 mod drawings;
+mod edit;
+mod editor;
 mod errors;
 mod faces;
 mod finished;

@@ -1,0 +1,1 @@
+//! A change to a value becomes a change to a file's text.

@@ -1,0 +1,1 @@
+//! Answers the page: what the game looks like now, and the files to print.

@@ -1,0 +1,1 @@
+//! Edits change only the bytes that they must, and can be undone.

@@ -1,0 +1,1 @@
+//! What the page is told, and what it is handed.
