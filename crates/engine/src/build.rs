@@ -80,6 +80,16 @@ pub fn reprint(
     let on_table = Baseline::on_table(job);
     let (baseline, on_table) =
         (Baseline::require(job, since, on_table.clone())?, on_table.ok().flatten());
+    reprint_from(job, &baseline, on_table, since.is_some(), diagnostics)
+}
+
+pub(crate) fn reprint_from(
+    job: &Job,
+    baseline: &Baseline,
+    on_table: Option<Baseline>,
+    is_revision: bool,
+    diagnostics: &mut Diagnostics,
+) -> Result<(Build, SwapList), Diagnostics> {
     let game = job.load(&baseline.carryover, diagnostics)?;
     let (mut layout, mut drawings) = job.draw(&game, diagnostics)?;
     let mut record = LastBuild::new(
@@ -91,7 +101,7 @@ pub fn reprint(
     diagnostics.push(stale_names(&baseline.kit, &game, &drawings));
     diff.narrow(&record.kit, &mut drawings);
     let files = sheets(job, &game, &mut layout, &drawings, diagnostics)?;
-    if let Some(Baseline { name, mut kit, .. }) = on_table.clone().filter(|_| since.is_some()) {
+    if let Some(Baseline { name, mut kit, .. }) = on_table.clone().filter(|_| is_revision) {
         kit.components.retain(|component| job.options.includes(&component.id));
         record.table = diff.table_left_behind((&name, &kit), &record.kit, diagnostics);
     }

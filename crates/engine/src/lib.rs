@@ -48,8 +48,6 @@ mod build;
 
 mod finder;
 
-mod preview;
-
 mod starter;
 
 mod edit;
@@ -105,6 +103,8 @@ pub mod unstable {
         translated,
     };
     pub use crate::build::{Build, build, calibration, check, export, reprint};
+    pub use crate::edit::Write;
+    pub use crate::editor::{Answer, Download, Editor, Picture, title_of};
     pub use crate::export::OutputSet;
     pub use crate::export::credits::is_ours as is_our_credits;
     pub use crate::export::pdf::is_ours as is_our_pdf;
@@ -114,7 +114,6 @@ pub mod unstable {
     pub use crate::game::variant_folder;
     pub use crate::impose::{FileSummary, Summary};
     pub use crate::job::Job;
-    pub use crate::preview::{Picture, Preview, View};
     pub use crate::printed::{
         Change, Diff, LAST_BUILD_FILE, LOCK_FILE, LastBuild, Recorded, Since, SwapList, compare,
         record_as_printed,

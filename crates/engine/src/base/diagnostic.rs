@@ -65,8 +65,18 @@ impl Diagnostic {
         Self { severity: Severity::WrongCall, ..self }
     }
 
-    pub(super) fn is_warning(&self) -> bool {
+    pub(crate) fn is_warning(&self) -> bool {
         self.severity == Severity::Warning
+    }
+
+    /// The message and the remedy.
+    pub(crate) fn texts(&self) -> (&str, &str) {
+        (&self.message, &self.remedy)
+    }
+
+    /// Where it is written, and the label of what it is about.
+    pub(crate) fn place(&self) -> (Option<&Span>, Option<&Arc<str>>) {
+        (self.span.as_ref(), self.subject.as_ref())
     }
 
     /// On one line, without its place.
@@ -122,6 +132,10 @@ impl Diagnostics {
 
     pub fn is_past_a_limit(&self) -> bool {
         self.0.iter().any(|diagnostic| diagnostic.severity == Severity::Limit)
+    }
+
+    pub(crate) fn each(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.0.iter()
     }
 
     pub(crate) fn briefs(&self) -> impl Iterator<Item = String> {

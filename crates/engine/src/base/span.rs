@@ -91,6 +91,15 @@ impl Span {
         (&self.source.name, self.place)
     }
 
+    /// Whether `other` starts within it.
+    pub fn covers(&self, other: &Self) -> bool {
+        let is_within = match (self.place, other.place) {
+            (Place::Offset(start), Place::Offset(at)) => (start..self.end).contains(&at),
+            (own, other) => own == other,
+        };
+        is_within && self.source.name == other.source.name
+    }
+
     pub fn line(&self) -> usize {
         self.ends()[0].0
     }

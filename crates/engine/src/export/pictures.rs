@@ -97,6 +97,10 @@ impl Export {
         Ok(Options { bleed: Some(bleed), backs: Some(backs), in_full_color: true, ..given.clone() })
     }
 
+    pub(crate) fn needs_address(&self) -> bool {
+        self.format.target == Target::Table
+    }
+
     /// Warns of the others.
     pub(crate) fn suitable<'d>(
         &self,

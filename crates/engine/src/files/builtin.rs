@@ -20,11 +20,15 @@ pub fn builtin_template_names() -> impl Iterator<Item = &'static str> {
     templates().map(|(name, _)| name).filter(|name| !name.contains('/'))
 }
 
-pub fn look_named(name: &str) -> Result<&'static str, Diagnostic> {
+pub fn looks() -> Vec<&'static str> {
     let folders = templates().filter_map(|(name, _)| Some(name.split_once('/')?.0));
-    let mut looks = Vec::from_iter([CLASSIC].into_iter().chain(folders).map(|look| (look, look)));
+    let mut looks = Vec::from_iter([CLASSIC].into_iter().chain(folders));
     looks.dedup();
-    choose("look", name, &looks)
+    looks
+}
+
+pub fn look_named(name: &str) -> Result<&'static str, Diagnostic> {
+    choose("look", name, &Vec::from_iter(looks().into_iter().map(|look| (look, look))))
 }
 
 /// The built-in that `card` or `party/card` stands for in a game of this look. What a look does not

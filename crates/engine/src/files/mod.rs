@@ -10,7 +10,7 @@ mod syntax;
 
 pub use builtin::{
     CLASSIC, builtin_art, builtin_in_look, builtin_template, builtin_template_names,
-    builtin_template_text, look_example, look_named,
+    builtin_template_text, look_example, look_named, looks,
 };
 pub use digest::{canonical, digest, svg_digest};
 pub use document::{Data, Entry, Key, Table, overlay};

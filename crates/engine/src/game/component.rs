@@ -48,7 +48,7 @@ pub struct Head {
 
 #[derive(Debug)]
 pub struct DeclaredPiece<Fields = Arc<Scope>> {
-    label: Arc<str>,
+    pub label: Arc<str>,
     span: Span,
     shape: Shape,
     own: Vec<Key>,

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::assertion::Assertion;
-use super::component::{Declared, repeated_id};
+use super::component::{Declared, DeclaredPiece, repeated_id};
 use super::expr::{Bindings, Formula, Scope, Value, to_text};
 use super::kit::{Kit, View};
 use super::options::{Carryover, Options, PrintFlags};
 use super::palette::{ColorSlots, Palette};
 use super::settings::{self, Sections, Settings, check_format};
-use super::{Component, Kind, MOST_PIECES, Printing, variant};
+use super::{Component, Kind, MOST_PIECES, Piece, Printing, variant};
 use crate::base::{Color, Diagnostic, Diagnostics, Located, Span, suggest};
 use crate::files::{Data, Entry, Key, Project, Table, overlay};
 use crate::tr;
@@ -30,6 +30,14 @@ impl Game {
         self.components.iter().find(|component| component.id == id).ok_or_else(|| {
             let remedy = suggest(id, self.components.iter().map(|component| component.id.as_str()));
             Diagnostic::error(tr!("there is no component `{id}`", id), remedy).or_retype(id)
+        })
+    }
+
+    /// All that the component at `index` declares. One without a valid size or template is no `Piece`.
+    pub fn declared(&self, index: usize) -> impl Iterator<Item = (&DeclaredPiece, Option<&Piece>)> {
+        let mut pieces = self.components[index].pieces.iter().peekable();
+        self.kit.components[index].pieces.iter().map(move |declared| {
+            (declared, pieces.next_if(|piece| Arc::ptr_eq(&piece.fields, &declared.fields)))
         })
     }
 

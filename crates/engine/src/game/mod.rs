@@ -32,7 +32,7 @@ pub use palette::ColorSlots;
 pub use piece::{Component, Kind, MAKING_KEYS, MOST_PIECES, Piece, SameSize};
 pub use printing::{Backs, Flip, Guide, Printing};
 pub use settings::{Settings, check_format, check_format_up_to};
-pub use size::{Outline, Trim};
+pub use size::{Outline, PAPERS, PRESETS, Trim};
 pub use sources::folder;
 pub use sources::header::Header;
 pub use sources::rows::encoding;

@@ -8,7 +8,7 @@ use crate::tr;
 const SMALLEST: Size = Size::mm(3.0, 3.0);
 const SMALLEST_PAPER: Size = Size::mm(80.0, 80.0);
 
-const PRESETS: [(&str, Trim); 15] = [
+pub const PRESETS: [(&str, Trim); 15] = [
     ("poker", Trim::Fixed(Size::mm(63.0, 88.0))),
     ("poker-us", Trim::Fixed(Size::mm(63.5, 88.9))),
     ("bridge", Trim::Fixed(Size::mm(57.2, 88.9))),
@@ -26,7 +26,7 @@ const PRESETS: [(&str, Trim); 15] = [
     ("page-landscape", Trim::Page { landscape: true }),
 ];
 
-const PAPERS: [(&str, Size); 5] = [
+pub const PAPERS: [(&str, Size); 5] = [
     ("a4", Size::mm(210.0, 297.0)),
     ("letter", Size::mm(215.9, 279.4)),
     ("a3", Size::mm(297.0, 420.0)),

@@ -52,6 +52,8 @@ pub struct Expander<'e, 'a> {
     /// The names of the boxes that the piece has, and the parts that they use.
     drawn: HashSet<Key>,
     parts: Vec<Rc<Template>>,
+    /// The part whose boxes are being added.
+    part: Option<Key>,
     /// The heights that boxes took from what they hold, on which the piece's look depends.
     held_heights: BTreeSet<Asset>,
     steps: usize,
@@ -74,6 +76,7 @@ impl<'e, 'a> Expander<'e, 'a> {
             nodes: Vec::with_capacity(USUAL_BOXES),
             drawn: HashSet::default(),
             parts: Vec::new(),
+            part: None,
             held_heights: BTreeSet::new(),
             steps: 0,
         }
@@ -213,7 +216,10 @@ impl<'e, 'a> Expander<'e, 'a> {
             Some(parent) if style.arrangement == Arrangement::Contents => parent,
             _ => self.push(&layers, style, &inherited, parent),
         };
-        for (rule, scope) in &layers {
+        let around = self.part.clone();
+        for (depth, (rule, scope)) in layers.iter().enumerate() {
+            let user = layers.get(depth + 1);
+            self.part = user.map_or(&around, |(user, _)| &user.part_name).clone();
             for child in &rule.children {
                 self.repeat(child, scope, index, &inherited);
             }
@@ -272,6 +278,7 @@ impl<'e, 'a> Expander<'e, 'a> {
         self.nodes.push(Node {
             rule,
             scope,
+            part: self.part.clone(),
             parent,
             children: Vec::new(),
             style,

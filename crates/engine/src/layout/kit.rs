@@ -1,15 +1,19 @@
 //! Has every piece of a game drawn, on both sides.
 
+mod shown;
+
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
+pub use shown::{DrawnPiece, font_families, icons};
+
 use super::art::Resources;
 use super::fonts::FontLibrary;
 use super::paint::Shadows;
 use super::place::same_size::TextSizes;
-use super::side::SideLayout;
+use super::side::{Detail, SideLayout};
 use super::template::Mentions;
 use super::text::Pen;
 use crate::base::{Diagnostic, Diagnostics, ProjectPath, Span};
@@ -33,6 +37,7 @@ pub struct KitLayout<'g> {
 #[derive(Default)]
 struct Outcome<'p> {
     drawing: Option<Drawing<'p>>,
+    unprinted_back: Option<Box<Drawing<'p>>>,
     sides: Vec<Side<'p>>,
     errors: Diagnostics,
 }
@@ -41,6 +46,18 @@ struct Side<'p> {
     piece: &'p Piece,
     mentions: Arc<Mentions>,
     was_filled_in: bool,
+}
+
+impl Outcome<'_> {
+    fn unused_fields(&self, game: &Game, component: &Component) -> Diagnostics {
+        let mut errors = Diagnostics::default();
+        for Side { piece, mentions, was_filled_in } in &self.sides {
+            let (shorthands, keys) =
+                (&game.settings.shorthands, was_filled_in.then_some(&mentions.keys));
+            errors.push(unused_fields(shorthands, component, piece, &mentions.names, keys));
+        }
+        errors
+    }
 }
 
 impl<'g> KitLayout<'g> {
@@ -69,6 +86,27 @@ impl<'g> KitLayout<'g> {
         advance: impl Fn() + Sync,
         diagnostics: &mut Diagnostics,
     ) -> Vec<Drawing<'g>> {
+        let outcomes = self.outcomes(wanted, advance, 1, diagnostics);
+        let drawings = outcomes.into_iter().filter_map(|Outcome { drawing, errors, .. }| {
+            diagnostics.push(errors);
+            drawing
+        });
+        let mut drawings: Vec<Drawing> = drawings.collect();
+        for (index, front) in drawings.iter_mut().enumerate() {
+            front.index = index;
+            front.back.iter_mut().for_each(|back| back.index = index);
+        }
+        drawings
+    }
+
+    /// One for each of the game's pieces, until `most_limits` of them were past a limit.
+    fn outcomes(
+        &mut self,
+        wanted: impl Fn(&Component) -> bool,
+        advance: impl Fn() + Sync,
+        most_limits: usize,
+        diagnostics: &mut Diagnostics,
+    ) -> Vec<Outcome<'g>> {
         let (game, components) = (self.game, &self.game.components);
         let sizes: Vec<Option<TextSizes>> = components
             .iter()
@@ -80,38 +118,29 @@ impl<'g> KitLayout<'g> {
                 component.pieces.iter().map(move |piece| (component, piece, sizes.as_ref()))
             })
             .collect();
-        let mut outcomes = self.share_out(&jobs, |sides, &(component, piece, sizes)| {
-            let outcome = draw_sides(sides, game, (component, piece), sizes);
-            advance();
-            if sizes.is_some() || outcome.errors.is_past_a_limit() {
-                outcome
-            } else {
-                Outcome::default()
-            }
-        });
-        outcomes.par_iter_mut().zip(&jobs).with_min_len(256).for_each(
-            |(outcome, (component, ..))| {
-                for Side { piece, mentions, was_filled_in } in &outcome.sides {
-                    outcome.errors.push(unused_fields(
-                        &game.settings.shorthands,
-                        component,
-                        piece,
-                        &mentions.names,
-                        was_filled_in.then_some(&mentions.keys),
-                    ));
+        let mut outcomes: Vec<Outcome> = Vec::new();
+        for _ in 0..most_limits {
+            let rest = &jobs[outcomes.len()..];
+            let mut more = self.share_out(rest, |sides, &(component, piece, sizes)| {
+                let outcome = draw_sides(sides, game, (component, piece), sizes);
+                advance();
+                if sizes.is_some() || outcome.errors.is_past_a_limit() {
+                    outcome
+                } else {
+                    Outcome::default()
                 }
-            },
-        );
-        let drawings = outcomes.into_iter().filter_map(|Outcome { drawing, errors, .. }| {
-            diagnostics.push(errors);
-            drawing
-        });
-        let mut drawings: Vec<Drawing> = drawings.collect();
-        for (index, front) in drawings.iter_mut().enumerate() {
-            front.index = index;
-            front.back.iter_mut().for_each(|back| back.index = index);
+            });
+            if outcomes.is_empty() { outcomes = more } else { outcomes.append(&mut more) }
         }
-        drawings
+        // The pieces that were not drawn might have read any field.
+        if !outcomes.iter().any(|outcome| outcome.errors.is_past_a_limit()) {
+            outcomes.par_iter_mut().zip(&jobs).with_min_len(256).for_each(
+                |(outcome, (component, ..))| {
+                    outcome.errors.push(outcome.unused_fields(game, component))
+                },
+            );
+        }
+        outcomes
     }
 
     /// Does the jobs on all cores, each with templates and a typesetter of its own. Gives the outcomes in order, up
@@ -136,10 +165,13 @@ impl<'g> KitLayout<'g> {
                 }
             }
         };
+        let detail = self.sides.detail;
         rayon::in_place_scope(|scope| {
             for _ in 1..rayon::current_num_threads().min(jobs.len().div_ceil(PIECES_PER_THREAD)) {
                 scope.spawn(|_| {
-                    take_jobs(&mut SideLayout::new(game, shared, &mut Diagnostics::default()))
+                    let mut sides = SideLayout::new(game, shared, &mut Diagnostics::default());
+                    sides.detail = detail;
+                    take_jobs(&mut sides)
                 });
             }
             take_jobs(&mut self.sides);
@@ -148,8 +180,6 @@ impl<'g> KitLayout<'g> {
             outcomes.into_iter().map_while(OnceLock::into_inner).collect();
         if let Some(last) = outcomes.iter().position(|outcome| outcome.errors.is_past_a_limit()) {
             outcomes.truncate(last + 1);
-            // The pieces that were not drawn might have read any field.
-            outcomes.iter_mut().for_each(|outcome| outcome.sides.clear());
         }
         outcomes
     }
@@ -214,7 +244,7 @@ fn draw_sides<'p>(
     for (side, is_back) in piece.sides() {
         let mut errors = Diagnostics::default();
         let template = errors.keep(sides.template(component, side));
-        let filled = (piece.count > 0)
+        let filled = (piece.count > 0 || sides.detail == Detail::Boxes)
             .then(|| sides.fill_in(template.as_deref(), (component, side), is_back, &mut errors));
         let was_filled_in = filled.is_some() && !errors.has_errors();
         outcome.sides.extend(template.map(|template| Side {
@@ -223,18 +253,18 @@ fn draw_sides<'p>(
             was_filled_in,
         }));
         let is_printed = !is_back || printing.backs != Backs::None;
-        if let Some((filled, sizes)) =
-            filled.zip(sizes).filter(|_| is_printed || printing.checks_backs)
-        {
+        let is_checked = is_printed || printing.checks_backs;
+        let is_shown = sides.detail != Detail::Printed;
+        if let Some((filled, sizes)) = filled.zip(sizes).filter(|_| is_checked || is_shown) {
             let mut unfit = Diagnostics::default();
             let drawing = sides.finish(filled, sizes, &mut unfit);
-            errors.push(if is_printed {
-                unfit
-            } else {
-                unfit.adding(tr!("with --backs none, backs are not laid out"))
+            errors.push(match (is_printed, is_checked) {
+                (true, _) => unfit,
+                (_, true) => unfit.adding(tr!("with --backs none, backs are not laid out")),
+                _ => unfit.into_warnings(),
             });
             match &mut outcome.drawing {
-                _ if !is_printed => {}
+                _ if !is_printed => outcome.unprinted_back = is_shown.then(|| drawing.into()),
                 Some(front) => front.back = (!drawing.pages.is_empty()).then(|| Box::new(drawing)),
                 None => outcome.drawing = Some(drawing),
             }

@@ -5,6 +5,7 @@
 //! `paint` makes the frame.
 
 mod art;
+mod boxes;
 mod contour;
 mod expand;
 mod folded;
@@ -18,4 +19,4 @@ mod template;
 mod text;
 mod tree;
 
-pub use kit::{KitLayout, measure};
+pub use kit::{DrawnPiece, KitLayout, font_families, icons, measure};

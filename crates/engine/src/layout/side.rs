@@ -10,7 +10,6 @@ use super::contour::Contour;
 use super::expand::{Canvas, Expander};
 use super::folded::standee;
 use super::folded::tuck_box::Net;
-use super::paint;
 use super::paint::{Shadows, bleed, contrast, drawn, finished, ink, revision};
 use super::place::same_size::TextSizes;
 use super::place::swatch::Swatches;
@@ -18,6 +17,7 @@ use super::place::{clearance, flow, remarks};
 use super::template::{Catalog, Room, Template};
 use super::text::{Line, TextAlign, Typeface, Typesetter};
 use super::tree::{Content, Inherited, Node, Text, outwards};
+use super::{boxes, paint};
 use crate::base::{Color, Diagnostics, Length, ProjectPath, Size, Span};
 use crate::files::{CLASSIC, digest};
 use crate::scene::{Asset, Drawing, Fingerprinter, Frame, Group, Item, Transform};
@@ -39,6 +39,17 @@ pub struct SideLayout<'g> {
     contours: HashMap<(ProjectPath, [u32; 2], bool), Arc<Contour>>,
     swatches: Rc<Swatches>,
     shadows: Arc<Shadows>,
+    pub detail: Detail,
+}
+
+/// How much is drawn.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    Printed,
+    /// Also backs that are not printed.
+    BothSides,
+    /// Those, pieces without copies, and where each box lies.
+    Boxes,
 }
 
 /// One side of a piece with its template filled in, and nothing placed yet.
@@ -77,6 +88,7 @@ impl<'g> SideLayout<'g> {
             contours: HashMap::new(),
             swatches: Rc::default(),
             shadows: shadows.clone(),
+            detail: Detail::Printed,
         };
         layout.check_label_fonts(diagnostics);
         layout
@@ -243,11 +255,14 @@ impl<'g> SideLayout<'g> {
                     is_picture: false,
                 };
                 let place = Transform::from_translate(panel.place.x, panel.place.y);
-                frame.items.extend(
-                    self.pages(nodes, finish, &mut drawing.fingerprints, errors)
-                        .into_iter()
-                        .map(|page| Item::Group(Group::new(place, page))),
-                );
+                let first = drawing.boxes.len();
+                let pages = self.pages(nodes, finish, &mut drawing, errors);
+                frame
+                    .items
+                    .extend(pages.into_iter().map(|page| Item::Group(Group::new(place, page))));
+                for placed in &mut drawing.boxes[first..] {
+                    (placed.x, placed.y) = (placed.x + panel.place.x, placed.y + panel.place.y);
+                }
             }
             let pages = vec![Arc::new(frame)];
             drawing.fingerprints = vec![digest(drawing.fingerprints.concat())];
@@ -277,7 +292,7 @@ impl<'g> SideLayout<'g> {
             art_bleed: component.art_bleed.or(is_picture.then_some(Length::ZERO)),
             is_picture,
         };
-        drawing.pages = self.pages(nodes, finish, &mut drawing.fingerprints, errors);
+        drawing.pages = self.pages(nodes, finish, &mut drawing, errors);
         if is_standee { standee::unfold(drawing, component.base, flap_color) } else { drawing }
     }
 
@@ -285,7 +300,7 @@ impl<'g> SideLayout<'g> {
         &mut self,
         nodes: &mut [Node],
         finish: Finish,
-        fingerprints: &mut Vec<String>,
+        drawing: &mut Drawing,
         errors: &mut Diagnostics,
     ) -> Vec<Arc<Frame>> {
         let settings = &self.game.settings;
@@ -294,6 +309,9 @@ impl<'g> SideLayout<'g> {
         else {
             return Vec::new();
         };
+        if self.detail == Detail::Boxes {
+            boxes::note(nodes, &pages, finish.is_back, drawing);
+        }
         finish.art_bleed.into_iter().for_each(|own| errors.push(finished::place(nodes, own)));
         errors.push(clearance::check_resolution(nodes));
         drawn::clip_pictures(nodes);
@@ -314,7 +332,7 @@ impl<'g> SideLayout<'g> {
         let page = |slices: &Vec<flow::Slice>| {
             let mut page = paint::paint(nodes, slices, &self.shadows, settings.printing.proof);
             let cut = nodes[0].contour.as_ref().map(|contour| &contour.path);
-            fingerprints.push(self.fingerprinter.page(&page, cut, finish.flows));
+            drawing.fingerprints.push(self.fingerprinter.page(&page, cut, finish.flows));
             page.items.extend(mark.iter().flat_map(|mark| mark.items.iter().cloned()));
             Arc::new(page)
         };

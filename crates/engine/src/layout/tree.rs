@@ -7,6 +7,7 @@ use super::contour::Contour;
 use super::template::{Held, Measure, Rule, Shadow, Style};
 use super::text::{Line, Paragraph, Pen, TextAlign, Typeface};
 use crate::base::{Color, Diagnostic, Diagnostics, Length};
+use crate::files::Key;
 use crate::game::expr::{Formula, Scope};
 use crate::scene::{Art, Point, Region, Transform};
 
@@ -14,6 +15,8 @@ use crate::scene::{Art, Point, Region, Transform};
 pub struct Node {
     pub rule: Rc<Rule>,
     pub scope: Arc<Scope>,
+    /// The part that it is written in, as a `use` names that.
+    pub part: Option<Key>,
     pub parent: Option<usize>,
     pub children: Vec<usize>,
     pub style: Style,

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Baseline, Diff, KitRecord, PieceRecord};
-use crate::base::Diagnostic;
+use crate::base::{Diagnostic, Diagnostics};
 use crate::files::{Output, digest};
-use crate::game::Options;
+use crate::game::{Backs, Options};
 use crate::job::Job;
 use crate::tr;
 
@@ -23,6 +23,9 @@ pub struct LastBuild<P = PieceRecord> {
     /// A digest of what was on the table before it.
     before: Option<String>,
     pub by_watch: bool,
+    /// Whether its PDFs were taken from the page, and so are in no folder.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub handed_out: bool,
 }
 
 impl<P: Serialize> LastBuild<P> {
@@ -33,6 +36,7 @@ impl<P: Serialize> LastBuild<P> {
             table: None,
             before: Some(digest_of(on_table)),
             by_watch: false,
+            handed_out: false,
         }
     }
 
@@ -64,6 +68,40 @@ impl LastBuild {
             })
         });
         !self.by_watch && !is_recorded
+    }
+
+    /// Whether `watch` must leave it as the one that `printed` records.
+    pub(crate) fn is_awaited(&self, on_table: Option<&Baseline>) -> bool {
+        self.is_pending(on_table) || (self.handed_out && !self.is_older_than(on_table))
+    }
+
+    /// Leaves only the components that are printed on these stocks.
+    pub(crate) fn keep_stocks(&mut self, stocks: &[&str]) {
+        let is_on = |piece: &PieceRecord| {
+            piece
+                .form
+                .get("stock")
+                .and_then(|stock| stock.as_str())
+                .is_some_and(|stock| stocks.contains(&stock))
+        };
+        self.kit.components.retain(|component| component.pieces.iter().any(is_on));
+        self.only = self.kit.components.iter().map(|component| component.id.clone()).collect();
+        if let Some(table) = &mut self.table {
+            table.components.retain(|component| self.only.contains(&component.id));
+        }
+    }
+
+    /// Draws the files as this build did, and counts the changes. `None` if they have errors.
+    pub(crate) fn edits_since(&self, job: &Job) -> Option<usize> {
+        let carryover = self.kit.carryover(&Options::default());
+        let job = job.with(Options {
+            set: self.kit.set_values(),
+            only: self.only.clone(),
+            backs: carryover.backs.or(Some(Backs::None)),
+            ..job.options.clone()
+        });
+        let now = KitRecord::draw(&job, &carryover, &mut Diagnostics::default(), |_, _, _| {});
+        Some(Diff::between(&self.kit, &now.ok()?).changes.len())
     }
 
     pub(crate) fn is_older_than(&self, on_table: Option<&Baseline>) -> bool {

@@ -240,9 +240,7 @@ impl PieceRecord {
     pub(crate) fn of(game: &Game, drawing: &Drawing) -> Self {
         let Drawing { component, piece, ingredients, back, .. } = drawing;
         let mut record = Self::of_data(piece);
-        record.back = back.as_ref().map(|back| {
-            Box::new(Self { id: None, count: 0, caption: None, ..Self::of(game, back) })
-        });
+        record.back = back.as_ref().map(|back| Box::new(Self::of_back(game, back)));
         for (read, value) in &ingredients.reads.direct {
             match read {
                 Read::Field(_) if value.as_str() == Some("") => {}
@@ -294,6 +292,10 @@ impl PieceRecord {
         record.caption = caption(&record, drawing, game);
         record.drawn = Some(Drawn::of(drawing, &game.settings.printing));
         record
+    }
+
+    pub(crate) fn of_back(game: &Game, back: &Drawing) -> Self {
+        Self { id: None, count: 0, caption: None, ..Self::of(game, back) }
     }
 
     pub fn field(&self, name: &str) -> Option<&Stored> {

@@ -1,10 +1,9 @@
 //! Moves the baseline to what went to the printer.
 
 use super::lock::{LOCK_FILE, Lock};
-use super::{Baseline, Diff, KitRecord, LastBuild};
+use super::{Baseline, KitRecord, LastBuild};
 use crate::base::{Diagnostic, Diagnostics, counted};
 use crate::files::Output;
-use crate::game::{Backs, Options};
 use crate::job::Job;
 use crate::tr;
 
@@ -54,22 +53,16 @@ pub fn record_as_printed(
     Ok(Recorded { lock: Output::new(LOCK_FILE, lock.to_text()?), build, had_record })
 }
 
-/// Draws the files as that build did, and warns if they no longer give the same.
-fn edits_since(LastBuild { kit, only, .. }: &LastBuild, job: &Job) -> Diagnostics {
-    let carryover = kit.carryover(&Options::default());
-    let backs = carryover.backs.or(Some(Backs::None));
-    let job = job.with(Options {
-        set: kit.set_values(),
-        only: only.clone(),
-        backs,
-        ..job.options.clone()
-    });
-    let now = KitRecord::draw(&job, &carryover, &mut Diagnostics::default(), |_, _, _| {});
-    let message = match now.map(|now| Diff::between(kit, &now).changes.len()) {
-Ok(0) => return Diagnostics::default(),
-Ok(changes) => tr!("the files were edited since the last build, with {changes} to the pieces; what is recorded is the build", changes = counted(changes, "change")),
-Err(_) => tr!("the files were edited since the last build, and now have errors; what is recorded is the build").into(),
-};
+/// Warns if the files no longer give what that build did.
+fn edits_since(build: &LastBuild, job: &Job) -> Diagnostics {
+    let message = match build.edits_since(job) {
+        Some(0) => return Diagnostics::default(),
+        Some(changes) => tr!(
+            "the files were edited since the last build, with {changes} to the pieces; what is recorded is the build",
+            changes = counted(changes, "change")
+        ),
+        None => tr!("the files were edited since the last build, and now have errors; what is recorded is the build").into(),
+    };
     let remedy = tr!(
         "`cropmark diff` lists the edits; if you did print them, run `cropmark build` and `cropmark printed`"
     );

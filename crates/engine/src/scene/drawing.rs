@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use serde::Serialize;
+
 use super::{Asset, Frame, Path, Region, Segment};
 use crate::base::{Color, Diagnostics, Length, Size, Span};
 
@@ -34,6 +36,32 @@ pub struct Drawing<'g> {
     pub bleed: Length,
     /// Only when backs are printed.
     pub back: Option<Box<Drawing<'g>>>,
+    /// Only when an editor has asked for them.
+    pub boxes: Vec<PlacedBox>,
+}
+
+/// A box of a template, where it lies on a drawing. Lengths are in mm.
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PlacedBox {
+    pub name: String,
+    /// As the piece or a `use` names it.
+    pub template: String,
+    pub parent: Option<usize>,
+    /// The one that it starts on, from 0.
+    pub page: usize,
+    pub x: f32,
+    pub y: f32,
+    pub width: f32,
+    pub height: f32,
+    /// In degrees about its middle, with the turns of the boxes around it.
+    pub rotate: f32,
+    pub border: f32,
+    pub is_absolute: bool,
+    /// `text`, `art` or `boxes`.
+    pub content: &'static str,
+    /// The piece's fields behind what it shows, the likeliest first.
+    pub fields: Vec<String>,
 }
 
 /// All that a drawing was made from, and so all that can change it.
@@ -62,6 +90,7 @@ impl<'g> Drawing<'g> {
             only_pages,
             bleed,
             back,
+            boxes: Vec::new(),
         }
     }
 

@@ -14,7 +14,7 @@ mod tint;
 
 pub use art::{Art, ArtContent, Effects, Picture, to_image};
 pub use asset::{Asset, Declaration, Id};
-pub use drawing::{Drawing, Label, Labeler};
+pub use drawing::{Drawing, Label, Labeler, PlacedBox};
 pub use fingerprint::{Fingerprinter, pages_match};
 pub use frame::{
     Frame, Gradient, GradientKind, Group, Item, Paint, Segment, Stroke, bounds_of, is_rectangle,

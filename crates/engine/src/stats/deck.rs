@@ -80,7 +80,7 @@ impl Matcher {
     }
 
     /// Odds of 0 look like an answer, so a value that no card has gets a warning.
-    pub(super) fn unknown_values(&self, pieces: &[&PieceRecord]) -> Diagnostics {
+    pub(crate) fn unknown_values(&self, pieces: &[&PieceRecord]) -> Diagnostics {
         let mut found = Diagnostics::default();
         let mut warn = |message: String, wanted: &str, values: &BTreeSet<String>| {
             let few = values.iter().map(String::as_str);

@@ -6,4 +6,5 @@ mod report;
 
 pub use deck::{Curve, Draw, Matcher, Question, Stats};
 pub use odds::Odds;
+pub(crate) use report::check;
 pub use report::{Deck, StatsReport, stats};

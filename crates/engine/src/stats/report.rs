@@ -78,7 +78,10 @@ pub fn stats(
     Ok(StatsReport { baseline: baseline.map(|baseline| baseline.name), decks })
 }
 
-fn check(Question { by, draw }: &Question, decks: &[&ComponentRecord]) -> Result<(), Diagnostic> {
+pub(crate) fn check(
+    Question { by, draw }: &Question,
+    decks: &[&ComponentRecord],
+) -> Result<(), Diagnostic> {
     let fields = decks.iter().flat_map(|deck| &deck.pieces).flat_map(|piece| piece.fields());
     let fields: BTreeSet<&str> = fields.map(|(name, _)| name.as_str()).chain(["id"]).collect();
     let matched = draw.iter().filter_map(|draw| match &draw.matching {

@@ -74,7 +74,7 @@ impl Formula {
     }
 
     /// This formula and all those nested in it, in file order.
-    fn parts(&self) -> Vec<&Self> {
+    pub fn parts(&self) -> Vec<&Self> {
         let nested: Vec<&Self> = match &self.form {
             Form::List(items) => items.iter().flat_map(|item| item.parts()).collect(),
             Form::Table(entries) => entries.iter().flat_map(|(_, item)| item.parts()).collect(),

@@ -274,12 +274,18 @@ impl Scope {
     /// Where the value behind `paths` is written, at `needle` if that can be found in it.
     /// A template only passes values on, so its errors belong on the game's line.
     pub fn origin(self: &Arc<Self>, paths: &[Vec<String>], needle: &str) -> Option<Span> {
+        let origins = self.origins(paths);
+        let exact = origins.iter().find_map(|formula| formula.find(needle));
+        exact.or(origins.first().map(|formula| &formula.span)).cloned()
+    }
+
+    /// The written values that a template's `paths` lead to.
+    pub fn origins(self: &Arc<Self>, paths: &[Vec<String>]) -> Vec<Arc<Formula>> {
         let mut origins = Vec::new();
         if self.label.is_none() {
             self.collect_origins(paths, None, 0, &mut origins);
         }
-        let exact = origins.iter().find_map(|formula| formula.find(needle));
-        exact.or(origins.first().map(|formula| &formula.span)).cloned()
+        origins
     }
 
     fn collect_origins(

@@ -7,7 +7,7 @@ use crate::game::Outline;
 use crate::scene::{Drawing, Frame, Group, Item, Region, Transform};
 
 /// `face` is the drawing of one face; the flaps take `flap_color`.
-pub fn unfold(face: Drawing<'_>, base: Length, flap_color: Color) -> Drawing<'_> {
+pub fn unfold(mut face: Drawing<'_>, base: Length, flap_color: Color) -> Drawing<'_> {
     let (width, middle) = (face.size.width, base + face.size.height);
     let size = Size::new(width, middle * 2.0);
     let mut frame = Frame::default();
@@ -23,6 +23,7 @@ pub fn unfold(face: Drawing<'_>, base: Length, flap_color: Color) -> Drawing<'_>
             .items
             .extend(face.pages.iter().map(|page| Item::Group(Group::new(transform, page.clone()))));
     }
+    face.boxes.iter_mut().for_each(|placed| placed.y += middle.to_mm());
     let folds =
         if base > Length::ZERO { vec![base, middle, size.height - base] } else { vec![middle] };
     let folds = folds.into_iter().map(|y| [(0.0, y.to_mm()), (width.to_mm(), y.to_mm())]).collect();

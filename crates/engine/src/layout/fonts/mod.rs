@@ -88,6 +88,12 @@ impl<'w> FontLibrary<'w> {
         self.local().next().is_none()
     }
 
+    /// The game's own, then the bundled ones.
+    pub fn families(&self) -> Vec<String> {
+        let names = self.own.iter().chain(&self.bundled).map(|face| face.family());
+        indexmap::IndexSet::<&str>::from_iter(names).into_iter().map(str::to_owned).collect()
+    }
+
     /// In the order in which they are asked for a character.
     fn local(&self) -> impl Iterator<Item = &Arc<Face>> {
         self.bundled.iter().filter(|face| !face.is_of_a_look()).chain(&self.own)

@@ -176,9 +176,11 @@ fn read_rule(name: Key, mut table: Table, parts: &mut Parts, errors: &mut Diagno
                 .map_err(|error| error.at(&formula.span)),
         );
     }
+    let mut part_name = None;
     let part = table.take("use").and_then(|entry| {
         let span = entry.span.clone();
         let name = errors.keep(entry.into_text())?;
+        part_name = Some(name.as_str().into());
         errors.keep(parts(&name, &span, room))
     });
     if let (Some(part), Some(given)) = (&part, with.as_deref().and_then(Formula::as_table)) {
@@ -204,6 +206,7 @@ fn read_rule(name: Key, mut table: Table, parts: &mut Parts, errors: &mut Diagno
     let span = table.span.clone();
     table.finish(errors);
     Rule {
+        part_name,
         name,
         span,
         repeat,

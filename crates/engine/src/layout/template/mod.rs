@@ -54,6 +54,7 @@ pub struct Rule {
     pub with: Option<Arc<Formula>>,
     /// The template that `use` names. Its face becomes this box.
     pub part: Option<Rc<Template>>,
+    pub part_name: Option<Key>,
     pub settings: Vec<(Setter, Arc<Formula>)>,
     /// The settings that need no evaluation, applied already.
     pub fixed: Style,
