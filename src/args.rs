@@ -6,7 +6,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use cropmark_engine::Options;
 use cropmark_engine::tr;
-use cropmark_engine::unstable::{FORMATS, Format};
+use cropmark_engine::unstable::{GAME_FILE, FORMATS, Format};
 
 /// Turns a board game written in TOML into PDFs to print, cut and fold.
 #[derive(Parser)]
@@ -27,6 +27,8 @@ pub struct Cli {
 pub enum Command {
     /// Start a project, from scratch or around a spreadsheet or a folder of pictures
     New(NewArgs),
+    /// Open the game in the browser, to change and print it there
+    Edit(EditArgs),
     /// Write card-stock.pdf, plain-paper.pdf and manifest.json
     Build(BuildArgs),
     /// Find every error that a build would, without writing anything
@@ -54,7 +56,7 @@ pub enum Command {
 }
 
 /// Which game.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Target {
     /// A game file, or a folder that holds a cards.toml
     #[arg(default_value = "cards.toml")]
@@ -65,6 +67,15 @@ pub struct Target {
     /// Let the game read files in this folder too, outside its own; may be repeated
     #[arg(long, value_name = "DIR")]
     pub allow_read: Vec<PathBuf>,
+}
+
+impl Target {
+    /// A name that is not there, and is no TOML file's, is taken for a folder.
+    pub fn with_folder_of_a_new_game(&self) -> Self {
+        let is_file = self.file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+        let file = if is_file || self.file.exists() { self.file.clone() } else { self.file.join(GAME_FILE) };
+        Self { file, ..self.clone() }
+    }
 }
 
 /// Which version and part of it.
@@ -193,6 +204,18 @@ pub struct StatsArgs {
     /// How many of those drawn must match
     #[arg(long, value_name = "K", default_value_t = 1, requires = "draw")]
     pub at_least: usize,
+}
+
+#[derive(Args)]
+pub struct EditArgs {
+    #[command(flatten)]
+    pub target: Target,
+    /// The port on 127.0.0.1 [default: 4747, or any free one if that is taken]
+    #[arg(long)]
+    pub port: Option<u16>,
+    /// Only print the address, and start no browser
+    #[arg(long)]
+    pub no_open: bool,
 }
 
 #[derive(Args)]

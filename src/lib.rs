@@ -6,9 +6,9 @@
 mod args;
 mod commands;
 mod language;
+mod live;
 mod report;
 mod system;
-mod watch;
 
 use std::ffi::OsString;
 use std::io::{self, Write};

@@ -12,9 +12,8 @@ use cropmark_engine::unstable::{
 use cropmark_engine::{Diagnostic, Diagnostics};
 
 use crate::args::{BuildArgs, CalibrateArgs, Cli, Command, DiffArgs, ExportArgs, StatsArgs};
-use crate::report;
+use crate::{live, report};
 use crate::system::{OutFolder, Session};
-use crate::watch::watch;
 
 /// Gives what is to go to standard output.
 pub fn run(command: &Command, diagnostics: &mut Diagnostics) -> Result<String, Diagnostics> {
@@ -36,7 +35,8 @@ pub fn run(command: &Command, diagnostics: &mut Diagnostics) -> Result<String, D
         Command::Stats(args) => stats(args, diagnostics),
         Command::Calibrate(args) => calibrate(args, diagnostics),
         Command::Export(args) => export(args, diagnostics),
-        Command::Watch(args) => watch(args),
+        Command::Watch(args) => live::watch(args),
+        Command::Edit(args) => live::edit(args),
         Command::Schema { of } => Ok(of.text().into()),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -23,8 +23,9 @@ impl Inputs {
         Self(self.0.keys().map(|path| (path.clone(), stamp(path))).collect())
     }
 
-    pub fn extend(&mut self, more: Self) {
-        self.0.extend(more.0);
+    /// For what we have just written ourselves.
+    pub fn restamp(&mut self, path: &Path) {
+        self.0.get_mut(path).into_iter().for_each(|known| *known = stamp(path));
     }
 }
 

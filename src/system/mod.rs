@@ -9,10 +9,11 @@ mod out_folder;
 mod progress;
 mod session;
 mod staging;
+mod writes;
 
 pub use disk::Disk;
-pub use fence::{is_within, slashed};
-pub use inputs::Inputs;
+pub use fence::{is_within, slashed, stays_inside};
 pub use out_folder::OutFolder;
 pub use session::Session;
 pub use staging::Staging;
+pub use writes::apply;

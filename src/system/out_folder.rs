@@ -108,15 +108,31 @@ impl<'s> OutFolder<'s> {
         let mut outputs = build.outputs.iter().chain(&build.credits).chain(&build.record);
         outputs.try_for_each(|output| files.add(output))?;
         let credits = files.commit()?;
+        if build.record.is_some() {
+            self.leave_note();
+        }
+        Ok(credits)
+    }
+
+    /// Of a build that was handed out elsewhere.
+    pub fn write_record(&self, record: &Output) -> Result<(), Diagnostic> {
+        let mut staging = self.staging()?;
+        staging.replaces(&record.name);
+        staging.add(record)?;
+        staging.commit()?;
+        self.leave_note();
+        Ok(())
+    }
+
+    fn leave_note(&self) {
         // Without the note, `printed` still says what it recorded, so it is not worth failing for.
-        if let Some(note) = self.note().filter(|_| build.record.is_some()) {
+        if let Some(note) = self.note() {
             let _ = match self.chosen.and(dunce::canonicalize(&self.path).ok()) {
                 Some(path) => fs::create_dir_all(note.with_file_name(""))
                     .and_then(|()| fs::write(&note, &*path.to_string_lossy())),
                 None => fs::remove_file(&note),
             };
         }
-        Ok(credits)
     }
 
     /// It is in the user's cache, so that a build with `--out` writes nothing into the project.

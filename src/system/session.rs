@@ -10,8 +10,8 @@ use crate::args::{Flags, Target};
 
 pub struct Session {
     pub disk: Disk,
-    options: Options,
-    progress: Box<dyn Fn(&'static str, usize) + Sync>,
+    pub options: Options,
+    progress: Box<dyn Fn(&'static str, usize) + Send + Sync>,
 }
 
 impl Session {
@@ -23,6 +23,11 @@ impl Session {
                 values.iter().try_fold(options, |options, value| options.with(name, value))?;
         }
         Ok(Self { disk, options, progress: Box::new(progress()) })
+    }
+
+    /// Without a progress bar, which is for one run.
+    pub fn quiet(self) -> Self {
+        Self { progress: Box::new(|_, _| {}), ..self }
     }
 
     pub fn job(&self) -> Job<'_> {

@@ -99,7 +99,7 @@ fn unwritable(path: &Path, error: io::Error) -> Diagnostic {
 }
 
 /// A file that a viewer has locked must stop the build before any other is replaced.
-fn check_unlocked(path: &Path) -> io::Result<()> {
+pub(super) fn check_unlocked(path: &Path) -> io::Result<()> {
     let mut replacing = File::options();
     // Most Windows viewers let others write to an open file, but not delete or replace it.
     #[cfg(windows)]
@@ -113,7 +113,7 @@ fn check_unlocked(path: &Path) -> io::Result<()> {
     }
 }
 
-fn stage(folder: &Path, bytes: &[u8]) -> io::Result<TempPath> {
+pub(super) fn stage(folder: &Path, bytes: &[u8]) -> io::Result<TempPath> {
     // Unlike the default, `create_new` gives the permissions of an ordinary file.
     let mut file: NamedTempFile = tempfile::Builder::new()
         .prefix(STAGED.0)
