@@ -25,7 +25,7 @@ export type Piece = {
   count: number;
   /** All its fields and all that is printed on it, for searching. */
   words: string;
-  /** Its pages. With an error: its last good ones, if any. */
+  /** Its pages. With an error: its last good ones, or else what can be drawn of it, if anything. */
   front: Picture[];
   /** Whether or not backs are printed. */
   back: Picture | null;
@@ -58,10 +58,13 @@ export type Box = {
   template: string;
   /** An index into the side's boxes. The face is box 0. */
   parent: number | null;
+  /** Which of the side's pictures it starts on. Only a sheet that runs on has several. */
+  page: number;
   x: number;
   y: number;
   width: number;
   height: number;
+  /** In degrees about its middle, with the turns of the boxes around it. */
   rotate: number;
   /** The thickness of its border, from which the boxes in it are placed. */
   border: number;
@@ -157,11 +160,13 @@ export type Operations = {
     {
       curves: { field: string; points: { value: string; count: number; before: number | null }[] }[];
       odds: { chance: number; before: number | null } | null;
+      /** Warnings, such as of a value in `matching` that no card has. */
+      problems: Problem[];
     },
   ];
   /** `name` is what to write in a field. */
   icons: [{ words: string }, { name: string; label: string; picture: Picture }[]];
-  /** The PDFs; only the changed pieces, with the swap list; or an export, as one zip. */
+  /** The PDFs; only the changed pieces, with the swap list; or an export, as one zip. That takes the flags of `cropmark export`. */
   make: [{ flags: Flags; changed: boolean; export?: string }, Made];
   /** What can be marked as printed: the PDFs that were handed out, newest first. */
   handedOut: [object, { ticket: string; description: string; isCurrent: boolean }[]];
