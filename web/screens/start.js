@@ -1,0 +1,91 @@
+// The ways to begin a game, where there is none yet.
+
+import { fill, h } from "../core/dom.js";
+import { backend, choices, game, reload } from "../core/game.js";
+import { base64Of, chooseFiles, onDrop } from "../core/transfer.js";
+import { named, t } from "../core/words.js";
+import { button, emptyNote, labelled } from "../parts/controls.js";
+import { showProblems } from "../parts/problems.js";
+import { openFolder, openZip } from "../parts/storage.js";
+import { toast } from "../parts/toast.js";
+
+/** @import { Operations } from "../protocol.js" */
+
+const SPREADSHEETS = ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods,.md";
+
+/** @param {File[]} files */
+function uploads(files) {
+  const shown = files.map((file) => ({ file, path: file.webkitRelativePath || file.name })).filter(({ path }) => !/(^|\/)\./.test(path));
+  return Promise.all(shown.map(async ({ file, path }) => ({ path, base64: await base64Of(file) })));
+}
+
+/** @param {string} label @param {string} picture @param {() => unknown} action */
+function offer(label, picture, action) {
+  const node = button(label, action, { className: "offer" });
+  node.dataset.offer = picture;
+  node.prepend(h("img", { src: `pictures/${picture}.jpg`, alt: "" }));
+  return node;
+}
+
+/** @param {import("../parts/symbols.js").SymbolName} icon @param {string} label @param {string} hint @param {() => unknown} action */
+function way(icon, label, hint, action) {
+  const node = button(label, action, { icon, className: "way" });
+  node.append(h("small", "", hint));
+  return node;
+}
+
+/** @returns {import("../frame.js").Screen} */
+export function startScreen() {
+  const [looks, examples, problems, retry] = [h("div", "offers"), h("div", "offers"), h("div"), h("div", "inline")];
+  if (backend.isReadOnly) return { element: h("div", "scroller", emptyNote(t("noGame")), problems), update: () => showProblems(problems, game.view.problems) };
+
+  /** @param {Operations["start"][0]} request */
+  const start = async (request) => {
+    const answer = await backend.ask("start", request);
+    showProblems(problems, answer.problems ?? []);
+    fill(retry);
+    if (!answer.ok) problems.scrollIntoView({ block: "nearest" });
+    else {
+      await reload();
+      if (answer.ok.notes.length) toast(t("started"), { detail: answer.ok.notes.join("\n"), stays: true });
+    }
+    return Boolean(answer.ok);
+  };
+  /** @param {File[]} chosen */
+  const fromSpreadsheet = async (chosen, sheet = "", encoding = "") => {
+    if (!chosen.length || (await start({ files: await uploads(chosen), sheet: sheet || undefined, encoding: encoding || undefined }))) return;
+    const inputs = [h("input", { value: sheet }), h("input", { value: encoding, placeholder: "gb18030" })];
+    fill(retry, labelled(t("worksheet"), inputs[0]), labelled(t("encoding"), inputs[1]), button(t("tryAgain"), () => fromSpreadsheet(chosen, inputs[0].value, inputs[1].value)));
+  };
+  const fromPictures = async () => {
+    const chosen = await chooseFiles({ webkitdirectory: true });
+    if (chosen.length) await start({ files: await uploads(chosen) });
+  };
+
+  const { storage } = backend;
+  const ways = h(
+    "div",
+    "ways",
+    way("table", t("fromSpreadsheet"), t("fromSpreadsheetHint"), async () => fromSpreadsheet(await chooseFiles({ accept: SPREADSHEETS }))),
+    way("picture", t("fromPictures"), t("fromPicturesHint"), fromPictures),
+    storage && way("folder", t("openFolder"), t("openFolderHint"), () => openFolder(storage)),
+    storage && way("files", t("openZip"), t("openZipHint"), () => openZip(storage)),
+  );
+  const contents = h(
+    "div",
+    "start",
+    h("header", "", h("h2", "", t("startTitle")), h("p", "", t(storage ? "startInBrowser" : "startInFolder"))),
+    h("h3", "", t("fromLook")),
+    looks,
+    h("h3", "", t("fromYours")),
+    ways,
+    problems,
+    retry,
+    h("h3", "", t("fromOurs")),
+    examples,
+  );
+  onDrop(ways, (file) => fromSpreadsheet([file]));
+  choices().then((offered) => fill(looks, ...offered.looks.map((look) => offer(named("look", look), `look-${look}`, () => start({ look })))));
+  backend.examples().then((games) => fill(examples, ...games.map(({ id, title }) => offer(title, `game-${id}`, async () => start({ files: await backend.example(id) })))));
+  return { element: h("div", "scroller", contents), update() {} };
+}
