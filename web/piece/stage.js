@@ -65,7 +65,7 @@ export class Stage {
   #row = h("div", "sides");
   #viewport = h("div", "viewport", this.#row);
   zoom = new Zoom(this.#viewport, (width, height) => this.#fit(width, height));
-  element = h("div", "stage", this.#viewport, this.zoom.element);
+  element = h("div", "stage", h("span", "badge error stale", t("hasError")), this.#viewport, this.zoom.element);
   #sizes = "";
 
   /** @param {Side} front @param {Side | null} back */

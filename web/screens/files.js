@@ -56,7 +56,7 @@ export function filesScreen() {
     refill(marks, own, () =>
       own.map(({ line, isError }) => {
         const mark = h("i", isError ? "error" : "");
-        setVariables(mark, { line: line ?? 1 });
+        setVariables(mark, { "line-number": line ?? 1 });
         return mark;
       }),
     );

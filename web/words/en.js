@@ -98,6 +98,7 @@ export const en = {
   removed: "Removed “{name}”.",
   placed: "{name} is now this piece’s {field}.",
   noSuchPiece: "This piece is no longer in the game",
+  hasError: "Has an error, so this picture may be out of date",
   mode: "What to edit",
   "mode.fields": "Fields",
   "mode.layout": "Layout",

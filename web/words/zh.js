@@ -99,6 +99,7 @@ export const zh = {
   removed: "已删除“{name}”。",
   placed: "已把 {name} 设为此部件的 {field}。",
   noSuchPiece: "游戏中已没有这个部件",
+  hasError: "有错误，图片可能不是最新的",
   mode: "编辑对象",
   "mode.fields": "字段",
   "mode.layout": "版式",
