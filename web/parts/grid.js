@@ -17,6 +17,8 @@ const SPARE_ROWS = 6;
 
 class GridRow {
   form = new Form();
+  /** @type {Row | undefined} */
+  row;
 
   /** @param {Address} piece @param {string[]} columns */
   constructor(piece, columns) {

@@ -69,7 +69,7 @@ export function statistics() {
     const about = { component: chosen.id, by: by.value.trim() || undefined };
     const isAsked = matching.value.trim() && draw.value && atLeast.value && draw.validity.valid && atLeast.validity.valid;
     const answer = await backend.ask("stats", isAsked ? { ...about, draw: Number(draw.value), atLeast: Number(atLeast.value), matching: matching.value } : about);
-    showProblems(problems, answer.problems ?? [], { withPlaces: false });
+    showProblems(problems, answer.ok ? answer.ok.problems : answer.problems, { withPlaces: false });
     refill(odds, [answer.ok?.odds ?? null, earlierLabel()], () => chance(answer.ok?.odds ?? null));
     // A question that is half typed leaves the curves as they are.
     const curves = (answer.ok ?? (await backend.ask("stats", { component: chosen.id })).ok)?.curves ?? [];

@@ -30,7 +30,7 @@ const isWithin = (boxes, index, outer) => index !== null && (index === outer || 
  */
 export function drag(boxes, index, edges, pull, reach) {
   const box = boxes[index];
-  const others = boxes.filter((_, other) => !isWithin(boxes, other, index));
+  const others = boxes.filter(({ page }, other) => page === box.page && !isWithin(boxes, other, index));
   const shift = noShift();
   /** @type {{ x?: number, y?: number }} */
   const guides = {};

@@ -38,7 +38,8 @@ export class Handles {
     if (!selected) return this.element.remove();
     if (this.#isDragging) return;
     const box = selected.view.side.boxes[selected.index];
-    if (this.element.parentElement !== selected.view.page) selected.view.page.append(this.element);
+    const page = selected.view.pages[box.page].element;
+    if (this.element.parentElement !== page) page.append(this.element);
     this.element.classList.toggle("fixed", box.parent === null);
     this.#label.textContent = box.name;
     place(this.element, box);
@@ -68,7 +69,7 @@ export class Handles {
       const box = shifted(boxes[index], shift);
       place(this.element, box);
       this.#label.textContent = grip ? `${box.width.toFixed(1)} × ${box.height.toFixed(1)} mm` : `${box.x.toFixed(1)}, ${box.y.toFixed(1)} mm`;
-      for (const { at } of AXES) this.#showGuide(view, at, dragged.guides[at]);
+      for (const { at } of AXES) this.#showGuide(at, dragged.guides[at]);
     };
     const end = (/** @type {boolean} */ isMeant) => {
       following.abort();
@@ -85,12 +86,12 @@ export class Handles {
     addEventListener("keydown", (event) => event.key === "Escape" && (event.preventDefault(), end(false)), { signal, capture: true });
   }
 
-  /** @param {SideView} view @param {"x" | "y"} axis @param {number | undefined} at */
-  #showGuide(view, axis, at) {
+  /** @param {"x" | "y"} axis @param {number | undefined} at */
+  #showGuide(axis, at) {
     const guide = this.#guides[axis];
     if (at === undefined) return guide.remove();
     setVariables(guide, { at });
-    view.page.append(guide);
+    this.element.after(guide);
   }
 
   /** @param {KeyboardEvent} event */

@@ -48,7 +48,7 @@ export class Layout {
     this.redraw = redraw;
     this.handles = new Handles(() => stage.zoom.scale, (shift, isByKey) => this.#move(shift, isByKey));
     this.handles.element.addEventListener("blur", () => (this.#group = undefined));
-    for (const view of stage.sides) view.page.addEventListener("pointerdown", (event) => this.#isOn && event.button === 0 && this.#press(view, event));
+    for (const view of stage.sides) view.area.addEventListener("pointerdown", (event) => this.#isOn && event.button === 0 && this.#press(view, event));
   }
 
   get #selected() {

@@ -19,42 +19,50 @@ export function place(element, { x, y, width, height, rotate }) {
 export class SideView {
   /** @type {Side} */
   side = { pictures: [], boxes: [] };
-  #spots = h("div", "spots");
-  #further = h("div", "further");
+  /** A sheet that runs on has several. @type {{ element: HTMLElement, image: HTMLImageElement, spots: HTMLElement }[]} */
+  pages = [];
+  /** Holds the pages. */
+  area = h("div", "pages");
 
   /** @param {boolean} isBack */
   constructor(isBack) {
     this.isBack = isBack;
-    const label = t(isBack ? "back" : "front");
-    this.image = Object.assign(newImage(label), { id: isBack ? "back-picture" : "front-picture" });
-    /** Has the size of the first page, on which the boxes lie. */
-    this.page = h("div", "page", this.image, this.#spots);
-    this.element = h("figure", { className: "side", data: { side: isBack ? "back" : "front" } }, this.page, h("figcaption", "", label), this.#further);
+    this.name = /** @type {"back" | "front"} */ (isBack ? "back" : "front");
+    this.element = h("figure", { className: "side", data: { side: this.name } }, this.area, h("figcaption", "", t(this.name)));
   }
 
   /** @param {Side} side */
   show(side) {
     this.side = side;
-    const [first, ...further] = side.pictures;
-    showNow(this.image, first);
-    setVariables(this.page, { width: first.width, height: first.height });
-    refill(this.#further, further, () => further.map((picture, index) => showLazily(newImage(t("page", { n: index + 2 })), picture)));
-    refill(this.#spots, side.boxes, () => {
-      // The smallest lie on top, so that each can be reached. Among equals, that is the innermost.
-      const bySize = [...side.boxes.entries()].sort(([, a], [, b]) => b.width * b.height - a.width * a.height);
-      return bySize.map(([index, box]) => place(h("div", { className: `spot ${box.content}`, data: { index: String(index), box: box.name, shows: box.fields[0] ?? "" } }), box));
+    // The smallest lie on top, so that each can be reached. Among equals, that is the innermost.
+    const bySize = [...side.boxes.entries()].sort(([, a], [, b]) => b.width * b.height - a.width * a.height);
+    const elements = side.pictures.map((picture, number) => {
+      const { element, image, spots } = (this.pages[number] ??= this.#newPage(number));
+      (number ? showLazily : showNow)(image, picture);
+      setVariables(element, { width: picture.width, height: picture.height });
+      const boxes = bySize.filter(([, box]) => box.page === number);
+      refill(spots, boxes, () => boxes.map(([index, box]) => place(h("div", { className: `spot ${box.content}`, data: { index: String(index), box: box.name, shows: box.fields[0] ?? "" } }), box)));
+      return element;
     });
+    arrange(this.area, elements);
+  }
+
+  /** @param {number} number */
+  #newPage(number) {
+    const image = number ? newImage(t("page", { n: number + 1 })) : Object.assign(newImage(t(this.name)), { id: `${this.name}-picture` });
+    const spots = h("div", "spots");
+    return { element: h("div", "page", image, spots), image, spots };
   }
 
   /** The boxes under the pointer, topmost first. @param {MouseEvent} event */
   boxesAt({ clientX, clientY }) {
-    const spots = document.elementsFromPoint(clientX, clientY).filter((element) => element.parentElement === this.#spots);
+    const spots = document.elementsFromPoint(clientX, clientY).filter((element) => element.matches(".spot") && this.area.contains(element));
     return spots.map((spot) => Number(spot.getAttribute("data-index")));
   }
 
   /** Outlines what shows a field. @param {string | undefined} field */
   highlight(field) {
-    for (const spot of this.#spots.children) spot.classList.toggle("current", Boolean(field) && spot.getAttribute("data-shows") === field);
+    for (const spot of this.area.querySelectorAll(".spot")) spot.classList.toggle("current", Boolean(field) && spot.getAttribute("data-shows") === field);
   }
 }
 

@@ -70,7 +70,7 @@ export function pieceScreen() {
   /** @param {SideView} view @param {MouseEvent} event */
   const contentAt = (view, event) => view.boxesAt(event).filter((index) => view.side.boxes[index].content !== "boxes");
   for (const view of stage.sides) {
-    view.page.addEventListener("click", (event) => {
+    view.area.addEventListener("click", (event) => {
       if (isLayout()) return;
       const under = contentAt(view, event);
       const field = under.flatMap((index) => view.side.boxes[index].fields)[0];
@@ -82,7 +82,7 @@ export function pieceScreen() {
       }
     });
     if (backend.isReadOnly) continue;
-    onDrop(view.page, (file, event) => {
+    onDrop(view.area, (file, event) => {
       const art = contentAt(view, event).map((index) => view.side.boxes[index]).find((box) => box.content === "art" && box.fields.length);
       placePicture(piece, file, art?.fields[0] ?? (view.isBack ? "back.icon" : undefined));
     });
