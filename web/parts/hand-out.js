@@ -14,7 +14,7 @@ import { reportProblems, toast } from "./toast.js";
 
 /** @param {Made["swaps"]} swaps */
 const swapList = (swaps) =>
-  h("div", "swaps", ...swaps.map(({ heading, lines }) => h("section", "", h("h3", "", heading), h("ul", "", ...lines.map((line) => h("li", /^\s/.test(line) ? "detail" : "", line.trim()))))));
+  h("div", "swaps", ...swaps.map(({ heading, lines }) => h("section", "", h("h3", "", heading), h("ul", "", ...lines.map((line) => h("li", "", line))))));
 
 /** Ends when the files are ready. @param {Operations["make"][0]} request @param {() => unknown} onDownload */
 export async function handOut(request, onDownload) {
