@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Renders the pictures of the editor's start screen, in web/pictures/. Needs ImageMagick.
+# Renders the pictures of the editor's start screen, in web/images/. Needs ImageMagick.
 # CROPMARK may name a binary that is built already.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -17,7 +17,7 @@ fan() {
       '(' +clone -background black -shadow 35x4+0+3 ')' +swap -background none -layers merge +repage ')'
       -gravity center -geometry "${places[at]}" -composite)
   done
-  convert -size 480x300 "xc:$2" "${layers[@]}" -strip -quality 82 "web/pictures/$1.jpg"
+  convert -size 480x300 "xc:$2" "${layers[@]}" -strip -quality 82 "web/images/$1.jpg"
 }
 pieces() { $cropmark export png "$1" --dpi 130 --out "$scratch/$2" "${@:3}" >/dev/null; }
 

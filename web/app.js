@@ -10,7 +10,7 @@ import { frame } from "./frame.js";
 document.documentElement.lang = language;
 applyTheme();
 const status = h("p", { role: "status" }, t("loading"));
-document.body.append(h("div", "waiting", h("img", { src: "pictures/mark.svg", alt: "" }), status));
+document.body.append(h("div", "waiting", h("img", { src: "images/mark.svg", alt: "" }), status));
 try {
   await begin(await connect());
   frame();

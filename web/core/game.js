@@ -72,6 +72,12 @@ export async function begin(connected) {
 /** @param {string | undefined} id */
 export const componentOf = (id) => game.view.components.find((component) => component.id === id);
 
+/** What a component is called in a list, where no two may look the same. @param {{ id: string, title: string }} component */
+export function labelOf({ id, title }) {
+  const isShared = game.view.components.some((other) => other.id !== id && other.title === title);
+  return title && isShared ? `${title} (${id})` : title || id;
+}
+
 /** @param {Address} address */
 export const pieceAt = ({ component, index }) => componentOf(component)?.pieces.find((piece) => piece.index === index);
 

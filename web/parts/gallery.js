@@ -13,8 +13,10 @@ import { symbol } from "./symbols.js";
 /** @import { Component, Picture, Piece } from "../protocol.js" */
 
 const MOST_DETAILS = 3;
-/** In px. */
+/** In px: between a piece's pictures, between tiles, and the width of a poker card. */
 const GAP = 8;
+const BETWEEN = 18;
+const CARD = 170;
 
 /** In px: to scale, but a token stays legible and a board stays on the screen. @param {Picture} picture */
 const shownWidth = ({ width, height }) => Math.round(width * Math.min(Math.max(2.7, 84 / Math.max(width, height)), 440 / width, 360 / height));
@@ -65,7 +67,7 @@ class Tile {
     });
     arrange(this.#faces, elements.length ? elements : [h("div", "face missing", symbol(hasError ? "warning" : "minus"))]);
     setVariables(this.element, {
-      shown: faces.reduce((sum, { picture }) => sum + shownWidth(picture) + GAP, -GAP * Math.sign(faces.length)) || 170,
+      shown: faces.reduce((sum, { picture }) => sum + shownWidth(picture) + GAP, -GAP * Math.sign(faces.length)) || CARD,
       tall: Math.max(0, ...faces.map(({ picture }) => (shownWidth(picture) * picture.height) / picture.width)),
     });
     this.element.classList.toggle("error", hasError);
@@ -84,11 +86,24 @@ export class Gallery {
   element = h("div", "gallery");
   /** @type {Map<string, { element: HTMLElement, heading: HTMLElement, row: HTMLElement, tiles: Map<string, Tile> }>} */
   #sections = new Map();
+  #size = 1;
+  #width = 0;
 
   /** @param {(component: Component) => HTMLElement[]} toolsOf */
   constructor(toolsOf = () => []) {
     this.toolsOf = toolsOf;
     moveByArrows(this.element, "a.tile[href]");
+    new ResizeObserver(([{ contentRect }]) => {
+      this.#width = contentRect.width;
+      this.resize(this.#size);
+    }).observe(this.element);
+  }
+
+  /** Takes the nearest size at which poker cards fill a row. @param {number} size */
+  resize(size) {
+    this.#size = size;
+    const columns = Math.max(1, Math.round(this.#width / (CARD * size + BETWEEN)));
+    setVariables(this.element, { size: this.#width ? Math.floor(this.#width / columns - BETWEEN) / CARD : size });
   }
 
   /**

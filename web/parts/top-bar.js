@@ -66,7 +66,7 @@ export function topBar() {
   const bar = h(
     "header",
     "top-bar",
-    h("div", "brand", h("img", { src: "pictures/mark.svg", alt: "" }), title),
+    h("div", "brand", h("img", { src: "images/mark.svg", alt: "" }), title),
     h("nav", "for-game", ...tabs),
     h("div", "ends", h("div", "for-game", storageStatus(), ...history), ...menu()),
   );

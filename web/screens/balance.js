@@ -66,7 +66,7 @@ export function balanceScreen() {
     noVariables,
     !backend.isReadOnly && button(t("addVariable"), addVariable, { icon: "plus", className: "quiet" }),
   );
-  const scroller = h("div", "scroller", figures.element, h("section", "changes", h("header", "", changes), noChanges), gallery.element);
+  const scroller = h("div", "scroller", h("div", "effects", h("section", "changes", h("header", "", changes), noChanges), gallery.element), figures.element);
   return {
     element: h("div", "screen balance", sidebar, h("div", "work", scroller)),
     update() {

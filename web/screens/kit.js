@@ -1,7 +1,7 @@
 // Every piece of the game.
 
-import { h, refill, setVariables } from "../core/dom.js";
-import { backend, game } from "../core/game.js";
+import { h, refill } from "../core/dom.js";
+import { backend, game, labelOf } from "../core/game.js";
 import { go, keep, keepScroll, link, pieceLink, route } from "../core/route.js";
 import { pieceMatcher } from "../core/search.js";
 import { t } from "../core/words.js";
@@ -40,13 +40,13 @@ export function kitScreen() {
     const matches = pieceMatcher(q);
     const isFiltered = Boolean(q.trim() || changed);
     const shown = gallery.show(isFiltered ? (component, piece) => matches(component, piece) && (!changed || piece.change !== null) : null, Boolean(backs));
-    setVariables(gallery.element, { size });
+    gallery.resize(Number(size));
     changes.textContent = changesLabel();
     refill(nothing, [shown, isFiltered], () => [!shown && emptyNote(t(isFiltered ? "noMatch" : "noPieces"))]);
     const entries = components.map(({ id, title, total, pieces }) => ({ id, title, total, mark: pieces.some((piece) => piece.hasError) ? "error" : pieces.some((piece) => piece.change) ? "changed" : "" }));
     refill(index, entries, () =>
       entries.map(({ id, title, total, mark }) =>
-        h("button", { onclick: () => gallery.scrollTo(id) }, h("span", "", title || id), mark && h("i", { className: `dot ${mark}`, title: t(mark === "error" ? "error" : "changed") }), h("small", "", String(total))),
+        h("button", { onclick: () => gallery.scrollTo(id) }, h("span", "", labelOf({ id, title })), mark && h("i", { className: `dot ${mark}`, title: t(mark === "error" ? "error" : "changed") }), h("small", "", String(total))),
       ),
     );
     restoreScroll();

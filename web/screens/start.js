@@ -23,7 +23,7 @@ function uploads(files) {
 function offer(label, picture, action) {
   const node = button(label, action, { className: "offer" });
   node.dataset.offer = picture;
-  node.prepend(h("img", { src: `pictures/${picture}.jpg`, alt: "" }));
+  node.prepend(h("img", { src: `images/${picture}.jpg`, alt: "" }));
   return node;
 }
 

@@ -2,7 +2,7 @@
 
 import { h, refill, takesText } from "../core/dom.js";
 import { perform, read, sent } from "../core/edits.js";
-import { backend, game } from "../core/game.js";
+import { backend, game, labelOf } from "../core/game.js";
 import { latest } from "../core/latest.js";
 import { language } from "../core/preferences.js";
 import { keep, keepScroll, link, route } from "../core/route.js";
@@ -88,7 +88,7 @@ export function tableScreen() {
   const update = latest(async () => {
     const entries = game.view.components.map(({ id, title, total }) => ({ id, title, total }));
     refill(index, entries, () =>
-      entries.map(({ id, title, total }) => h("a", { href: link({ screen: "table", component: id }), ariaCurrent: id === component ? "page" : null }, h("span", "", title || id), h("small", "", String(total)))),
+      entries.map(({ id, title, total }) => h("a", { href: link({ screen: "table", component: id }), ariaCurrent: id === component ? "page" : null }, h("span", "", labelOf({ id, title })), h("small", "", String(total)))),
     );
     const answer = await read("table", { component });
     if (!answer) return;
