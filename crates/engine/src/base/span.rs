@@ -100,6 +100,12 @@ impl Span {
         is_within && self.source.name == other.source.name
     }
 
+    /// As it is written. A cell has none.
+    pub fn text(&self) -> &str {
+        let Place::Offset(start) = self.place else { return "" };
+        &self.source.text[start as usize..self.end as usize]
+    }
+
     pub fn line(&self) -> usize {
         self.ends()[0].0
     }

@@ -57,6 +57,10 @@ impl Table {
         self.entries.iter().any(|(name, _)| &**name == key)
     }
 
+    pub fn get(&self, key: &str) -> Option<&Entry> {
+        self.entries.iter().find(|(name, _)| &**name == key).map(|(_, entry)| entry)
+    }
+
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Entry> {
         self.entries.iter_mut().find(|(name, _)| &**name == key).map(|(_, entry)| entry)
     }

@@ -155,7 +155,7 @@ impl<'w> Project<'w> {
 
     /// How the world spells a path. Windows and macOS ignore letter case, and a name that has been on
     /// a Mac may have its accents apart from their letters.
-    fn stored(&self, path: &ProjectPath) -> Result<String, Diagnostic> {
+    pub fn stored(&self, path: &ProjectPath) -> Result<String, Diagnostic> {
         let mut parts: Vec<String> = Vec::new();
         for part in path.as_str().split('/') {
             let (key, names) = (folded(part), self.listing(&parts.join("/")).unwrap_or_default());

@@ -87,7 +87,7 @@ impl Declared<Bindings> {
         let (Rows { mut tables, mut shown, .. }, mut combined) = (Rows::default(), 0..0);
         if !is_one_piece {
             let written = read_files(&mut table, project, vars, &mut errors);
-            Rows { tables, shown, doubts: head.doubts } =
+            Rows { tables, shown, doubts: head.doubts, .. } =
                 rows::read(&mut table, project, vars, &mut errors);
             tables.extend(written);
             head.art_bleed =

@@ -53,6 +53,12 @@ impl Game {
         errors
     }
 
+    /// Those of each piece that a component declares, even of one that has errors.
+    pub fn fields_in(&self, id: &str) -> Vec<&Arc<Scope>> {
+        let declared = self.kit.components.iter().find(|declared| declared.head.id == id);
+        declared.into_iter().flat_map(|own| &own.pieces).map(|piece| &piece.fields).collect()
+    }
+
     pub fn vars(&self) -> &Arc<Scope> {
         &self.kit.vars
     }
@@ -151,7 +157,7 @@ pub fn load(
 }
 
 /// A new value must be of the old one's kind, so that a slip cannot turn a number into text.
-fn set_var(vars: &mut Table, name: &str, value: &str) -> Result<(), Diagnostic> {
+pub(super) fn set_var(vars: &mut Table, name: &str, value: &str) -> Result<(), Diagnostic> {
     let Some(index) = vars.entries.iter().position(|(key, _)| &**key == name) else {
         let remedy = suggest(name, vars.entries.iter().map(|(key, _)| &**key));
         return Err(Diagnostic::wrong_call(

@@ -115,12 +115,12 @@ impl Kind {
     }
 
     /// Whether a component of this kind is mostly one piece, whose fields stand on it.
-    pub(super) fn is_one_piece(self) -> bool {
+    pub fn is_one_piece(self) -> bool {
         matches!(self, Self::Board | Self::Sheet | Self::Box)
     }
 
     /// The key that declares a component of this kind, and the key of its pieces.
-    pub(super) fn keys(self) -> (&'static str, &'static str) {
+    pub fn keys(self) -> (&'static str, &'static str) {
         match self {
             Self::Card => ("deck", "card"),
             other => (other.name(), "piece"),

@@ -20,3 +20,4 @@ mod text;
 mod tree;
 
 pub use kit::{DrawnPiece, KitLayout, font_families, icons, measure};
+pub use template::{Templates, WrittenTemplate};

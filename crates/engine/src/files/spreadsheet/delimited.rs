@@ -1,6 +1,7 @@
 //! CSV and TSV.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use encoding_rs::UTF_8;
@@ -56,6 +57,22 @@ pub fn read(
     cut_into_rows(&file, options.delimiter, is_tsv, &mut grid).map(|()| grid)
 }
 
+/// Where the rows start, their text, and their delimiter.
+fn dialect(whole: &str, delimiter: Option<u8>, is_tsv: bool) -> (usize, &str, u8) {
+    // Excel's own way to name the delimiter. It takes no row in the spreadsheet.
+    let (declared, start) = match whole.as_bytes() {
+        [b's', b'e', b'p', b'=', delimiter, b'\r', b'\n', ..] => (Some(*delimiter), 7),
+        [b's', b'e', b'p', b'=', delimiter, b'\n', ..] => (Some(*delimiter), 6),
+        _ => (None, 0),
+    };
+    // MS-DOS ended a file with this mark.
+    let text = whole[start..].trim_end_matches('\u{1a}');
+    let delimiter = delimiter.or(declared).unwrap_or_else(|| {
+        if is_tsv && is_tab_separated(text) { b'\t' } else { likely_delimiter(text) }
+    });
+    (start, text, delimiter)
+}
+
 fn cut_into_rows(
     source: &Arc<Source>,
     delimiter: Option<u8>,
@@ -63,17 +80,7 @@ fn cut_into_rows(
     grid: &mut Grid,
 ) -> Result<(), Diagnostic> {
     limits::check_lines(&source.name, &source.text)?;
-    // Excel's own way to name the delimiter. It takes no row in the spreadsheet.
-    let (declared, start) = match source.text.as_bytes() {
-        [b's', b'e', b'p', b'=', delimiter, b'\r', b'\n', ..] => (Some(*delimiter), 7),
-        [b's', b'e', b'p', b'=', delimiter, b'\n', ..] => (Some(*delimiter), 6),
-        _ => (None, 0),
-    };
-    // MS-DOS ended a file with this mark.
-    let text = source.text[start..].trim_end_matches('\u{1a}');
-    let delimiter = delimiter.or(declared).unwrap_or_else(|| {
-        if is_tsv && is_tab_separated(text) { b'\t' } else { likely_delimiter(text) }
-    });
+    let (start, text, delimiter) = dialect(&source.text, delimiter, is_tsv);
     let (tidied, quoting) = match tidy(text, delimiter.into()) {
         Ok(tidied) => (tidied, true),
         // Tab-separated text is often saved without any quoting, so there a quote is just a quote.
@@ -212,5 +219,35 @@ fn quoted_length(cell: &str) -> Option<usize> {
             return Some(length);
         }
         length += 1;
+    }
+}
+
+/// Where the cells of a text that `read` accepts are written.
+pub struct CellPlaces {
+    pub delimiter: char,
+    pub has_quoting: bool,
+    /// As in its `Grid`. A cell's range has its quotes, and the spaces around it.
+    pub rows: Vec<Vec<Range<usize>>>,
+}
+
+impl CellPlaces {
+    pub fn of(whole: &str, delimiter: Option<u8>, is_tsv: bool) -> Self {
+        let (start, text, delimiter) = dialect(whole, delimiter, is_tsv);
+        let delimiter = char::from(delimiter);
+        let has_quoting = tidy(text, delimiter).is_ok();
+        let (mut rows, mut row, mut at) = (Vec::new(), Vec::new(), 0);
+        while at < text.len() || !row.is_empty() {
+            let cell = text[at..].trim_start_matches(' ');
+            let quoted = (has_quoting && cell.starts_with('"')).then(|| quoted_length(cell));
+            let after = &cell[quoted.flatten().unwrap_or(0)..];
+            let after = &after[after.find([delimiter, '\r', '\n']).unwrap_or(after.len())..];
+            let end = text.len() - after.len();
+            row.push(start + at..start + end);
+            if !after.starts_with(delimiter) {
+                rows.push(std::mem::take(&mut row));
+            }
+            at = end + if after.starts_with("\r\n") { 2 } else { after.len().min(1) };
+        }
+        Self { delimiter, has_quoting, rows }
     }
 }

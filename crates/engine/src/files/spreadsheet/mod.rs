@@ -13,6 +13,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use cell::{Cell, Meaning};
+pub use delimited::CellPlaces;
 use encoding_rs::Encoding;
 pub use words::switch_in;
 

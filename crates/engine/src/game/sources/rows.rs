@@ -21,6 +21,14 @@ pub struct Rows {
     pub tables: Vec<Table>,
     pub shown: ShownCells,
     pub doubts: Vec<Doubt>,
+    pub sheet: Option<Sheet>,
+}
+
+/// A spreadsheet, and how it was read.
+pub struct Sheet {
+    pub path: ProjectPath,
+    pub options: Options,
+    pub header: Header,
 }
 
 /// The cells that count as something other than their text, by row and column.
@@ -58,6 +66,7 @@ pub fn read(
     let Some(path) = path.filter(|_| !errors.has_errors()) else { return Rows::default() };
 
     let mut found = Diagnostics::default();
+    let mut usable_header = None;
     let mut read = || {
         let mut grid = Grid::read(project, &ProjectPath::new(&path), &options)?;
         found.push(std::mem::take(&mut grid.warnings));
@@ -65,7 +74,8 @@ pub fn read(
         found.push(slips::in_header(&grid, &header, header_row.is_some()));
         found.stop_on_errors()?;
         header.check(&mapping)?;
-        let rows = pieces(&grid, &header, filter.as_ref(), vars, &mut found)?;
+        let header = usable_header.insert(header);
+        let rows = pieces(&grid, header, filter.as_ref(), vars, &mut found)?;
         if rows.tables.is_empty() && !found.has_errors() {
             let remedy = if filter.is_some() {
                 tr!("check the `filter`'s spelling")
@@ -79,6 +89,8 @@ pub fn read(
     let rows = read();
     let mut rows = found.keep(rows).unwrap_or_default();
     errors.push(found.placed(&span, &span));
+    let path = ProjectPath::new(&path);
+    rows.sheet = usable_header.map(|header| Sheet { path, options, header });
     // Left empty, these fall back on the component's.
     for row in &mut rows.tables {
         row.entries.retain(|(key, entry)| !(MAKING_KEYS.contains(&&**key) && entry.is_blank()));
@@ -166,7 +178,7 @@ fn pieces(
     {
         found.push(filter.doubts(&chosen, grid, (header, &shown), &scope));
     }
-    Ok(Rows { tables: chosen, shown, doubts: doubts::find(grid, header, &rows) })
+    Ok(Rows { tables: chosen, shown, doubts: doubts::find(grid, header, &rows), sheet: None })
 }
 
 /// Lets a cell's expression read another cell by the name that the spreadsheet has for it.

@@ -129,6 +129,15 @@ impl<'a> Catalog<'a> {
         compiled
     }
 
+    /// A template's full name, and its keys over those of the ones that it extends.
+    pub fn written(&mut self, name: &str) -> Result<(String, Sections), Diagnostics> {
+        let name = self.full_name(name)?;
+        let span = Span::detached(&name, "");
+        let read = |catalog: &mut Self| catalog.read(&name, &mut Diagnostics::default());
+        let sections = self.nested(&name, &span, read)?;
+        Ok((name, sections))
+    }
+
     fn full_name(&self, written: &str) -> Result<String, Diagnostic> {
         let path = ProjectPath::new(written.trim());
         let name = path.as_str().trim_start_matches("templates/").trim_end_matches(".toml");

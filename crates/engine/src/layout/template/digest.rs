@@ -10,11 +10,11 @@ use crate::scene::Asset;
 
 /// A file without its comments, its layout, or the order of anything but its boxes.
 pub struct TemplateFile {
-    name: String,
+    pub(super) name: String,
     /// For each piece that is drawn with it.
     pub warnings: Diagnostics,
     /// `None` for a built-in.
-    path: Option<ProjectPath>,
+    pub(super) path: Option<ProjectPath>,
     face_and_defaults: String,
     boxes: Vec<(Key, String)>,
     /// The boxes that others are placed `before`, or extend.

@@ -9,6 +9,7 @@ mod held;
 mod inherit;
 mod style;
 mod values;
+mod written;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -23,6 +24,7 @@ pub use style::{Setter, Style};
 pub use values::{
     Align, Arrangement, BorderStyle, Direction, Fill, Fit, Measure, Track, WrapAround,
 };
+pub use written::{Templates, WrittenTemplate};
 
 use crate::base::Span;
 use crate::files::Key;
