@@ -175,7 +175,11 @@ export type Operations = {
 
   /** With `index`, only that row. */
   table: [{ component: string; index?: number }, Table];
-  settings: [object, History & { stamp: Stamp; vars: Record<string, Cell>; game: Record<string, Written> }];
+  /** `order` has the names of `vars` as the file lists them. */
+  settings: [
+    object,
+    History & { stamp: Stamp; vars: Record<string, Cell>; order: string[]; game: Record<string, Written> },
+  ];
   /** `keys` are those that the box has, inherited ones included. */
   box: [{ piece: Address; isBack: boolean; template: string; box: string }, { stamp: Stamp; keys: Record<string, Cell>; file: string }];
   files: [object, { path: string; isText: boolean }[]];

@@ -118,10 +118,9 @@ impl<'s> CsvText<'s> {
         Ok(())
     }
 
-    /// After a row, or else after the header.
-    pub fn add_row(&mut self, after: Option<usize>, cells: &[(usize, &str)]) -> Result<(), Diagnostic> {
+    pub fn add_row(&mut self, after: usize, cells: &[(usize, &str)]) -> Result<(), Diagnostic> {
         let header = self.sheet.header.row;
-        let (after, mut row) = (after.unwrap_or(header), Vec::new());
+        let mut row = Vec::new();
         for column in 0..self.places.rows[header].len() {
             let text = cells.iter().find(|(own, _)| *own == column).map_or("", |(_, text)| text);
             // Some programs quote all text, headers included.

@@ -19,18 +19,16 @@ pub struct Listing {
     pub supply: Supply,
     /// In the order in which `Declared::read` finds them.
     pub pieces: Vec<(Origin, Table)>,
-    /// Of all the game's components.
-    pub ids: Vec<String>,
 }
 
 /// What its `source` is.
 pub enum Supply {
     None,
     Sheet(Box<Sheet>),
-    /// With the key that its pieces have there, and how many have it.
-    File(ProjectPath, &'static str, usize),
+    /// With the key that its last pieces have there.
+    File(ProjectPath, &'static str),
     Folder(ProjectPath),
-    Unreadable(Diagnostics),
+    Unreadable,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -88,7 +86,7 @@ impl Listing {
             supply = match (rows.sheet, path) {
                 (Some(sheet), _) => Supply::Sheet(sheet.into()),
                 (_, None) => Supply::None,
-                _ if is_sheet => Supply::Unreadable(errors),
+                _ if is_sheet => Supply::Unreadable,
                 (_, Some(path)) if path.ending() == "toml" => in_file(project, path, &mut pieces),
                 (_, Some(path)) => {
                     pieces.extend(files.into_iter().map(|table| (Origin::Picture, table)));
@@ -107,23 +105,20 @@ impl Listing {
         if pieces.is_empty() && kind.is_one_piece() {
             pieces.push((Origin::Component, keys.clone()));
         }
-        Ok(Self { kind, place, keys, supply, pieces, ids })
+        Ok(Self { kind, place, keys, supply, pieces })
     }
 }
 
 fn in_file(project: &Project, path: ProjectPath, pieces: &mut Vec<(Origin, Table)>) -> Supply {
-    let mut document = match project.document(&path) {
-        Ok(document) => document,
-        Err(errors) => return Supply::Unreadable(errors),
-    };
-    let mut last = ("card", 0);
+    let Ok(mut document) = project.document(&path) else { return Supply::Unreadable };
+    let mut last = "card";
     for key in ["card", "piece"] {
         for (place, table) in tables(document.remove(key)) {
             pieces.push((Origin::File(key, place), table));
-            last = (key, place + 1);
+            last = key;
         }
     }
-    Supply::File(path, last.0, last.1)
+    Supply::File(path, last)
 }
 
 /// Those of a list, each with its place in that.

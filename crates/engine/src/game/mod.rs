@@ -37,6 +37,7 @@ pub use settings::{Settings, check_format, check_format_up_to};
 pub use size::{Outline, PAPERS, PRESETS, Trim};
 pub use sources::folder;
 pub use sources::header::Header;
+pub use sources::names::field_name;
 pub use sources::rows::{Sheet, encoding};
 pub use stock::Stock;
 pub use unused::unused_fields;

@@ -35,6 +35,14 @@ impl Path {
     pub fn index(&self, index: usize) -> Self {
         Self([&self.0[..], &[Step::Index(index)]].concat())
     }
+
+    /// From an item of a list to the one after it.
+    pub fn next(mut self) -> Self {
+        if let Some(Step::Index(index)) = self.0.last_mut() {
+            *index += 1;
+        }
+        self
+    }
 }
 
 /// A key's new literal, or `None` to remove it.

@@ -1,0 +1,100 @@
+//! A component's pieces as rows.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::draft::Draft;
+use super::listed::{Listed, find};
+use super::written::{Cell, Written};
+use crate::base::{Diagnostic, Diagnostics};
+use crate::files::Data;
+use crate::game::{Carryover, Game};
+use crate::layout::Templates;
+
+/// What a template can read that is no field.
+const SUPPLIED: [&str; 9] =
+    ["kit", "vars", "game", "component", "color_of", "piece_number", "panel", "range", "error"];
+const SUPPLIED_STARTS: [&str; 3] = ["trim_", "safe_", "icon_"];
+
+#[derive(Deserialize)]
+pub struct Request {
+    component: String,
+    index: Option<usize>,
+}
+
+pub fn table(draft: &Draft, Request { component, index }: Request) -> Result<Value, Diagnostics> {
+    let listed = Listed::read(draft, &component)?;
+    index.map(|index| listed.check_index(index)).transpose()?;
+    let game = loaded(draft).ok();
+    let scopes = game.as_ref().map(|game| game.fields_in(&component)).unwrap_or_default();
+    let inherited = listed.inherited_fields();
+    let row = |index: usize| {
+        // With an error, the game may have left some pieces out.
+        let scope = scopes.get(index).copied().filter(|_| scopes.len() == listed.count());
+        let own = listed.own_fields(index);
+        let has_no_back = find(&own, "back").is_some_and(|back| matches!(back.data, Data::Bool(false)));
+        let passed_on = inherited.iter().filter(|(name, _)| !(has_no_back && name.starts_with("back.")));
+        let fields = passed_on.map(|field| (field, true)).chain(own.iter().map(|field| (field, false)));
+        let cells = fields.map(|((name, entry), is_inherited)| {
+            let cell = match scope.and_then(|scope| Some((scope, scope.slot(name)?))) {
+                Some((scope, slot)) => Cell::new(entry, is_inherited, || Some(scope.resolve(slot))),
+                None => Cell::within(entry, is_inherited, scope),
+            };
+            (name, cell)
+        });
+        json!({
+            "index": index,
+            "stamp": listed.row_stamp(index).to_string(),
+            "cells": BTreeMap::from_iter(cells),
+            "readOnly": listed.place_of(index).err().as_ref().map(Diagnostic::brief),
+        })
+    };
+    let rows = index.map_or(0..listed.count(), |index| index..index + 1).map(row);
+    let settings = listed.settings().into_iter().map(|(key, entry)| (key, Written::of(entry)));
+    let mut table = json!({
+        "columns": columns(draft, &listed, game.as_ref()),
+        "settings": BTreeMap::from_iter(settings),
+        "stamp": listed.table_stamp().to_string(),
+        "readOnly": listed.place_for_more().err().as_ref().map(Diagnostic::brief),
+    });
+    table["rows"] = rows.collect();
+    Ok(table)
+}
+
+/// As far as it can be, whatever errors it has.
+pub fn loaded(draft: &Draft) -> Result<Game, Diagnostics> {
+    draft.job().load(&Carryover::default(), &mut Diagnostics::default())
+}
+
+pub fn columns(draft: &Draft, listed: &Listed, game: Option<&Game>) -> Vec<String> {
+    let in_sheet = listed.sheet().into_iter().flat_map(|sheet| sheet.header.fields());
+    let in_sheet = in_sheet.map(|field| if field == "back" { "back.icon" } else { field }.into());
+    let own = (0..listed.count()).flat_map(|index| listed.own_fields(index));
+    let written = own.chain(listed.inherited_fields()).map(|(name, _)| name);
+    let shown = game.map(|game| shown_fields(draft, game, &listed.id)).unwrap_or_default();
+    let mut seen = HashSet::new();
+    let all = in_sheet.chain(written).chain(shown).chain(["count".into()]);
+    all.filter(|name: &String| seen.insert(name.clone())).collect()
+}
+
+fn shown_fields(draft: &Draft, game: &Game, id: &str) -> Vec<String> {
+    let Ok(component) = game.component(id) else { return Vec::new() };
+    let Some(first) = component.pieces.first() else { return Vec::new() };
+    let project = draft.project();
+    let mut templates = Templates::new(&project, game, component, first);
+    let (mut seen, mut fields) = (HashSet::new(), Vec::new());
+    for piece in &component.pieces {
+        let name = piece.template.as_ref().map_or(component.kind.name(), |name| &name.value);
+        if seen.insert(name) {
+            fields.extend(templates.fields(name, &piece.span));
+        }
+    }
+    fields.retain(|name| {
+        !SUPPLIED.contains(&name.as_str())
+            && !SUPPLIED_STARTS.iter().any(|start| name.starts_with(start))
+            && !game.vars().has(name)
+    });
+    fields
+}
