@@ -10,13 +10,13 @@ use super::listed::{Fields, Listed, find, stamp_of};
 use super::request::{BoxAddress, BoxEdit, Done, Outcome, Refusal};
 use super::settings::{checked, set_in_component};
 use super::stamp::Stamp;
-use super::table::loaded;
+use super::table::{declared, loaded};
 use super::text::line_end;
 use super::toml_text::{Path, TomlText};
 use super::written::{Cell, Typed, Written, quoted};
 use crate::base::{Diagnostic, Diagnostics, ProjectPath, suggest};
 use crate::files::{Data, Entry, Project, Table, builtin_in_look};
-use crate::game::{Component, Game, Piece};
+use crate::game::{Game, Piece};
 use crate::layout::{Templates, WrittenTemplate};
 use crate::tr;
 
@@ -98,7 +98,7 @@ impl Way {
     fn find(draft: &Draft, address: &BoxAddress) -> Result<Self, Diagnostics> {
         let (game, project) = (loaded(draft)?, draft.project());
         let component = game.component(&address.piece.component)?;
-        let piece = side(&game, component, address)?.clone();
+        let piece = side(&game, address)?.clone();
         let top = piece.template.as_ref().map_or(component.kind.name(), |name| &name.value);
         let mut templates = Templates::new(&project, &game, component, &piece);
         let mut links = Vec::new();
@@ -182,11 +182,8 @@ fn file_of(name: &str) -> ProjectPath {
     ProjectPath::new(&format!("templates/{name}.toml"))
 }
 
-fn side<'g>(game: &Game, component: &'g Component, address: &BoxAddress) -> Result<&'g Piece, Diagnostic> {
-    // A piece that has errors may be missing, so its place among the rest does not tell.
-    let fields = game.fields_in(&component.id).get(address.piece.index).copied();
-    let is_it = |piece: &&Piece| fields.is_some_and(|fields| std::sync::Arc::ptr_eq(fields, &piece.fields));
-    let front = component.pieces.iter().find(is_it);
+fn side<'g>(game: &'g Game, address: &BoxAddress) -> Result<&'g Piece, Diagnostic> {
+    let front = declared(game, &address.piece.component).nth(address.piece.index).and_then(|(_, piece)| piece);
     let side = if address.is_back { front.and_then(|front| front.back.as_deref()) } else { front };
     side.ok_or_else(|| Diagnostic::error(tr!("this side of the piece cannot be drawn"), tr!("correct its errors first")))
 }

@@ -1,6 +1,7 @@
 //! A component's pieces as rows.
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -10,7 +11,8 @@ use super::listed::{Listed, find};
 use super::written::{Cell, Written};
 use crate::base::{Diagnostic, Diagnostics};
 use crate::files::Data;
-use crate::game::{Carryover, Game};
+use crate::game::expr::Scope;
+use crate::game::{Carryover, Game, Piece};
 use crate::layout::Templates;
 
 /// What a template can read that is no field.
@@ -28,7 +30,8 @@ pub fn table(draft: &Draft, Request { component, index }: Request) -> Result<Val
     let listed = Listed::read(draft, &component)?;
     index.map(|index| listed.check_index(index)).transpose()?;
     let game = loaded(draft).ok();
-    let scopes = game.as_ref().map(|game| game.fields_in(&component)).unwrap_or_default();
+    let scopes = game.iter().flat_map(|game| declared(game, &component));
+    let scopes = Vec::from_iter(scopes.map(|(fields, _)| fields));
     let inherited = listed.inherited_fields();
     let row = |index: usize| {
         // With an error, the game may have left some pieces out.
@@ -66,6 +69,13 @@ pub fn table(draft: &Draft, Request { component, index }: Request) -> Result<Val
 /// As far as it can be, whatever errors it has.
 pub fn loaded(draft: &Draft) -> Result<Game, Diagnostics> {
     draft.job().load(&Carryover::default(), &mut Diagnostics::default())
+}
+
+/// The fields of each piece of a component, and the piece itself unless it has errors.
+pub fn declared<'g>(game: &'g Game, id: &str) -> impl Iterator<Item = (&'g Arc<Scope>, Option<&'g Piece>)> + use<'g> {
+    let place = game.components.iter().position(|component| component.id == id);
+    let pieces = place.into_iter().flat_map(|place| game.declared(place));
+    pieces.map(|(declared, piece)| (&declared.fields, piece))
 }
 
 pub fn columns(draft: &Draft, listed: &Listed, game: Option<&Game>) -> Vec<String> {

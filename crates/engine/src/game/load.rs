@@ -53,12 +53,6 @@ impl Game {
         errors
     }
 
-    /// Those of each piece that a component declares, even of one that has errors.
-    pub fn fields_in(&self, id: &str) -> Vec<&Arc<Scope>> {
-        let declared = self.kit.components.iter().find(|declared| declared.head.id == id);
-        declared.into_iter().flat_map(|own| &own.pieces).map(|piece| &piece.fields).collect()
-    }
-
     pub fn vars(&self) -> &Arc<Scope> {
         &self.kit.vars
     }
