@@ -6,7 +6,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use cropmark_engine::Options;
 use cropmark_engine::tr;
-use cropmark_engine::unstable::{GAME_FILE, FORMATS, Format};
+use cropmark_engine::unstable::{FORMATS, Format, GAME_FILE};
 
 /// Turns a board game written in TOML into PDFs to print, cut and fold.
 #[derive(Parser)]
@@ -72,8 +72,13 @@ pub struct Target {
 impl Target {
     /// A name that is not there, and is no TOML file's, is taken for a folder.
     pub fn with_folder_of_a_new_game(&self) -> Self {
-        let is_file = self.file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
-        let file = if is_file || self.file.exists() { self.file.clone() } else { self.file.join(GAME_FILE) };
+        let is_file =
+            self.file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+        let file = if is_file || self.file.exists() {
+            self.file.clone()
+        } else {
+            self.file.join(GAME_FILE)
+        };
         Self { file, ..self.clone() }
     }
 }

@@ -12,8 +12,8 @@ use cropmark_engine::unstable::{
 use cropmark_engine::{Diagnostic, Diagnostics};
 
 use crate::args::{BuildArgs, CalibrateArgs, Cli, Command, DiffArgs, ExportArgs, StatsArgs};
-use crate::{live, report};
 use crate::system::{OutFolder, Session};
+use crate::{live, report};
 
 /// Gives what is to go to standard output.
 pub fn run(command: &Command, diagnostics: &mut Diagnostics) -> Result<String, Diagnostics> {

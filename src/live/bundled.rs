@@ -16,10 +16,14 @@ pub fn page_file(name: &str) -> Option<Cow<'static, [u8]>> {
     };
     // So that work on the page needs no compiling.
     if let Some(folder) = std::env::var_os("CROPMARK_WEB").filter(|_| cfg!(debug_assertions)) {
-        let name = Some(std::path::Path::new(name)).filter(|name| crate::system::stays_inside(name))?;
+        let name =
+            Some(std::path::Path::new(name)).filter(|name| crate::system::stays_inside(name))?;
         return std::fs::read(std::path::Path::new(&folder).join(name)).ok().map(Cow::Owned);
     }
-    FILES.iter().find(|(path, _)| path.strip_prefix("web/") == Some(name)).map(|&(_, bytes)| bytes.into())
+    FILES
+        .iter()
+        .find(|(path, _)| path.strip_prefix("web/") == Some(name))
+        .map(|&(_, bytes)| bytes.into())
 }
 
 fn games() -> impl Iterator<Item = (&'static str, &'static str, &'static [u8])> {
@@ -36,5 +40,7 @@ pub fn examples() -> Value {
 
 pub fn example(wanted: &str) -> Value {
     let files = games().filter(|(id, ..)| *id == wanted);
-    files.map(|(_, path, bytes)| json!({ "path": path, "base64": BASE64_STANDARD.encode(bytes) })).collect()
+    files
+        .map(|(_, path, bytes)| json!({ "path": path, "base64": BASE64_STANDARD.encode(bytes) }))
+        .collect()
 }

@@ -24,10 +24,15 @@ impl Changes {
     /// The number of changes that others have made, once that is not the one `seen`.
     pub fn wait(&self, page: &str, seen: Option<u64>) -> u64 {
         let others = |counts: &HashMap<Option<String>, u64>| -> u64 {
-            counts.iter().filter(|(by, _)| by.as_deref() != Some(page)).map(|(_, count)| count).sum()
+            counts
+                .iter()
+                .filter(|(by, _)| by.as_deref() != Some(page))
+                .map(|(_, count)| count)
+                .sum()
         };
         let counts = self.counts.lock().unwrap_or_else(PoisonError::into_inner);
-        let waited = self.news.wait_timeout_while(counts, LONG_POLL, |counts| Some(others(counts)) == seen);
+        let waited =
+            self.news.wait_timeout_while(counts, LONG_POLL, |counts| Some(others(counts)) == seen);
         others(&waited.unwrap_or_else(PoisonError::into_inner).0)
     }
 }

@@ -42,7 +42,9 @@ pub fn watch(args: &WatchArgs) -> Result<String, Diagnostics> {
     read_file(&session.disk, &session.disk.game_file)?;
     let host = Arc::new(Host::new(session, args.out.out.clone(), true));
     let session = &host.session;
-    session.since(args.since.since.as_deref(), |since| host.editor().compare_with(&session.job(), since))?;
+    session.since(args.since.since.as_deref(), |since| {
+        host.editor().compare_with(&session.job(), since)
+    })?;
     let address = Site::serve(host.clone(), args.port)?;
     say(&tr!("Watching. The live page is at {address}  (Ctrl-C stops)", address));
     loop {

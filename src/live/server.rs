@@ -66,7 +66,8 @@ impl Site {
             for request in server.incoming_requests() {
                 let site = site.clone();
                 // Without a thread the request is dropped, which answers it with an error.
-                let _ = thread::Builder::new().stack_size(STACK).spawn(move || site.respond(request));
+                let _ =
+                    thread::Builder::new().stack_size(STACK).spawn(move || site.respond(request));
             }
         });
         Ok(address)
@@ -74,22 +75,29 @@ impl Site {
 
     fn respond(&self, mut request: Request) {
         let answer = self.admit(&request).and_then(|url| self.answer(&url, &mut request));
-        let (status, (kind, body)) =
-            answer.map_or_else(|(status, why)| (status, ("text/plain", why.into())), |found| (200, found));
+        let (status, (kind, body)) = answer.map_or_else(
+            |(status, why)| (status, ("text/plain", why.into())),
+            |found| (200, found),
+        );
         // A picture's name follows from what it shows.
         let is_picture = status == 200 && request.url().contains("/pictures/");
         let headers = [
             ("Content-Type", kind),
             ("Cache-Control", if is_picture { "private, max-age=3600" } else { "no-store" }),
             // A browser's own PDF viewer does not work under the page's policy.
-            ("Content-Security-Policy", if kind == "application/pdf" { "frame-ancestors 'none'" } else { POLICY }),
+            (
+                "Content-Security-Policy",
+                if kind == "application/pdf" { "frame-ancestors 'none'" } else { POLICY },
+            ),
             ("Cross-Origin-Resource-Policy", "same-origin"),
             ("Referrer-Policy", "same-origin"),
             ("X-Content-Type-Options", "nosniff"),
         ];
-        let headers = headers.into_iter().filter_map(|(name, value)| Header::from_bytes(name, value).ok());
+        let headers =
+            headers.into_iter().filter_map(|(name, value)| Header::from_bytes(name, value).ok());
         // Chunks would wait for one another's acknowledgement.
-        let response = Response::from_data(body).with_status_code(status).with_chunked_threshold(usize::MAX);
+        let response =
+            Response::from_data(body).with_status_code(status).with_chunked_threshold(usize::MAX);
         // The browser may have gone away meanwhile.
         let _ = request.respond(headers.fold(response, Response::with_header));
     }
@@ -101,7 +109,9 @@ impl Site {
             Vec::from_iter(headers.map(|header| header.value.as_str()))
         };
         let is_ours = |address: &str, scheme: &str| {
-            let ours = |name: &&str| address.eq_ignore_ascii_case(&format!("{scheme}{name}:{}", self.port));
+            let ours = |name: &&str| {
+                address.eq_ignore_ascii_case(&format!("{scheme}{name}:{}", self.port))
+            };
             ["127.0.0.1", "localhost"].iter().any(ours)
         };
         // Another site that points its own name at this address would send that name.
@@ -112,24 +122,36 @@ impl Site {
             return Err((403, "This page answers no other site.\n"));
         }
         match request.url().split_at_checked(self.root.len()) {
-            Some((root, rest)) if root.as_bytes().ct_eq(self.root.as_bytes()).into() => Ok(rest.into()),
+            Some((root, rest)) if root.as_bytes().ct_eq(self.root.as_bytes()).into() => {
+                Ok(rest.into())
+            }
             _ => Err((403, "Open the whole address that cropmark printed.\n")),
         }
     }
 
     fn answer(&self, url: &str, request: &mut Request) -> Answer {
-        let path = percent_decode_str(url.split('?').next().unwrap_or_default()).decode_utf8_lossy();
+        let path =
+            percent_decode_str(url.split('?').next().unwrap_or_default()).decode_utf8_lossy();
         let parts = Vec::from_iter(path.splitn(3, '/'));
         let kind = |name: &str, other: &'static str| {
-            KINDS.iter().find(|(ending, _)| name.rsplit('.').next() == Some(ending)).map_or(other, |&(_, kind)| kind)
+            KINDS
+                .iter()
+                .find(|(ending, _)| name.rsplit('.').next() == Some(ending))
+                .map_or(other, |&(_, kind)| kind)
         };
         let json = |value: serde_json::Value| Ok((JSON, value.to_string().into()));
         match (request.method(), &parts[..]) {
-            (Method::Post, ["ask", page]) => Ok((JSON, self.host.ask(page, &body(request)?).into())),
+            (Method::Post, ["ask", page]) => {
+                Ok((JSON, self.host.ask(page, &body(request)?).into()))
+            }
             (Method::Get | Method::Head, _) => match parts[..] {
                 ["about"] => json(serde_json::json!({ "isReadOnly": self.host.is_read_only })),
-                ["changes", page, seen] => json(self.host.changes.wait(page, seen.parse().ok()).into()),
-                ["pictures", key] => Ok(("image/svg+xml", self.host.picture(key).ok_or(NOT_FOUND)?.into())),
+                ["changes", page, seen] => {
+                    json(self.host.changes.wait(page, seen.parse().ok()).into())
+                }
+                ["pictures", key] => {
+                    Ok(("image/svg+xml", self.host.picture(key).ok_or(NOT_FOUND)?.into()))
+                }
                 ["files", ticket, name] => {
                     let bytes = self.host.download(ticket, name).ok_or(NOT_FOUND)?;
                     Ok((kind(name, "application/octet-stream"), bytes))

@@ -19,7 +19,8 @@ pub fn apply(disk: &Disk, writes: &[Write]) -> Result<(), Diagnostic> {
     let mut inputs = disk.inputs();
     for (Write { path, before, .. }, (full, _)) in writes.iter().zip(&staged) {
         if read_ordinary(full, LARGEST_OUTPUT).ok() != *before {
-            let message = tr!("`{path}` has just been changed outside, so it was left as it is", path);
+            let message =
+                tr!("`{path}` has just been changed outside, so it was left as it is", path);
             return Err(Diagnostic::error(message, tr!("make the change again")));
         }
     }
@@ -32,7 +33,10 @@ pub fn apply(disk: &Disk, writes: &[Write]) -> Result<(), Diagnostic> {
 }
 
 /// A link within the folder stays a link.
-fn prepare(disk: &Disk, Write { path, after, .. }: &Write) -> Result<(PathBuf, Option<TempPath>), Diagnostic> {
+fn prepare(
+    disk: &Disk,
+    Write { path, after, .. }: &Write,
+) -> Result<(PathBuf, Option<TempPath>), Diagnostic> {
     let inside = Some(Path::new(path)).filter(|path| stays_inside(path));
     let inside = inside.and_then(|path| unlinked(&disk.folder, path)).ok_or_else(|| {
         let message = tr!("`{path}` leads outside the game's folder", path);

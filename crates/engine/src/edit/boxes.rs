@@ -56,7 +56,11 @@ pub fn describe(draft: &Draft, address: &BoxAddress) -> Result<Value, Diagnostic
     Ok(json!({ "stamp": stamp, "keys": BTreeMap::from_iter(cells), "file": file.as_str() }))
 }
 
-pub fn edit_box(draft: &mut Draft, BoxEdit { address, keys }: &BoxEdit, seen: Option<&Stamp>) -> Outcome {
+pub fn edit_box(
+    draft: &mut Draft,
+    BoxEdit { address, keys }: &BoxEdit,
+    seen: Option<&Stamp>,
+) -> Outcome {
     let way = Way::find(draft, address)?;
     let (link, old) = (way.last(), way.last().keys());
     let mut stamp = seen.cloned().unwrap_or_else(|| stamp_of(&old));
@@ -85,7 +89,12 @@ pub fn edit_box(draft: &mut Draft, BoxEdit { address, keys }: &BoxEdit, seen: Op
     Ok(Done { stamp: Some(stamp), piece: None })
 }
 
-fn set_key(draft: &mut Draft, file: &ProjectPath, (name, key): (&str, &str), text: Option<&str>) -> Result<(), Diagnostics> {
+fn set_key(
+    draft: &mut Draft,
+    file: &ProjectPath,
+    (name, key): (&str, &str),
+    text: Option<&str>,
+) -> Result<(), Diagnostics> {
     let document = draft.project().document(file)?;
     let keys = if name == FACE { vec![FACE, key] } else { vec!["box", name, key] };
     let typed = text.map(|text| Typed { text, is_setting: true, inherited: None });
@@ -121,27 +130,38 @@ impl Way {
         let asked = link.asked.trim();
         let is_drawing = !link.template.name.starts_with("builtin:");
         // Another look's built-in of that name has other boxes.
-        let is_alone = self.game.components.iter().all(|other| self.game.look_of(other) == self.look);
+        let is_alone =
+            self.game.components.iter().all(|other| self.game.look_of(other) == self.look);
         let is_plain = !asked.contains(['.', ':', '/']);
         if is_plain && (is_drawing || is_alone) && !project.exists(&file_of(asked)) {
             return asked.into();
         }
         let own = asked.rsplit([':', '/']).next().unwrap_or_default().trim_end_matches(".svg");
-        let stem = format!("{}-{own}", address.piece.component).replace(|c: char| !c.is_alphanumeric(), "-");
-        let mut names = (1..).map(|number| if number == 1 { stem.clone() } else { format!("{stem}-{number}") });
+        let stem = format!("{}-{own}", address.piece.component)
+            .replace(|c: char| !c.is_alphanumeric(), "-");
+        let mut names =
+            (1..).map(|number| if number == 1 { stem.clone() } else { format!("{stem}-{number}") });
         let is_free = |name: &String| {
             let files = [file_of(name), ProjectPath::new(&format!("templates/{name}.svg"))];
-            !files.iter().any(|file| project.exists(file)) && builtin_in_look(name, self.look).is_none()
+            !files.iter().any(|file| project.exists(file))
+                && builtin_in_look(name, self.look).is_none()
         };
         names.find(is_free).unwrap_or_default()
     }
 
     /// Gives the template at that depth a file of the game's own, and has the piece use it.
-    fn extend(&self, draft: &mut Draft, depth: usize, address: &BoxAddress) -> Result<ProjectPath, Diagnostics> {
+    fn extend(
+        &self,
+        draft: &mut Draft,
+        depth: usize,
+        address: &BoxAddress,
+    ) -> Result<ProjectPath, Diagnostics> {
         let link = &self.links[depth];
         let name = self.extension_name(&draft.project(), link, address);
         let parent = match (link.template.files.last(), link.asked.trim()) {
-            (Some((_, Some(drawing))), _) => drawing.as_str().trim_start_matches("templates/").into(),
+            (Some((_, Some(drawing))), _) => {
+                drawing.as_str().trim_start_matches("templates/").into()
+            }
             // Without the look's name, it goes on following the game's look.
             (_, asked) => format!("builtin:{}", asked.trim_start_matches("builtin:")),
         };
@@ -173,7 +193,12 @@ fn point_piece_at(draft: &mut Draft, address: &BoxAddress, name: &str) -> Result
     let done = if find(&own, key).is_some() || is_computed || (address.is_back && !has_back) {
         set_field(draft, &address.piece, (key, Some(name)), None)
     } else {
-        set_in_component(draft, &listed.id, (if is_default { "defaults.template" } else { key }, Some(name)), None)
+        set_in_component(
+            draft,
+            &listed.id,
+            (if is_default { "defaults.template" } else { key }, Some(name)),
+            None,
+        )
     };
     done.map(drop).map_err(Refusal::into_problems)
 }
@@ -183,9 +208,16 @@ fn file_of(name: &str) -> ProjectPath {
 }
 
 fn side<'g>(game: &'g Game, address: &BoxAddress) -> Result<&'g Piece, Diagnostic> {
-    let front = declared(game, &address.piece.component).nth(address.piece.index).and_then(|(_, piece)| piece);
+    let front = declared(game, &address.piece.component)
+        .nth(address.piece.index)
+        .and_then(|(_, piece)| piece);
     let side = if address.is_back { front.and_then(|front| front.back.as_deref()) } else { front };
-    side.ok_or_else(|| Diagnostic::error(tr!("this side of the piece cannot be drawn"), tr!("correct its errors first")))
+    side.ok_or_else(|| {
+        Diagnostic::error(
+            tr!("this side of the piece cannot be drawn"),
+            tr!("correct its errors first"),
+        )
+    })
 }
 
 /// Follows each `use` from the template `asked`, and leaves the way in `links` if it finds the box.
@@ -201,8 +233,12 @@ fn search(
     visited.push(asked.into());
     let template = templates.written(asked, !links.is_empty())?;
     // The page may still call it by the name of one that it has come to extend.
-    let wanted = templates.written(&address.template, !links.is_empty()).map(|wanted| wanted.name).unwrap_or_default();
-    let is_wanted = template.files.iter().any(|(name, _)| *name == wanted) || template.name == wanted;
+    let wanted = templates
+        .written(&address.template, !links.is_empty())
+        .map(|wanted| wanted.name)
+        .unwrap_or_default();
+    let is_wanted =
+        template.files.iter().any(|(name, _)| *name == wanted) || template.name == wanted;
     let is_found = is_wanted && template.boxes.has(&address.name);
     let uses = Vec::from_iter(template.boxes.entries.iter().filter_map(|(name, entry)| {
         Some((name.to_string(), as_table(entry)?.get("use")?.clone().into_text().ok()?))
@@ -231,9 +267,18 @@ fn as_table(entry: &Entry) -> Option<&Table> {
 
 impl Link {
     fn keys(&self) -> Fields<'_> {
-        let entries = self.template.boxes.get(&self.name).and_then(as_table).into_iter().flat_map(|table| &table.entries);
+        let entries = self
+            .template
+            .boxes
+            .get(&self.name)
+            .and_then(as_table)
+            .into_iter()
+            .flat_map(|table| &table.entries);
         // A drawing keeps what no key can say under a name in angle brackets.
-        entries.filter(|(key, _)| !key.starts_with('<')).map(|(key, entry)| (key.to_string(), entry)).collect()
+        entries
+            .filter(|(key, _)| !key.starts_with('<'))
+            .map(|(key, entry)| (key.to_string(), entry))
+            .collect()
     }
 
     /// The game's own TOML files that nothing else is laid over, the last first.
@@ -253,12 +298,16 @@ impl Link {
 
     /// The file that new keys go to.
     fn home(&self, project: &Project) -> Option<&ProjectPath> {
-        self.own_files().find(|file| self.written_in(project, file).is_some()).or(self.own_files().next())
+        self.own_files()
+            .find(|file| self.written_in(project, file).is_some())
+            .or(self.own_files().next())
     }
 
     /// The file in which this value stands on the box itself.
     fn file_with(&self, project: &Project, value: &Entry) -> Option<&ProjectPath> {
-        let has_it = |table: Table| table.entries.iter().any(|(_, own)| own.span.position() == value.span.position());
+        let has_it = |table: Table| {
+            table.entries.iter().any(|(_, own)| own.span.position() == value.span.position())
+        };
         self.own_files().find(|file| self.written_in(project, file).is_some_and(has_it))
     }
 }

@@ -31,7 +31,10 @@ impl<'s> CsvText<'s> {
             || (after.has_quoting != self.places.has_quoting && has_quotes)
         {
             return Err(Diagnostic::error(
-                tr!("with this change, `{file}` would be cut into other cells", file = self.sheet.path),
+                tr!(
+                    "with this change, `{file}` would be cut into other cells",
+                    file = self.sheet.path
+                ),
                 tr!("name its `delimiter` beside `source`, or edit the file as text"),
             ));
         }
@@ -69,7 +72,10 @@ impl<'s> CsvText<'s> {
         if !self.places.has_quoting {
             return (!breaks).then_some(text).ok_or_else(|| {
                 Diagnostic::error(
-                    tr!("`{file}` does not quote its cells, so none can hold a tab or a line break", file = self.sheet.path),
+                    tr!(
+                        "`{file}` does not quote its cells, so none can hold a tab or a line break",
+                        file = self.sheet.path
+                    ),
                     tr!("write <br> for a line break"),
                 )
             });

@@ -34,7 +34,11 @@ pub fn set_field(
 }
 
 /// Each piece at most once.
-pub fn set_fields(draft: &mut Draft, listed: &Listed, pieces: &[(usize, &Values)]) -> Result<(), Diagnostics> {
+pub fn set_fields(
+    draft: &mut Draft,
+    listed: &Listed,
+    pieces: &[(usize, &Values)],
+) -> Result<(), Diagnostics> {
     let inherited = listed.inherited_fields();
     let mut rows = Vec::new();
     // One field of every piece makes a pass, so a file is parsed no more often than a piece has fields.
@@ -45,17 +49,22 @@ pub fn set_fields(draft: &mut Draft, listed: &Listed, pieces: &[(usize, &Values)
             find(&own, field).map(|old| Written::of(old).text) != **text
                 || (text.is_none() && ["back", "options"].contains(&field.as_str()))
         };
-        let values = values.iter().filter(is_new).map(|(field, text)| (field.as_str(), text.as_deref()));
+        let values =
+            values.iter().filter(is_new).map(|(field, text)| (field.as_str(), text.as_deref()));
         let (file, path) = match listed.place_of(index)? {
             Place::Toml(file, path) => (file, path),
             Place::Row(_, row) => {
-                rows.push((row, Vec::from_iter(values.map(|(field, text)| (field, text.unwrap_or_default())))));
+                rows.push((
+                    row,
+                    Vec::from_iter(values.map(|(field, text)| (field, text.unwrap_or_default()))),
+                ));
                 continue;
             }
         };
         for (field, text) in values {
             let typed = text.map(|text| typed_field(field, text, find(&inherited, field)));
-            let change = change_in(&path, &listed.listing.pieces[index].1, &keys_of(field)?, typed)?;
+            let change =
+                change_in(&path, &listed.listing.pieces[index].1, &keys_of(field)?, typed)?;
             match passes.iter_mut().find(|pass| (pass.0, pass.1) == (file, field)) {
                 Some((.., changes)) => changes.extend(change),
                 None => passes.push((file, field, Vec::from_iter(change))),
@@ -74,7 +83,8 @@ pub fn set_fields(draft: &mut Draft, listed: &Listed, pieces: &[(usize, &Values)
 }
 
 pub fn typed_field<'t>(field: &str, text: &'t str, inherited: Option<&'t Entry>) -> Typed<'t> {
-    let is_setting = ["back", "options", "size", "count"].contains(&field) || field.starts_with("options.");
+    let is_setting =
+        ["back", "options", "size", "count"].contains(&field) || field.starts_with("options.");
     Typed { text, is_setting, inherited }
 }
 
@@ -104,7 +114,9 @@ pub fn change_in<'e>(
     let [first, rest @ ..] = keys else { return Ok(None) };
     let old = table.get(first);
     match (old.map(|old| (old, &old.data)), rest) {
-        (Some((_, Data::Table(inner))), [_, ..]) => change_in(&path.keys([*first]), inner, rest, typed),
+        (Some((_, Data::Table(inner))), [_, ..]) => {
+            change_in(&path.keys([*first]), inner, rest, typed)
+        }
         (Some((_, Data::Text(_))), ["icon"]) if *first == "back" => {
             let typed = typed.map(|typed| Typed { is_setting: false, ..typed });
             let literal = typed.map(|typed| typed.literal("icon", old)).transpose()?;
@@ -113,7 +125,8 @@ pub fn change_in<'e>(
         // A back that was only a switch or an icon becomes a table.
         (Some((back, Data::Text(_) | Data::Bool(_))), [key]) if *first == "back" => {
             let Some(typed) = typed else { return Ok(None) };
-            let icon = matches!(back.data, Data::Text(_)).then(|| ("icon", back.span.text().replace('\r', "")));
+            let icon = matches!(back.data, Data::Text(_))
+                .then(|| ("icon", back.span.text().replace('\r', "")));
             let literal = braced(icon.into_iter().chain([(*key, typed.literal(key, None)?)]));
             Ok(Some(Change { path: path.keys([*first]), old, literal: Some(literal) }))
         }
@@ -123,12 +136,20 @@ pub fn change_in<'e>(
                 return Ok(None);
             }
             let literal = typed.map(|typed| typed.literal(rest.last().unwrap_or(first), old));
-            Ok(Some(Change { path: path.keys(keys.iter().copied()), old, literal: literal.transpose()? }))
+            Ok(Some(Change {
+                path: path.keys(keys.iter().copied()),
+                old,
+                literal: literal.transpose()?,
+            }))
         }
     }
 }
 
-fn set_cells(draft: &mut Draft, listed: &Listed, rows: &[(usize, Vec<(&str, &str)>)]) -> Result<(), Diagnostics> {
+fn set_cells(
+    draft: &mut Draft,
+    listed: &Listed,
+    rows: &[(usize, Vec<(&str, &str)>)],
+) -> Result<(), Diagnostics> {
     let widened = with_columns(draft, listed, rows.iter().flat_map(|(_, cells)| cells))?;
     let Some(sheet) = widened.as_ref().unwrap_or(listed).sheet() else { return Ok(()) };
     let mut text = CsvText::open(draft, sheet)?;
@@ -142,7 +163,9 @@ fn column_of(sheet: &Sheet, field: &str) -> Option<usize> {
 
 /// Those that have a column, which `with_columns` gives all but the empty ones.
 pub fn in_columns<'t>(sheet: &Sheet, cells: &[(&str, &'t str)]) -> Vec<(usize, &'t str)> {
-    let mut placed = Vec::from_iter(cells.iter().filter_map(|&(field, text)| Some((column_of(sheet, field)?, text))));
+    let mut placed = Vec::from_iter(
+        cells.iter().filter_map(|&(field, text)| Some((column_of(sheet, field)?, text))),
+    );
     placed.dedup_by_key(|(column, _)| *column);
     placed
 }
@@ -156,11 +179,14 @@ pub fn with_columns<'c>(
     let Some(sheet) = listed.sheet() else { return Ok(None) };
     let mut missing = Vec::new();
     for &(field, text) in cells {
-        if !text.trim().is_empty() && column_of(sheet, field).is_none() && !missing.contains(&field) {
+        if !text.trim().is_empty() && column_of(sheet, field).is_none() && !missing.contains(&field)
+        {
             if keys_of(field)?.len() > 1 {
                 return Err(Diagnostic::error(
                     tr!("a row of a spreadsheet cannot have a `{field}` of its own", field),
-                    tr!("set it for the whole component, where \"{{ NAME }}\" reads a row's column"),
+                    tr!(
+                        "set it for the whole component, where \"{{ NAME }}\" reads a row's column"
+                    ),
                 )
                 .into());
             }
@@ -175,11 +201,17 @@ pub fn with_columns<'c>(
     text.save(draft)?;
     let widened = Listed::read(draft, &listed.id)?;
     let is_read = |field: &str| {
-        widened.sheet().is_some_and(|new| new.header.row == sheet.header.row && column_of(new, field).is_some())
+        widened.sheet().is_some_and(|new| {
+            new.header.row == sheet.header.row && column_of(new, field).is_some()
+        })
     };
     match missing.into_iter().find(|field| !is_read(field)) {
         Some(field) => Err(Diagnostic::error(
-            tr!("a new column of `{file}` would not be read as `{field}`", file = sheet.path, field),
+            tr!(
+                "a new column of `{file}` would not be read as `{field}`",
+                file = sheet.path,
+                field
+            ),
             tr!("choose a name in lower case without spaces, or give it a column with `columns`"),
         )
         .into()),

@@ -65,7 +65,10 @@ fn stamp(text: &str) -> Stamp {
 fn check_text(draft: &Draft, path: &ProjectPath) -> Result<(), Diagnostic> {
     draft.check(path)?;
     (is_text(path) || *path == draft.game_file()).then_some(()).ok_or_else(|| {
-        Diagnostic::error(tr!("`{path}` is not text", path), tr!("edit it in the program that made it"))
+        Diagnostic::error(
+            tr!("`{path}` is not text", path),
+            tr!("edit it in the program that made it"),
+        )
     })
 }
 
@@ -78,7 +81,8 @@ fn open(draft: &Draft, path: &ProjectPath) -> Result<TextFile, Diagnostic> {
 fn declared_encoding(draft: &Draft, path: &ProjectPath) -> Option<&'static Encoding> {
     (path.ending() != "toml").then_some(())?;
     let mut document = draft.project().game_document().ok()?;
-    let components = Kind::ALL.map(|kind| document.sections(kind.keys().0, &mut Diagnostics::default()));
+    let components =
+        Kind::ALL.map(|kind| document.sections(kind.keys().0, &mut Diagnostics::default()));
     components.into_iter().flatten().find_map(|mut table| {
         let source = ProjectPath::new(&table.remove("source")?.into_text().ok()?);
         (folded(source.as_str()) == folded(path.as_str())).then_some(())?;

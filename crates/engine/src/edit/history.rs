@@ -59,7 +59,12 @@ impl History {
     }
 
     /// Takes the last step back. What was changed elsewhere since then stays, unless it is in the way.
-    pub fn go(&mut self, world: &dyn World, direction: Direction, force: bool) -> Result<Vec<Write>, Refusal> {
+    pub fn go(
+        &mut self,
+        world: &dyn World,
+        direction: Direction,
+        force: bool,
+    ) -> Result<Vec<Write>, Refusal> {
         let (from, to) = match direction {
             Direction::Undo => (&mut self.done, &mut self.undone),
             Direction::Redo => (&mut self.undone, &mut self.done),
@@ -72,7 +77,11 @@ impl History {
             if !is_clean && !force {
                 return Err(Refusal::changed_outside(&write.path, None));
             }
-            writes.extend((now != after).then(|| Write { path: write.path.clone(), before: now, after }));
+            writes.extend((now != after).then(|| Write {
+                path: write.path.clone(),
+                before: now,
+                after,
+            }));
         }
         from.pop();
         to.extend((!writes.is_empty()).then(|| writes.clone().into()));
@@ -83,7 +92,9 @@ impl History {
 
 /// Whether the files are still as these writes left them.
 pub fn is_current(world: &dyn World, writes: &[Write]) -> Result<bool, Diagnostic> {
-    writes.iter().try_fold(true, |all, write| Ok(all && stored_bytes(world, &write.path)? == write.after))
+    writes
+        .iter()
+        .try_fold(true, |all, write| Ok(all && stored_bytes(world, &write.path)? == write.after))
 }
 
 /// Both as one, unless a file changed between them.
@@ -110,7 +121,8 @@ fn taken_back(write: &Write, now: &Option<Vec<u8>>) -> (Option<Vec<u8>>, bool) {
         let (bytes, have_met) = merged(base, ours, theirs);
         // Changes to different lines can still clash, as when both add one key.
         let is_sound = |bytes: &[u8]| {
-            str::from_utf8(bytes).is_ok_and(|text| path.ending() != "toml" || toml::de::DeTable::parse(text).is_ok())
+            str::from_utf8(bytes)
+                .is_ok_and(|text| path.ending() != "toml" || toml::de::DeTable::parse(text).is_ok())
         };
         if is_sound(&bytes) || !is_sound(theirs) || !is_sound(ours) && path.ending() == "toml" {
             return (Some(bytes), !have_met);

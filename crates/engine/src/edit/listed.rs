@@ -71,7 +71,9 @@ impl Listed {
         let (origin, table) = &self.listing.pieces[index];
         let is_own = |key: &str, entry: &Entry| match (origin, self.sheet()) {
             (Origin::Component, _) => !COMPONENT_KEYS.contains(&key),
-            (Origin::Row(_), Some(sheet)) => !entry.is_blank() && sheet.header.place_of(key).is_some(),
+            (Origin::Row(_), Some(sheet)) => {
+                !entry.is_blank() && sheet.header.place_of(key).is_some()
+            }
             _ => true,
         };
         fields_of(table, is_own)
@@ -84,8 +86,9 @@ impl Listed {
             _ => Vec::new(),
         };
         let has_fields = self.listing.kind.is_one_piece();
-        let is_passed_on =
-            |key: &str, _: &Entry| INHERITED.contains(&key) || (has_fields && !COMPONENT_KEYS.contains(&key));
+        let is_passed_on = |key: &str, _: &Entry| {
+            INHERITED.contains(&key) || (has_fields && !COMPONENT_KEYS.contains(&key))
+        };
         for (name, entry) in fields_of(keys, is_passed_on) {
             match fields.iter_mut().find(|(known, _)| *known == name) {
                 Some(known) if has_fields || name.contains('.') => known.1 = entry,
@@ -127,7 +130,12 @@ impl Listed {
     }
 
     /// That it is still the piece that was seen, and that `field`, or else all of it, is as it was.
-    pub fn check_row(&self, index: usize, field: Option<&str>, seen: Option<&Stamp>) -> Result<(), Refusal> {
+    pub fn check_row(
+        &self,
+        index: usize,
+        field: Option<&str>,
+        seen: Option<&Stamp>,
+    ) -> Result<(), Refusal> {
         self.check_index(index)?;
         let Some(seen) = seen else { return Ok(()) };
         let (fields, now) = (self.own_fields(index), self.row_stamp(index));

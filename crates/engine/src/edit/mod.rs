@@ -83,7 +83,12 @@ impl Editing {
         (self.history, self.typing) = (self.earlier.clone(), None);
     }
 
-    fn answer(&mut self, job: &Job, op: &str, request: &Value) -> Result<Option<(Value, Vec<Write>)>, Diagnostics> {
+    fn answer(
+        &mut self,
+        job: &Job,
+        op: &str,
+        request: &Value,
+    ) -> Result<Option<(Value, Vec<Write>)>, Diagnostics> {
         let mut draft = Draft::new(job);
         let unwritten = |reply: Value| (reply, Vec::new());
         Ok(Some(match op {
@@ -99,7 +104,8 @@ impl Editing {
             "undo" | "redo" => {
                 let direction = if op == "undo" { Direction::Undo } else { Direction::Redo };
                 self.typing = None;
-                let result = self.history.go(job.project.world, direction, request["force"] == true);
+                let result =
+                    self.history.go(job.project.world, direction, request["force"] == true);
                 self.edited(result.map(|writes| (Done::default(), writes)))?
             }
             "start" => {
@@ -128,7 +134,13 @@ impl Editing {
         let writes = draft.into_writes()?;
         self.history.record(&writes, request.group.as_deref());
         self.typing = key.zip(joined(so_far, &writes)).map(|(group_and_target, writes)| {
-            Typing { group_and_target, writes, first_seen: first_seen.clone(), stamp: done.stamp.clone() }.into()
+            Typing {
+                group_and_target,
+                writes,
+                first_seen: first_seen.clone(),
+                stamp: done.stamp.clone(),
+            }
+            .into()
         });
         Ok((done, writes))
     }
@@ -140,7 +152,10 @@ impl Editing {
             Err(Refusal::Problems(problems)) => return Err(problems),
         };
         let stamp = stamp.as_ref().map(Stamp::to_string);
-        Ok((self.with_history(json!({ "conflict": conflict, "stamp": stamp, "piece": piece })), writes))
+        Ok((
+            self.with_history(json!({ "conflict": conflict, "stamp": stamp, "piece": piece })),
+            writes,
+        ))
     }
 
     fn with_history(&self, mut reply: Value) -> Value {
@@ -152,7 +167,9 @@ impl Editing {
 
 fn apply(draft: &mut Draft, edit: Edit, seen: Option<&Stamp>) -> Outcome {
     match edit {
-        Edit::Field { piece, field, text } => fields::set_field(draft, &piece, (&field, text.as_deref()), seen),
+        Edit::Field { piece, field, text } => {
+            fields::set_field(draft, &piece, (&field, text.as_deref()), seen)
+        }
         Edit::Rows { component, at, rows } => {
             let listed = Listed::read(draft, &component)?;
             pieces::write_rows(draft, &listed, (at, rows), seen)
@@ -168,7 +185,9 @@ fn apply(draft: &mut Draft, edit: Edit, seen: Option<&Stamp>) -> Outcome {
         Edit::Setting { component: Some(id), key, text } => {
             settings::set_in_component(draft, &id, (&key, text.as_deref()), seen)
         }
-        Edit::Setting { component: None, key, text } => settings::set_in_game(draft, &key, text.as_deref(), seen),
+        Edit::Setting { component: None, key, text } => {
+            settings::set_in_game(draft, &key, text.as_deref(), seen)
+        }
         Edit::Picture { piece, field, name, base64 } => {
             pictures::set_picture(draft, (&piece, &field), (&name, from_base64(&base64)?), seen)
         }

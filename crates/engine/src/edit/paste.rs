@@ -30,13 +30,16 @@ pub fn pasted_rows(
     let row = |cells: Vec<String>| {
         let mut row = Values::new();
         for (column, text) in cells.into_iter().enumerate() {
-            match fields.get(column).filter(|field| !field.is_empty() && !row.contains_key(*field)) {
+            match fields.get(column).filter(|field| !field.is_empty() && !row.contains_key(*field))
+            {
                 Some(field) => drop(row.insert(field.clone(), Some(text))),
                 None if text.is_empty() => {}
                 None => {
                     return Err(Diagnostic::error(
                         tr!("there is no column for the pasted cell `{text}`", text),
-                        tr!("paste further to the left, or copy a first row that names each column once"),
+                        tr!(
+                            "paste further to the left, or copy a first row that names each column once"
+                        ),
                     ));
                 }
             }
@@ -50,16 +53,22 @@ fn cells(text: &str) -> Vec<Vec<String>> {
     let text = with_plain_line_ends(text);
     let text = text.trim_end_matches('\n');
     let places = CellPlaces::of(text, Some(b'\t'), true);
-    let cell = |written: &str| match written.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-        Some(within) if places.has_quoting => within.replace("\"\"", "\""),
-        _ => written.into(),
-    };
+    let cell =
+        |written: &str| match written.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+            Some(within) if places.has_quoting => within.replace("\"\"", "\""),
+            _ => written.into(),
+        };
     let rows = places.rows.iter();
     rows.map(|row| row.iter().map(|range| cell(text[range.clone()].trim())).collect()).collect()
 }
 
 /// The fields that it names, if at least half of its cells name known ones.
-fn as_header(draft: &Draft, listed: &Listed, shown: &[String], row: &[String]) -> Option<Vec<String>> {
+fn as_header(
+    draft: &Draft,
+    listed: &Listed,
+    shown: &[String],
+    row: &[String],
+) -> Option<Vec<String>> {
     let known = columns(draft, listed, loaded(draft).ok().as_ref());
     let field = |cell: &String| {
         let name = field_name(cell);
@@ -71,5 +80,6 @@ fn as_header(draft: &Draft, listed: &Listed, shown: &[String], row: &[String]) -
     let named = filled.iter().filter_map(|cell| field(cell)).count();
     // A card may well be called "Text".
     let is_header = named >= filled.len().clamp(1, 2) && named * 2 >= filled.len();
-    is_header.then(|| row.iter().map(|cell| field(cell).unwrap_or_else(|| field_name(cell))).collect())
+    is_header
+        .then(|| row.iter().map(|cell| field(cell).unwrap_or_else(|| field_name(cell))).collect())
 }

@@ -44,18 +44,31 @@ fn free_path(draft: &Draft, name: &str, bytes: &[u8]) -> Result<ProjectPath, Dia
     let is_safe = |c: char| c.is_alphanumeric() || c == '_';
     let stem = String::from_iter(stem.chars().take(LONGEST_STEM)).replace(|c| !is_safe(c), "-");
     let mut document = project.game_document()?;
-    let components = Kind::ALL.map(|kind| document.sections(kind.keys().0, &mut Diagnostics::default()));
-    let sources = components.into_iter().flatten().filter_map(|mut table| table.remove("source")?.into_text().ok());
+    let components =
+        Kind::ALL.map(|kind| document.sections(kind.keys().0, &mut Diagnostics::default()));
+    let sources = components
+        .into_iter()
+        .flatten()
+        .filter_map(|mut table| table.remove("source")?.into_text().ok());
     let sources = Vec::from_iter(sources.map(|source| folded(ProjectPath::new(&source).as_str())));
     let folder = FOLDERS.into_iter().find(|folder| sources.iter().all(|source| source != folder));
     let folder = ProjectPath::new(folder.unwrap_or_default());
     let numbered = (2..).map(|number| format!("{stem}-{number}"));
-    let paths = [stem.clone()].into_iter().chain(numbered).map(|stem| folder.join(&format!("{stem}.{ending}")));
-    let is_free = |path: &ProjectPath| !project.exists(path) || project.bytes(path).is_ok_and(|own| own == bytes);
+    let paths = [stem.clone()]
+        .into_iter()
+        .chain(numbered)
+        .map(|stem| folder.join(&format!("{stem}.{ending}")));
+    let is_free = |path: &ProjectPath| {
+        !project.exists(path) || project.bytes(path).is_ok_and(|own| own == bytes)
+    };
     // A folder that cannot be read seems to have every name.
     let first = folder.join(&format!("{stem}.{ending}"));
     paths.take(1000).find(is_free).ok_or_else(|| match project.bytes(&first) {
         Err(error) => error.into(),
-        Ok(_) => Diagnostic::error(tr!("`{file}` is there already", file = first), tr!("give the picture another name")).into(),
+        Ok(_) => Diagnostic::error(
+            tr!("`{file}` is there already", file = first),
+            tr!("give the picture another name"),
+        )
+        .into(),
     })
 }

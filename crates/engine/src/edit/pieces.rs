@@ -30,7 +30,8 @@ pub fn write_rows(
         listed.check_index(at)?;
     }
     if at + rows.len() > MOST_PIECES {
-        let message = tr!("the game has more than the limit of {limit} pieces", limit = MOST_PIECES);
+        let message =
+            tr!("the game has more than the limit of {limit} pieces", limit = MOST_PIECES);
         return Err(Diagnostic::limit(message, tr!("split it into several games")).into());
     }
     for text in rows.iter_mut().flat_map(Values::values_mut) {
@@ -43,13 +44,15 @@ pub fn write_rows(
         for (index, row) in (at..).zip(&mut rows) {
             // A cell that was copied from the table may only have shown the default.
             let own = listed.own_fields(index);
-            let default = |field: &str| find(&inherited, field).map(|entry| Written::of(entry).text);
+            let default =
+                |field: &str| find(&inherited, field).map(|entry| Written::of(entry).text);
             row.retain(|field, text| find(&own, field).is_some() || default(field) != *text);
         }
         set_fields(draft, listed, &Vec::from_iter((at..).zip(&rows)))?;
     }
     let mut now = Listed::read(draft, &listed.id)?;
-    let piece = (!added.is_empty()).then(|| Address { component: now.id.clone(), index: now.count() });
+    let piece =
+        (!added.is_empty()).then(|| Address { component: now.id.clone(), index: now.count() });
     if !added.is_empty() {
         now = append(draft, &now, &added)?;
     }
@@ -83,16 +86,22 @@ fn read_with_more(draft: &Draft, listed: &Listed, added: usize) -> Result<Listed
 
 fn as_tables(listed: &Listed, rows: &[Values]) -> Result<Vec<Pairs>, Diagnostic> {
     let inherited = listed.inherited_fields();
-    let model = listed.count().checked_sub(1).map(|last| listed.own_fields(last)).unwrap_or_default();
+    let model =
+        listed.count().checked_sub(1).map(|last| listed.own_fields(last)).unwrap_or_default();
     let order = Vec::from_iter(model.iter().map(|(name, _)| name.as_str()).chain(USUAL_ORDER));
     let table = |row: &Values| {
         let mut cells = filled_cells(row);
-        cells.sort_by_key(|(field, _)| order.iter().position(|known| known == field).unwrap_or(order.len()));
-        let (mut pairs, mut nested) = (Pairs::new(), [("back", Vec::new()), ("options", Vec::new())]);
+        cells.sort_by_key(|(field, _)| {
+            order.iter().position(|known| known == field).unwrap_or(order.len())
+        });
+        let (mut pairs, mut nested) =
+            (Pairs::new(), [("back", Vec::new()), ("options", Vec::new())]);
         for (field, text) in cells {
             // Of another piece's field, only that it is a list or table carries over.
-            let like = find(&model, field).filter(|like| matches!(like.data, Data::List(_) | Data::Table(_)));
-            let (keys, typed) = (keys_of(field)?, typed_field(field, text, like.or(find(&inherited, field))));
+            let like = find(&model, field)
+                .filter(|like| matches!(like.data, Data::List(_) | Data::Table(_)));
+            let (keys, typed) =
+                (keys_of(field)?, typed_field(field, text, like.or(find(&inherited, field))));
             let key = keys[keys.len() - 1];
             let literal = typed.literal(key, None)?;
             match nested.iter_mut().find(|(table, _)| keys.len() > 1 && *table == keys[0]) {
@@ -127,7 +136,9 @@ fn append_to_sheet(
     for cells in &mut rows {
         // An empty row is no piece.
         let stand_in = cells.is_empty().then_some((title, number.as_str()));
-        for (field, text) in asked.iter().map(|(field, text)| (*field, text.as_str())).chain(stand_in) {
+        for (field, text) in
+            asked.iter().map(|(field, text)| (*field, text.as_str())).chain(stand_in)
+        {
             if cells.iter().all(|(own, _)| *own != field) {
                 cells.push((field, text));
             }
@@ -158,14 +169,19 @@ pub fn duplicate(draft: &mut Draft, piece: &Address) -> Outcome {
     let (origin, table) = &listed.listing.pieces[index];
     let (mut id, is_component) = (listed.id.clone(), *origin == Origin::Component);
     // The copy needs an identity of its own.
-    let key = ["id", "name"].into_iter().find(|key| table.get(key).is_some_and(|old| !old.is_blank()));
+    let key =
+        ["id", "name"].into_iter().find(|key| table.get(key).is_some_and(|old| !old.is_blank()));
     let taken = match (is_component, key) {
         (false, Some(key)) => texts_of(listed.listing.pieces.iter().map(|(_, table)| table), key),
         _ => component_ids(draft)?,
     };
     let renamed = key.and_then(|key| {
         let old = table.get(key)?;
-        Some((key, old, unused(&Written::of(old).text, if key == "id" { "-" } else { " " }, &taken)))
+        Some((
+            key,
+            old,
+            unused(&Written::of(old).text, if key == "id" { "-" } else { " " }, &taken),
+        ))
     });
     match place {
         Place::Toml(file, path) => {
@@ -173,14 +189,20 @@ pub fn duplicate(draft: &mut Draft, piece: &Address) -> Outcome {
             text.duplicate(&path)?;
             if let Some((key, old, new)) = renamed {
                 let literal = Some(typed_field(key, &new, None).literal(key, Some(old))?);
-                text.change(vec![Change { path: path.next().keys([key]), old: Some(old), literal }])?;
+                text.change(vec![Change {
+                    path: path.next().keys([key]),
+                    old: Some(old),
+                    literal,
+                }])?;
                 id = if is_component && key == "id" { new } else { id };
             }
             text.save(draft)?;
         }
         Place::Row(sheet, row) => {
             let mut text = CsvText::open(draft, sheet)?;
-            let cell = renamed.as_ref().and_then(|(key, _, new)| Some((sheet.header.place_of(key)?, &**new)));
+            let cell = renamed
+                .as_ref()
+                .and_then(|(key, _, new)| Some((sheet.header.place_of(key)?, &**new)));
             text.duplicate(row, cell)?;
             text.save(draft)?;
         }
@@ -248,7 +270,8 @@ pub fn unusable_id(id: &str) -> Diagnostic {
 
 fn component_ids(draft: &Draft) -> Result<HashSet<String>, Diagnostics> {
     let mut document = draft.project().game_document()?;
-    let tables = Kind::ALL.map(|kind| document.sections(kind.keys().0, &mut Diagnostics::default()));
+    let tables =
+        Kind::ALL.map(|kind| document.sections(kind.keys().0, &mut Diagnostics::default()));
     Ok(texts_of(tables.iter().flatten(), "id"))
 }
 

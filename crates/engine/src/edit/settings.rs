@@ -46,7 +46,12 @@ fn keys_in(document: &Table) -> Fields<'_> {
     SECTIONS.into_iter().flat_map(section).collect()
 }
 
-pub fn set_in_game(draft: &mut Draft, key: &str, text: Option<&str>, seen: Option<&Stamp>) -> Outcome {
+pub fn set_in_game(
+    draft: &mut Draft,
+    key: &str,
+    text: Option<&str>,
+    seen: Option<&Stamp>,
+) -> Outcome {
     let (section, name) = key.split_once('.').unwrap_or((key, ""));
     let section = SECTIONS.into_iter().find(|known| *known == section).ok_or_else(|| {
         Diagnostic::error(tr!("unknown key `{key}`", key), suggest(section, SECTIONS))
@@ -58,7 +63,12 @@ pub fn set_in_game(draft: &mut Draft, key: &str, text: Option<&str>, seen: Optio
     let mut stamp = checked(&before, &stamped, seen)?;
     // A variable that is text must not become a number by a slip, but a new one may be of any kind.
     let is_setting = section != "vars" || find(&before, &stamped).is_none();
-    set(draft, (&Path::default(), &document), &keys, text.map(|text| Typed { text, is_setting, inherited: None }))?;
+    set(
+        draft,
+        (&Path::default(), &document),
+        &keys,
+        text.map(|text| Typed { text, is_setting, inherited: None }),
+    )?;
     let document = draft.project().game_document()?;
     stamp.set(&stamped, text_of(&keys_in(&document), &stamped).as_deref());
     Ok(Done { stamp: Some(stamp), piece: None })
@@ -80,7 +90,8 @@ pub fn set_in_component(
     if new_id != id && (new_id.trim().is_empty() || Listed::read(draft, new_id).is_ok()) {
         return Err(unusable_id(new_id).into());
     }
-    let stamped = if keys[0] == "defaults" { keys[..keys.len().min(2)].join(".") } else { keys[0].into() };
+    let stamped =
+        if keys[0] == "defaults" { keys[..keys.len().min(2)].join(".") } else { keys[0].into() };
     checked(&listed.settings(), &stamped, seen)?;
     let mut stamp = seen.cloned().unwrap_or_else(|| listed.table_stamp());
     let is_field = keys[0] == "defaults" && find(&listed.settings(), &stamped).is_some();

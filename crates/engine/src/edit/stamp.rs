@@ -27,7 +27,10 @@ impl Stamp {
     /// Texts that a file may give back for one another count as the same.
     pub fn set(&mut self, key: &str, text: Option<&str>) {
         let digest = match text.unwrap_or_default().trim() {
-            "" => return drop(self.0.remove(&short_digest(key))),
+            "" => {
+                self.0.remove(&short_digest(key));
+                return;
+            }
             word @ ("TRUE" | "FALSE") => short_digest(&word.to_lowercase()),
             text if text.contains('\r') => short_digest(&with_plain_line_ends(text)),
             text => short_digest(text),

@@ -44,21 +44,28 @@ pub fn start(draft: &mut Draft, request: &Request) -> Result<Vec<String>, Diagno
     } else {
         let starter = around(draft, &files, request)?;
         notes = starter.notes;
-        files = Vec::from_iter(starter.copies.into_iter().map(|(path, bytes)| (ProjectPath::new(&path), bytes)));
+        files = Vec::from_iter(
+            starter.copies.into_iter().map(|(path, bytes)| (ProjectPath::new(&path), bytes)),
+        );
         files.push((game_file, in_look(Some(starter.game), look)?.into()));
     }
     let mut left_out = Vec::new();
     for (path, bytes) in files {
         let there = draft.project().exists(&path).then(|| draft.project().bytes(&path));
         match there {
-            _ if !draft.admits(&path) && path.as_str() != LOCK_FILE => left_out.push(path.to_string()),
+            _ if !draft.admits(&path) && path.as_str() != LOCK_FILE => {
+                left_out.push(path.to_string())
+            }
             Some(Ok(there)) if there == bytes => {}
             Some(_) => return Err(in_the_way(&path).into()),
             None => draft.put_unchecked(&path, bytes)?,
         }
     }
     if !left_out.is_empty() {
-        notes.push(tr!("Left out, since no game uses such files: {files}.", files = left_out.join(", ")));
+        notes.push(tr!(
+            "Left out, since no game uses such files: {files}.",
+            files = left_out.join(", ")
+        ));
     }
     Ok(notes)
 }
@@ -85,7 +92,9 @@ fn unpacked(uploads: &[Upload]) -> Result<Files, Diagnostic> {
 }
 
 fn around(home: &dyn World, files: &Files, request: &Request) -> Result<Starter, Diagnostics> {
-    let is_sheet = |path: &&ProjectPath| ["csv", "tsv"].iter().chain(&WORKBOOK_ENDINGS).any(|known| *known == path.ending());
+    let is_sheet = |path: &&ProjectPath| {
+        ["csv", "tsv"].iter().chain(&WORKBOOK_ENDINGS).any(|known| *known == path.ending())
+    };
     let paths = || files.iter().map(|(path, _)| path);
     let mut sheets = Vec::from_iter(paths().filter(is_sheet));
     if sheets.is_empty() && !paths().any(|path| is_picture_path(path.as_str())) {
@@ -102,7 +111,11 @@ fn around(home: &dyn World, files: &Files, request: &Request) -> Result<Starter,
         [] => Starter::of_pictures(&world, home, None),
         [sheet] => {
             let (worksheet, encoding) = (request.sheet.as_deref(), request.encoding.as_deref());
-            Starter::around(&world, home, &Spreadsheet { file: sheet.file_name(), sheet: worksheet, encoding, folder: None })
+            Starter::around(
+                &world,
+                home,
+                &Spreadsheet { file: sheet.file_name(), sheet: worksheet, encoding, folder: None },
+            )
         }
         [first, second, ..] => Err(Diagnostic::error(
             tr!("there are several spreadsheets, such as `{first}` and `{second}`", first, second),
@@ -121,5 +134,8 @@ impl AsRef<[u8]> for SharedFont {
 }
 
 fn in_the_way(path: &ProjectPath) -> Diagnostic {
-    Diagnostic::error(tr!("`{file}` is there already", file = path), tr!("move it away, or choose another folder"))
+    Diagnostic::error(
+        tr!("`{file}` is there already", file = path),
+        tr!("move it away, or choose another folder"),
+    )
 }

@@ -37,9 +37,12 @@ pub fn table(draft: &Draft, Request { component, index }: Request) -> Result<Val
         // With an error, the game may have left some pieces out.
         let scope = scopes.get(index).copied().filter(|_| scopes.len() == listed.count());
         let own = listed.own_fields(index);
-        let has_no_back = find(&own, "back").is_some_and(|back| matches!(back.data, Data::Bool(false)));
-        let passed_on = inherited.iter().filter(|(name, _)| !(has_no_back && name.starts_with("back.")));
-        let fields = passed_on.map(|field| (field, true)).chain(own.iter().map(|field| (field, false)));
+        let has_no_back =
+            find(&own, "back").is_some_and(|back| matches!(back.data, Data::Bool(false)));
+        let passed_on =
+            inherited.iter().filter(|(name, _)| !(has_no_back && name.starts_with("back.")));
+        let fields =
+            passed_on.map(|field| (field, true)).chain(own.iter().map(|field| (field, false)));
         let cells = fields.map(|((name, entry), is_inherited)| {
             let cell = match scope.and_then(|scope| Some((scope, scope.slot(name)?))) {
                 Some((scope, slot)) => Cell::new(entry, is_inherited, || Some(scope.resolve(slot))),
@@ -72,7 +75,10 @@ pub fn loaded(draft: &Draft) -> Result<Game, Diagnostics> {
 }
 
 /// The fields of each piece of a component, and the piece itself unless it has errors.
-pub fn declared<'g>(game: &'g Game, id: &str) -> impl Iterator<Item = (&'g Arc<Scope>, Option<&'g Piece>)> + use<'g> {
+pub fn declared<'g>(
+    game: &'g Game,
+    id: &str,
+) -> impl Iterator<Item = (&'g Arc<Scope>, Option<&'g Piece>)> + use<'g> {
     let place = game.components.iter().position(|component| component.id == id);
     let pieces = place.into_iter().flat_map(|place| game.declared(place));
     pieces.map(|(declared, piece)| (&declared.fields, piece))

@@ -28,7 +28,8 @@ impl TextFile {
     ) -> Result<Self, Diagnostic> {
         let (encoding, bom_length) =
             Encoding::for_bom(&bytes).unwrap_or((encoding.unwrap_or(UTF_8), 0));
-        let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[bom_length..]);
+        let text =
+            encoding.decode_without_bom_handling_and_without_replacement(&bytes[bom_length..]);
         let Some(text) = text.filter(|text| !text.contains('\0')).map(String::from) else {
             let message = tr!(
                 "this file is not {encoding} text: some bytes cannot be decoded in that encoding",

@@ -79,7 +79,9 @@ impl Cell {
 
     /// For a value that is no name of `scope`.
     pub fn within(entry: &Entry, is_inherited: bool, scope: Option<&Arc<Scope>>) -> Self {
-        Self::new(entry, is_inherited, || Some(Formula::compile(entry.clone()).evaluate(scope?, None)))
+        Self::new(entry, is_inherited, || {
+            Some(Formula::compile(entry.clone()).evaluate(scope?, None))
+        })
     }
 }
 
@@ -107,7 +109,9 @@ impl Typed<'_> {
             None if was_nested && value.starts_with(['[', '{']) && !value.starts_with("{{") => {
                 return Err(Diagnostic::error(
                     tr!("`{key}` is no whole list or table", key),
-                    tr!("close its brackets, put commas between its items, and put text in \"quotes\""),
+                    tr!(
+                        "close its brackets, put commas between its items, and put text in \"quotes\""
+                    ),
                 ));
             }
             _ => false,
@@ -121,13 +125,16 @@ fn quoted_like(text: &str, old: Option<&str>) -> String {
     let mut spellings = Vec::new();
     match old.map(with_plain_line_ends) {
         Some(old) if old.starts_with("'''") => {
-            spellings.extend([block(text, "'''", &old), block(&escaped(text, true), "\"\"\"", &old)]);
+            spellings
+                .extend([block(text, "'''", &old), block(&escaped(text, true), "\"\"\"", &old)]);
         }
         Some(old) if old.starts_with("\"\"\"") => {
             spellings.push(block(&escaped(text, true), "\"\"\"", &old));
         }
         Some(old) if old.starts_with('\'') => spellings.push(format!("'{text}'")),
-        None if text.contains('\n') => spellings.push(format!("\"\"\"\n{}\"\"\"", escaped(text, true))),
+        None if text.contains('\n') => {
+            spellings.push(format!("\"\"\"\n{}\"\"\"", escaped(text, true)))
+        }
         _ => {}
     }
     let reads_back = |spelling: &String| {

@@ -79,7 +79,8 @@ impl Editor {
         mut flags: Flags,
         found: &mut Diagnostics,
     ) -> Result<Made, Diagnostics> {
-        let format = choose("kind of export", format, &FORMATS.map(|format| (format.name, format)))?;
+        let format =
+            choose("kind of export", format, &FORMATS.map(|format| (format.name, format)))?;
         let dpi = flags.remove("dpi").map(|text| {
             text.parse().ok().filter(|dpi| DPI.contains(dpi)).ok_or_else(|| {
                 let remedy = tr!(

@@ -82,7 +82,8 @@ impl Listing {
                 let path = Formula::compile(source.clone()).read(&vars, to_text);
                 ProjectPath::new(&path.unwrap_or_default())
             });
-            pieces.extend(rows.tables.into_iter().map(|row| (Origin::Row(row.span.line() - 1), row)));
+            pieces
+                .extend(rows.tables.into_iter().map(|row| (Origin::Row(row.span.line() - 1), row)));
             supply = match (rows.sheet, path) {
                 (Some(sheet), _) => Supply::Sheet(sheet.into()),
                 (_, None) => Supply::None,

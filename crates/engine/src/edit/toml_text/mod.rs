@@ -130,7 +130,12 @@ impl TomlText {
         }
     }
 
-    fn change_member(&mut self, path: Path, old: Option<&Entry>, new: &Entry) -> Result<(), Diagnostic> {
+    fn change_member(
+        &mut self,
+        path: Path,
+        old: Option<&Entry>,
+        new: &Entry,
+    ) -> Result<(), Diagnostic> {
         let literal = Some(inline(new));
         if old.map(inline) == literal {
             return Ok(());

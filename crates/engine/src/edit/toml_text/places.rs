@@ -103,7 +103,9 @@ impl Places<'_> {
                     let mut marks = before[..before.len() - 1].rmatch_indices(quote);
                     marks.find(|&(at, _)| !before[..at].ends_with('\\')).map_or(0, |(at, _)| at)
                 }
-                _ => before.trim_end_matches(|c: char| c.is_alphanumeric() || "_-".contains(c)).len(),
+                _ => {
+                    before.trim_end_matches(|c: char| c.is_alphanumeric() || "_-".contains(c)).len()
+                }
             };
         }
         at
@@ -127,7 +129,8 @@ impl Places<'_> {
         if let Some(heading) = table.span().filter(|_| !table.is_implicit() && !table.is_dotted()) {
             let values = table.get_values();
             let last = values.iter().filter_map(|(_, value)| Some(value.span()?.end)).max();
-            sections.push(self.line_start(heading.start)..self.line_stop(last.unwrap_or(heading.end)));
+            sections
+                .push(self.line_start(heading.start)..self.line_stop(last.unwrap_or(heading.end)));
         }
         table.iter().for_each(|(_, item)| sections.extend(self.sections(item)));
     }

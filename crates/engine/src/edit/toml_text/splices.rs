@@ -136,7 +136,10 @@ impl<'t> Splices<'t> {
         for section in sections {
             let above = places.line_start(section.start.saturating_sub(1));
             let is_apart = places.0[above..section.start].trim().is_empty();
-            self.splice(if is_apart { above } else { section.start }..places.next_line(section.end), "");
+            self.splice(
+                if is_apart { above } else { section.start }..places.next_line(section.end),
+                "",
+            );
         }
         match pairs.last().cloned() {
             Some(pair) if is_braced => self.remove_item(pair),
@@ -200,11 +203,14 @@ impl<'t> Splices<'t> {
                 return Ok(());
             }
             None => match self.home(&list.0)? {
-                (.., Shape::Braced) => return self.set(list, &format!("[{}]", in_braces().join(", "))),
+                (.., Shape::Braced) => {
+                    return self.set(list, &format!("[{}]", in_braces().join(", ")));
+                }
                 (depth, ..) => (self.end_of(&list.0[..depth]), ""),
             },
         };
-        let line = |(key, value): &(String, String)| format!("\n{indent}{} = {value}", key_literal(key));
+        let line =
+            |(key, value): &(String, String)| format!("\n{indent}{} = {value}", key_literal(key));
         let section = |pairs: &Pairs| {
             format!("{indent}[[{}]]{}", dotted(&list.0), String::from_iter(pairs.iter().map(line)))
         };

@@ -14,7 +14,8 @@ fn a_file_that_does_not_parse_is_edited_as_text_and_keeps_its_line_ends() {
     let mut desk = Desk::new("\u{feff}a = \r\nb = 1\nc = 2\r\n");
     let read = desk.ask("read", json!({ "path": "Cards.toml" }));
     assert_eq!(read["text"], "a = \nb = 1\nc = 2\n");
-    let edit = json!({ "edit": file("Cards.toml", "a = [\n]\nb = 1\nc = 2\n"), "stamp": read["stamp"] });
+    let edit =
+        json!({ "edit": file("Cards.toml", "a = [\n]\nb = 1\nc = 2\n"), "stamp": read["stamp"] });
     desk.ask("edit", edit.clone());
     assert_eq!(desk.game(), "\u{feff}a = [\r\n]\r\nb = 1\nc = 2\r\n");
     desk.replace("cards.toml", "b = 1", "b = 5");
@@ -24,12 +25,22 @@ fn a_file_that_does_not_parse_is_edited_as_text_and_keeps_its_line_ends() {
 #[test]
 fn only_the_kinds_of_file_that_games_use_are_listed_read_and_written() {
     let others = [".git/a.toml", ".env", "out/a.svg", "run.sh", "a/.b.md", "printed.lock"];
-    let mut desk = others.into_iter().chain(["art/a.png", "a.md"]).fold(Desk::new(""), |desk, name| desk.with(name, "x"));
+    let mut desk = others
+        .into_iter()
+        .chain(["art/a.png", "a.md"])
+        .fold(Desk::new(""), |desk, name| desk.with(name, "x"));
     assert_eq!(
         desk.ask("files", json!({})),
         json!([{ "path": "cards.toml", "isText": true }, { "path": "a.md", "isText": true }, { "path": "art/a.png", "isText": false }])
     );
-    for path in others.into_iter().chain(["../a.toml", "/a.toml", "a\\..\\..\\a.toml", "C:/a.toml", "OUT/b.md", ""]) {
+    for path in others.into_iter().chain([
+        "../a.toml",
+        "/a.toml",
+        "a\\..\\..\\a.toml",
+        "C:/a.toml",
+        "OUT/b.md",
+        "",
+    ]) {
         desk.refuses(file(path, "y"), "no file of this game");
         assert!(desk.try_ask("read", json!({ "path": path })).is_err());
     }
@@ -61,7 +72,10 @@ fn a_whole_game_is_copied_but_never_over_a_file() {
     let game = files_of("games/duel");
     let request = uploads(game.iter().cloned().chain([("run.sh".into(), Vec::new())]));
     let mut desk = Desk::of([]).with("rules.md", "mine");
-    assert_has(&desk.try_ask("start", request.clone()).unwrap_err(), &["`rules.md` is there already"]);
+    assert_has(
+        &desk.try_ask("start", request.clone()).unwrap_err(),
+        &["`rules.md` is there already"],
+    );
     desk.files.clear();
     assert_has(&desk.ask("start", request)["notes"].to_string(), &["run.sh"]);
     assert!(desk.files == game.into_iter().collect());

@@ -19,7 +19,10 @@ fn only_a_change_to_what_would_be_overwritten_is_a_conflict() {
     let seen = stamped(&mut desk, field(0, "cost", "3"), &seen)["stamp"].clone();
     let expected = GAME.replacen("1\ntext = 'a'", "3\ntext = 'theirs'", 1);
     assert_eq!(stamped(&mut desk, field(0, "text", "ours"), &seen)["conflict"]["theirs"], "theirs");
-    assert!(stamped(&mut desk, json!({ "kind": "remove", "piece": piece("d", 0) }), &seen)["conflict"].is_object());
+    assert!(
+        stamped(&mut desk, json!({ "kind": "remove", "piece": piece("d", 0) }), &seen)["conflict"]
+            .is_object()
+    );
     assert_eq!(desk.game(), expected);
     desk.ask("edit", json!({ "edit": field(0, "text", "ours"), "stamp": seen, "force": true }));
     assert_eq!(desk.game(), expected.replace("theirs", "ours"));
@@ -29,9 +32,16 @@ fn only_a_change_to_what_would_be_overwritten_is_a_conflict() {
 fn another_piece_in_its_place_or_another_value_of_a_variable_is_a_conflict() {
     let mut desk = Desk::new(GAME);
     let (table, settings) = (desk.table("d"), desk.ask("settings", json!({})));
-    desk.replace("cards.toml", "[[deck.card]]", "[[deck.card]]\nname = 'New'\ncost = 1\n[[deck.card]]");
+    desk.replace(
+        "cards.toml",
+        "[[deck.card]]",
+        "[[deck.card]]\nname = 'New'\ncost = 1\n[[deck.card]]",
+    );
     desk.replace("cards.toml", "n = 1", "n = 5");
-    assert!(stamped(&mut desk, field(0, "cost", "2"), &table["rows"][0]["stamp"])["conflict"].is_object());
+    assert!(
+        stamped(&mut desk, field(0, "cost", "2"), &table["rows"][0]["stamp"])["conflict"]
+            .is_object()
+    );
     let rows = json!({ "kind": "rows", "component": "d", "at": 0, "rows": [{ "cost": "2" }] });
     assert!(stamped(&mut desk, rows, &table["stamp"])["conflict"].is_object());
     let var = |key: &str| json!({ "kind": "setting", "key": key, "text": "2" });
@@ -60,13 +70,19 @@ fn undo_keeps_what_was_changed_elsewhere_and_asks_where_that_is_in_the_way() {
 #[test]
 fn typing_is_one_step_and_leaves_no_trace_of_what_was_typed_on_the_way() {
     let (mut desk, mut stamp) = (Desk::new(GAME), Value::Null);
-    for (name, text) in [("cost", ""), ("cost", "2x"), ("cost", "2"), ("text", "a'"), ("text", "ab")] {
-        let reply = desk.ask("edit", json!({ "edit": field(0, name, text), "group": "g", "stamp": stamp }));
+    for (name, text) in
+        [("cost", ""), ("cost", "2x"), ("cost", "2"), ("text", "a'"), ("text", "ab")]
+    {
+        let reply =
+            desk.ask("edit", json!({ "edit": field(0, name, text), "group": "g", "stamp": stamp }));
         stamp = reply["stamp"].clone();
     }
     assert_eq!(desk.game(), GAME.replacen("1\ntext = 'a'", "2\ntext = 'ab'", 1));
     let reply = desk.undo();
-    assert_eq!((desk.game(), &reply["canUndo"], &reply["canRedo"]), (GAME, &json!(false), &json!(true)));
+    assert_eq!(
+        (desk.game(), &reply["canUndo"], &reply["canRedo"]),
+        (GAME, &json!(false), &json!(true))
+    );
 }
 
 #[test]
