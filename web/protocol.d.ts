@@ -140,6 +140,7 @@ export type Made = {
   /** Names it to `Backend.download` and to `printed`. */
   ticket: string;
   files: { name: string; description: string }[];
+  /** The details of a line follow it, indented. */
   swaps: { heading: string; lines: string[] }[];
   problems: Problem[];
 };

@@ -3,7 +3,7 @@
 use crate::base::{Diagnostic, Diagnostics};
 use crate::files::{GAME_FILE, Project};
 use crate::game::{self, Carryover, Game, Options, variant_names};
-use crate::layout::KitLayout;
+use crate::layout::{Cache, KitLayout};
 use crate::scene::Drawing;
 use crate::tr;
 use crate::world::World;
@@ -15,16 +15,17 @@ pub struct Job<'w> {
     pub(crate) project: Project<'w>,
     pub(crate) options: Options,
     pub(crate) progress: Progress<'w>,
+    pub(crate) cache: Option<&'w Cache>,
 }
 
 impl<'w> Job<'w> {
     pub fn new(world: &'w dyn World, options: Options, progress: Progress<'w>) -> Self {
         let project = Project::new(world, options.file.as_deref().unwrap_or(GAME_FILE));
-        Self { project, options, progress }
+        Self { project, options, progress, cache: None }
     }
 
     pub(crate) fn with(&self, options: Options) -> Self {
-        Self::new(self.project.world, options, self.progress)
+        Self { cache: self.cache, ..Self::new(self.project.world, options, self.progress) }
     }
 
     /// The game file, unless it is the usual one, and the variant. Each such pair has its own record.
@@ -48,13 +49,21 @@ impl<'w> Job<'w> {
         Ok(game)
     }
 
+    pub(crate) fn layout<'g>(
+        &'g self,
+        game: &'g Game,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<KitLayout<'g>, Diagnostic> {
+        KitLayout::reusing(game, &self.project, self.cache, diagnostics)
+    }
+
     /// The drawings may have errors: the caller adds its own, then stops on them.
     pub(crate) fn draw<'g>(
         &'g self,
         game: &'g Game,
         diagnostics: &mut Diagnostics,
     ) -> Result<(KitLayout<'g>, Vec<Drawing<'g>>), Diagnostic> {
-        let mut layout = KitLayout::new(game, &self.project, diagnostics)?;
+        let mut layout = self.layout(game, diagnostics)?;
         let (options, progress) = (&self.options, self.progress);
         let pieces = game.components.iter().map(|component| component.pieces.len()).sum();
         let drawings = layout.draw(

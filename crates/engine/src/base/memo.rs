@@ -13,6 +13,10 @@ impl<K, V> Default for Memo<K, V> {
 }
 
 impl<K: Hash + Eq, V: Clone> Memo<K, V> {
+    pub fn count(&self) -> usize {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).len()
+    }
+
     /// Nothing is locked during `make`, so that other values can be made meanwhile.
     pub fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
         let place =

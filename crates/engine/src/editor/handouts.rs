@@ -42,7 +42,7 @@ struct Handout {
     names: BTreeSet<String>,
     /// A `LastBuild` of just those, as JSON, which takes a tenth of the memory.
     record: Vec<u8>,
-    /// Whether it holds only on the lock that it was made for.
+    /// Whether it may be a reprint, which holds only on top of the lock that it was made for.
     is_reprint: bool,
     /// The digest of the lock that recording it last gave.
     gave: Option<String>,

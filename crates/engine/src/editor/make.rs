@@ -156,10 +156,9 @@ fn pdfs(Build { set, outputs, credits, record, summary, .. }: Build) -> Made {
 }
 
 fn sections(swaps: SwapList) -> Vec<Value> {
-    let line = |(line, details): (String, Vec<String>)| match &details[..] {
-        [] => line,
-        _ => tr!("{subject}: {message}", subject = line, message = details.join("; ")),
+    let lines = |(line, details): (String, Vec<String>)| {
+        [line].into_iter().chain(details.into_iter().map(|detail| format!("  {detail}")))
     };
-    let section = |(heading, swaps): (String, Vec<_>)| json!({ "heading": heading, "lines": Vec::from_iter(swaps.into_iter().map(line)) });
+    let section = |(heading, swaps): (String, Vec<_>)| json!({ "heading": heading, "lines": Vec::from_iter(swaps.into_iter().flat_map(lines)) });
     swaps.sections.into_iter().map(section).collect()
 }

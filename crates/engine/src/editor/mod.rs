@@ -13,6 +13,8 @@ mod sheets;
 mod stats;
 mod view;
 
+use std::sync::Arc;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -26,6 +28,7 @@ use crate::edit::{Editing, Write};
 use crate::files::{Entry, Table};
 use crate::game::{Options, PrintFlags, spelt};
 use crate::job::Job;
+use crate::layout::Cache;
 use crate::printed::{LastBuild, Since};
 use crate::tr;
 use crate::world::World;
@@ -44,6 +47,7 @@ pub struct Editor {
     options: Options,
     is_read_only: bool,
     editing: Editing,
+    cache: Arc<Cache>,
     references: References,
     kept: KeptPieces,
     pictures: Pictures,
@@ -100,12 +104,17 @@ impl Editor {
     }
 
     pub fn ask(&mut self, world: &dyn World, request: &str) -> Answer {
-        let job = Job::new(world, self.options.clone(), &|_, _| {});
+        let cache = self.cache.clone();
+        let job = self.job(world, &cache);
         self.was_editing = false;
         let request = serde_json::from_str(request).map_err(|error| malformed(&error));
         request
             .and_then(|request| self.answer(&job, &request))
             .unwrap_or_else(|errors| Answer::refusal(&self.traced(&job, &errors)))
+    }
+
+    fn job<'w>(&self, world: &'w dyn World, cache: &'w Cache) -> Job<'w> {
+        Job { cache: Some(cache), ..Job::new(world, self.options.clone(), &|_, _| {}) }
     }
 
     fn answer(&mut self, job: &Job, request: &Value) -> Result<Answer, Diagnostics> {
@@ -203,7 +212,8 @@ impl Editor {
         last: Option<LastBuild>,
         diagnostics: &mut Diagnostics,
     ) -> Result<Build, Diagnostics> {
-        let job = Job::new(world, self.options.clone(), &|_, _| {});
+        let cache = self.cache.clone();
+        let job = self.job(world, &cache);
         self.note_start(&job);
         let on_table = self.references.on_table(&job).ok().flatten();
         let is_awaited = last.as_ref().is_some_and(|last| last.is_awaited(on_table.as_deref()));

@@ -66,7 +66,10 @@ impl Picture {
         self.paper.iter().for_each(|paper| frame.fill(paper.clone(), Color::WHITE));
         frame.push(Item::Group(Group::new(Transform::identity(), self.frame.clone())));
         frame.folds(&self.folds);
-        svg::write(&Frame { items: vec![Item::clipped(frame, self.paper.clone())] }, self.size)
+        svg::write_for_screen(
+            &Frame { items: vec![Item::clipped(frame, self.paper.clone())] },
+            self.size,
+        )
     }
 }
 

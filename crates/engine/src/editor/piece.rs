@@ -10,7 +10,6 @@ use super::problems::{Ledger, Problems};
 use super::{Address, Editor};
 use crate::base::{Diagnostic, Diagnostics};
 use crate::job::Job;
-use crate::layout::KitLayout;
 use crate::scene::PlacedBox;
 use crate::tr;
 
@@ -54,7 +53,7 @@ impl Editor {
             let message = tr!("`{id}` has no piece {number}", id, number = index.saturating_add(1));
             return Err(Diagnostic::error(message, tr!("load the page again")).into());
         };
-        let mut layout = KitLayout::new(&game, &job.project, &mut found)?;
+        let mut layout = job.layout(&game, &mut found)?;
         let drawn =
             piece.map(|piece| layout.draw_one(&game.components[place], piece)).unwrap_or_default();
         let mut ledger = Ledger::new(job, Some(&game));

@@ -11,7 +11,6 @@ use super::pictures::{Picture, Shown};
 use super::problems::Problems;
 use crate::base::Diagnostics;
 use crate::job::Job;
-use crate::layout::KitLayout;
 use crate::printed::Names;
 use changes::Change;
 use survey::{Entry, Survey};
@@ -61,7 +60,7 @@ impl Editor {
         let game = job.load(&reference.carryover, &mut found);
         let game = found.keep(game);
         let mut layout = game.as_ref().and_then(|game| {
-            let layout = KitLayout::new(game, &job.project, &mut found);
+            let layout = job.layout(game, &mut found);
             found.keep(layout)
         });
         let survey = match game.as_ref().zip(layout.as_mut()) {

@@ -16,10 +16,22 @@ use crate::scene::{
     Item, LineCap, LineJoin, Paint, Path, PathSegment, Picture, Stroke, Transform,
 };
 
+/// The share of print's resolution that pictures for a screen have at least.
+const ON_SCREEN: f32 = 0.7;
+
 pub fn write(frame: &Frame, size: Size) -> Result<String, Diagnostic> {
+    document(frame, size, false)
+}
+
+/// Large pictures are reduced, and each only once however often it is written.
+pub fn write_for_screen(frame: &Frame, size: Size) -> Result<String, Diagnostic> {
+    document(frame, size, true)
+}
+
+fn document(frame: &Frame, size: Size, is_for_screen: bool) -> Result<String, Diagnostic> {
     let usage = Usage::of([frame].into_iter());
     let scales = usage.art.iter().map(|(&id, &(_, scale))| (id, scale)).collect();
-    let mut writer = Writer { scales, ..Writer::default() };
+    let mut writer = Writer { scales, is_for_screen, ..Writer::default() };
     let mut body = String::new();
     writer.frame(frame, &mut body).map_err(Diagnostic::fault)?;
     let (width, height) = (size.width.to_mm(), size.height.to_mm());
@@ -33,6 +45,7 @@ pub fn write(frame: &Frame, size: Size) -> Result<String, Diagnostic> {
 struct Writer {
     definitions: String,
     ids: usize,
+    is_for_screen: bool,
     /// The most mm that one unit of each art takes anywhere.
     scales: HashMap<Id, f32>,
     art: HashMap<Id, usize>,
@@ -141,19 +154,24 @@ impl Writer {
                 BASE64.encode(bytes)
             )
         };
-        let mut body = String::new();
-        if let ArtContent::Vector(frame) = &art.content {
-            self.frame(frame, &mut body)?;
-        } else {
+        let at_scale = |scale: f32| match raster::bitmap(art, scale).ok_or(fmt::Error)? {
+            Bitmap::Jpeg { data, .. } => Ok(image("jpeg", &data)),
+            Bitmap::Pixels(pixels) => Ok(image("png", &png(pixels)?)),
+        };
+        let (mut body, scale) = (String::new(), self.scales.get(&art.id).copied().unwrap_or(1.0));
+        match &art.content {
+            ArtContent::Vector(frame) => self.frame(frame, &mut body)?,
+            ArtContent::Picture(_) if self.is_for_screen => {
+                // In steps, so that it need not be reduced again as the text beside it grows.
+                let step = (scale * ON_SCREEN).log2().ceil() as i32;
+                let reduce = || at_scale(2f32.powi(step)).ok().map(Into::into);
+                body += &art.reduced.get(step, reduce).ok_or(fmt::Error)?;
+            }
             // An SVG may be enlarged, so a picture that needs no converting keeps all its pixels.
-            let scale = match art.content {
-                ArtContent::Picture(Picture::Jpeg { .. } | Picture::Pixels(_)) => f32::INFINITY,
-                _ => self.scales.get(&art.id).copied().unwrap_or(1.0),
-            };
-            body = match raster::bitmap(art, scale).ok_or(fmt::Error)? {
-                Bitmap::Jpeg { data, .. } => image("jpeg", &data),
-                Bitmap::Pixels(pixels) => image("png", &png(pixels)?),
-            };
+            ArtContent::Picture(Picture::Jpeg { .. } | Picture::Pixels(_)) => {
+                body = at_scale(f32::INFINITY)?
+            }
+            _ => body = at_scale(scale)?,
         }
         let id = self.next_id();
         // A nested <svg> clips the art to its own bounds.

@@ -1,7 +1,7 @@
 //! What one drawing of a game may take over from the last. Files are still read each time, and
 //! nothing is taken over unless their bytes are the same.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use crate::base::Diagnostic;
@@ -16,7 +16,7 @@ pub struct Cache {
     /// By a name for the file, with its digest.
     fonts: Mutex<HashMap<String, (FontFile, Option<Asset>)>>,
     /// For as long as some frame shows them.
-    pictures: Mutex<HashMap<Asset, Weak<Art>>>,
+    pictures: Mutex<BTreeMap<Asset, Weak<Art>>>,
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 pub use shown::{DrawnPiece, font_families, icons};
 
+use super::Cache;
 use super::art::Resources;
 use super::fonts::FontLibrary;
 use super::paint::Shadows;
@@ -66,14 +67,25 @@ impl<'g> KitLayout<'g> {
         project: &'g Project,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Diagnostic> {
-        let fonts = FontLibrary::new(project, diagnostics);
+        Self::reusing(game, project, None, diagnostics)
+    }
+
+    pub fn reusing(
+        game: &'g Game,
+        project: &'g Project,
+        cache: Option<&'g Cache>,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Self, Diagnostic> {
+        let fonts = FontLibrary::reusing(project, cache, diagnostics);
         if fonts.is_empty() {
             return Err(Diagnostic::error(
                 tr!("there are no fonts"),
                 tr!("give the world those of cropmark-fonts"),
             ));
         }
-        let resources = Arc::new(Resources::new(project, fonts, &game.settings.icons));
+        let mut resources = Resources::new(project, fonts, &game.settings.icons);
+        resources.cache = cache;
+        let resources = Arc::new(resources);
         let shadows = Arc::default();
         let sides = SideLayout::new(game, (&resources, &shadows), diagnostics);
         Ok(Self { game, resources, shadows, sides })

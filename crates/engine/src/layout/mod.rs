@@ -6,6 +6,7 @@
 
 mod art;
 mod boxes;
+mod cache;
 mod contour;
 mod expand;
 mod folded;
@@ -19,5 +20,6 @@ mod template;
 mod text;
 mod tree;
 
+pub use cache::Cache;
 pub use kit::{DrawnPiece, KitLayout, font_families, icons, measure};
 pub use template::{Templates, WrittenTemplate};

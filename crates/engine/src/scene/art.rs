@@ -26,6 +26,8 @@ pub struct Art {
     pub(super) silhouettes: Memo<Color, Arc<Art>>,
     pub(super) mask: OnceLock<Arc<Art>>,
     pub(super) mean: OnceLock<Color>,
+    /// A picture's markup for a screen, by the logarithm of its scale.
+    pub reduced: Memo<i32, Option<Arc<str>>>,
 }
 
 pub enum ArtContent {
@@ -51,7 +53,13 @@ impl Art {
             silhouettes,
             mask,
             mean,
+            reduced: Memo::default(),
         }
+    }
+
+    /// How many recolourings of it are kept with it.
+    pub fn versions(&self) -> usize {
+        self.tints.count() + self.silhouettes.count()
     }
 
     pub fn made_from(self, assets: Vec<Asset>) -> Self {

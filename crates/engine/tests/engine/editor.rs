@@ -151,7 +151,10 @@ fn stats_give_the_figures_now_and_at_the_start() {
     let stats = sitting.ask("stats", request.clone());
     assert_eq!(each(&stats["curves"], "field"), json!(["cost", "type"]));
     let point = |value, count, before| json!({ "value": value, "count": count, "before": before });
-    assert_eq!(stats["curves"][0]["points"], json!([point("1", 4, 3), point("2", 0, 4), point("10", 4, 0)]));
+    assert_eq!(
+        stats["curves"][0]["points"],
+        json!([point("1", 4, 3), point("2", 0, 4), point("10", 4, 0)])
+    );
     assert_eq!(stats["odds"]["chance"], 0.5);
     assert!((stats["odds"]["before"].as_f64().unwrap() - 3.0 / 7.0).abs() < 1e-9);
 
@@ -177,7 +180,9 @@ fn every_icon_and_choice_can_be_written_into_a_game() {
     assert_eq!(choices["looks"], json!(["classic", "fantasy", "modern", "party"]));
     assert_eq!((&choices["exports"][0], &choices["papers"][1]), (&json!("png"), &json!("letter")));
     for (font, size) in list(&choices["fonts"]).iter().zip(list(&choices["sizes"]).iter().cycle()) {
-        let game = format!("game.font = {font}\n[[deck]]\nid = 'd'\nsize = {size}\ncard = [{{ name = 'A' }}]");
+        let game = format!(
+            "game.font = {font}\n[[deck]]\nid = 'd'\nsize = {size}\ncard = [{{ name = 'A' }}]"
+        );
         Project::new(&game).built(&[]);
     }
 }

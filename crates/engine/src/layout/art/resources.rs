@@ -11,6 +11,7 @@ use crate::credit::Credit;
 use crate::files::{Project, builtin_art};
 use crate::game::Icon;
 use crate::icons::{self, GameIcon};
+use crate::layout::Cache;
 use crate::layout::fonts::FontLibrary;
 use crate::scene::{Art, Asset};
 use crate::tr;
@@ -23,6 +24,7 @@ pub type Loaded = Result<Arc<Art>, Diagnostic>;
 pub struct Resources<'a> {
     pub project: &'a Project<'a>,
     pub fonts: FontLibrary<'a>,
+    pub cache: Option<&'a Cache>,
     pub(super) declared_icons: &'a [Icon],
     pub(super) icons: Memo<String, Loaded>,
     files: Memo<ProjectPath, Loaded>,
@@ -39,6 +41,7 @@ impl<'a> Resources<'a> {
         Self {
             project,
             fonts,
+            cache: None,
             declared_icons,
             icons,
             files,
@@ -65,8 +68,8 @@ impl<'a> Resources<'a> {
             if ["svg", "svgz"].contains(&path.ending().as_str()) && !picture::is_picture(&bytes) {
                 return svg::load(&bytes, &path, project, &self.fonts).map(Arc::new);
             }
-            let assets = vec![Asset::file(&path, &bytes)];
-            Ok(Arc::new(picture::load(&bytes, &name)?.made_from(assets)))
+            let file = Asset::file(&path, &bytes);
+            self.cache.unwrap_or(&Cache::default()).picture(file, || picture::load(&bytes, &name))
         };
         self.files.get(path.clone(), load).map_err(|error| {
             if project.exists(&path) || !project.exists(&ProjectPath::new(written)) {

@@ -24,6 +24,7 @@ pub use self::lacks::{Axis, Lack};
 use self::names::squeezed;
 use crate::base::{Diagnostic, Diagnostics, Memo, ProjectPath};
 use crate::files::Project;
+use crate::layout::Cache;
 use crate::scene::Asset;
 use crate::tr;
 use crate::world::World;
@@ -46,6 +47,7 @@ pub struct FontStyle {
 
 pub struct FontLibrary<'w> {
     world: &'w dyn World,
+    cache: Option<&'w Cache>,
     bundled: Vec<Arc<Face>>,
     own: Vec<Arc<Face>>,
     /// By family. Asked only for a name that is not local, and never used as a fallback.
@@ -57,6 +59,14 @@ pub struct FontLibrary<'w> {
 
 impl<'w> FontLibrary<'w> {
     pub fn new(project: &Project<'w>, diagnostics: &mut Diagnostics) -> Self {
+        Self::reusing(project, None, diagnostics)
+    }
+
+    pub fn reusing(
+        project: &Project<'w>,
+        cache: Option<&'w Cache>,
+        diagnostics: &mut Diagnostics,
+    ) -> Self {
         let world = project.world;
         let bundled = world.fonts().into_iter().flat_map(|file| faces_in(file, |_| None)).collect();
         let is_own_font = |path: &&ProjectPath| {
@@ -67,8 +77,10 @@ impl<'w> FontLibrary<'w> {
         let mut own = Vec::new();
         for path in paths.iter().filter(is_own_font) {
             let Some(bytes) = diagnostics.keep(project.bytes(path)) else { continue };
-            let (asset, file) = (Asset::file(path, &bytes), project.name(path));
-            let faces = faces_in(Arc::new(bytes), |_| Some(asset.clone()));
+            let (file, asset) = (project.name(path), |bytes: &[u8]| Some(Asset::file(path, bytes)));
+            let (bytes, asset) =
+                cache.unwrap_or(&Cache::default()).font(path.to_string(), Arc::new(bytes), asset);
+            let faces = faces_in(bytes, |_| asset.clone());
             if faces.is_empty() {
                 diagnostics.push(Diagnostic::error(
                     tr!("`{file}` is damaged, or is no font with outlines", file),
@@ -81,7 +93,7 @@ impl<'w> FontLibrary<'w> {
         }
         let has_web_fonts = paths.iter().any(|path| path.ending().starts_with("woff"));
         let (installed, named) = Default::default();
-        Self { world, bundled, own, installed, named, has_web_fonts }
+        Self { world, cache, bundled, own, installed, named, has_web_fonts }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -183,7 +195,11 @@ impl<'w> FontLibrary<'w> {
     fn installed_family(&self, family: &str) -> Vec<Arc<Face>> {
         self.installed.get(family.to_ascii_lowercase(), || {
             let asset = |info: &FaceInfo| Some(Asset::InstalledFont(info.post_script_name.clone()));
-            let files = self.world.installed_fonts(family).into_iter();
+            let files = self.world.installed_fonts(family).into_iter().enumerate();
+            let files = files.map(|(index, file)| match self.cache {
+                Some(cache) => cache.font(format!("{family} {index}"), file, |_| None).0,
+                None => file,
+            });
             let mut faces: Vec<_> = files.flat_map(|file| faces_in(file, asset)).collect();
             faces.sort_by(|a, b| a.post_script_name.cmp(&b.post_script_name));
             faces

@@ -23,7 +23,8 @@ fn boxes_lie_where_their_template_puts_them() {
         box.outer = { left = 10, top = 20, width = 40, height = 20, border = 1, rotate = 90 }
         box.inner = { parent = 'outer', left = 0, top = 0, width = 8, height = 4, fill = 'red' }
         box.badge = { use = 'badge', with = { label = '{{ cost }}' }, width = 12, height = 9 }";
-    let project = Project::templated(template, "cost = 3").with("templates/badge.toml", "box.digit.text = '{{ label }}'");
+    let project = Project::templated(template, "cost = 3")
+        .with("templates/badge.toml", "box.digit.text = '{{ label }}'");
     project.edit("cards.toml", "[[deck]]", "print.bleed = 3\n[[deck]]");
     let front = &Sitting::at(project).piece("d", 0)["front"];
     assert_eq!(each(&front["boxes"], "name"), json!(["face", "outer", "inner", "badge", "digit"]));
@@ -40,12 +41,25 @@ fn boxes_lie_where_their_template_puts_them() {
 #[test]
 fn each_look_leads_from_a_text_or_picture_to_its_field() {
     for look in ["classic", "fantasy", "modern", "party"] {
-        let project = Project::card("name = 'Spark'\ncost = 2\nicon = '⚡'\ntype = 'Attack'\ntext = 'Deal 2.'");
+        let project = Project::card(
+            "name = 'Spark'\ncost = 2\nicon = '⚡'\ntype = 'Attack'\ntext = 'Deal 2.'",
+        );
         project.edit("cards.toml", "[[deck]]", &format!("game.look = '{look}'\n[[deck]]"));
         let front = &Sitting::at(project).piece("d", 0)["front"];
-        for (field, content) in [("name", "text"), ("cost", "text"), ("text", "text"), ("type", "text"), ("icon", "art")] {
-            let leads = |placed: &Value| placed["fields"][0] == field && placed["content"] == content;
-            assert!(list(&front["boxes"]).iter().any(leads), "{look} {field}: {}", each(&front["boxes"], "fields"));
+        for (field, content) in [
+            ("name", "text"),
+            ("cost", "text"),
+            ("text", "text"),
+            ("type", "text"),
+            ("icon", "art"),
+        ] {
+            let leads =
+                |placed: &Value| placed["fields"][0] == field && placed["content"] == content;
+            assert!(
+                list(&front["boxes"]).iter().any(leads),
+                "{look} {field}: {}",
+                each(&front["boxes"], "fields")
+            );
         }
     }
 }
@@ -57,7 +71,10 @@ fn the_field_that_is_shown_comes_first() {
         box.line.text = '{{ line }}'
         box.art = { art = '{{ icon }}', height = 9 }
         box.row = { for = 'row in rows', text = '{{ row.text }} {{ vars.n }}' }";
-    let project = Project::templated(template, "bold = true\ntitle = 'Hello'\nrows = [{ text = 'a' }]\n[vars]\nn = 1");
+    let project = Project::templated(
+        template,
+        "bold = true\ntitle = 'Hello'\nrows = [{ text = 'a' }]\n[vars]\nn = 1",
+    );
     let front = &Sitting::at(project).piece("d", 0)["front"];
     assert_eq!(each(&front["boxes"], "fields"), json!([[], ["title", "bold"], ["icon"], ["rows"]]));
     assert_eq!(named(front, "art")["content"], "art");
@@ -66,7 +83,9 @@ fn the_field_that_is_shown_comes_first() {
 #[test]
 fn a_back_is_shown_whether_or_not_it_is_printed() {
     for backs in ["none", "duplex", "fold"] {
-        let project = Project::card(&format!("name = 'A'\nback = {{ icon = '🎲' }}\n[print]\nbacks = '{backs}'"));
+        let project = Project::card(&format!(
+            "name = 'A'\nback = {{ icon = '🎲' }}\n[print]\nbacks = '{backs}'"
+        ));
         let mut sitting = Sitting::at(project);
         let back = &sitting.piece("d", 0)["back"];
         assert_eq!(back["pictures"][0], pieces(&sitting.view())[0]["back"]);
@@ -92,7 +111,8 @@ fn boxes_follow_folds_and_pages() {
         for placed in boxes {
             let picture = &pictures[placed["page"].as_u64().unwrap() as usize];
             for (start, size) in [("x", "width"), ("y", "height")] {
-                let [start, length, room] = [&placed[start], &placed[size], &picture[size]].map(|number| number.as_f64().unwrap());
+                let [start, length, room] = [&placed[start], &placed[size], &picture[size]]
+                    .map(|number| number.as_f64().unwrap());
                 assert!(start >= -0.1 && start + length <= room + 0.1, "{placed}");
             }
         }
@@ -103,7 +123,10 @@ fn boxes_follow_folds_and_pages() {
 
 #[test]
 fn a_shared_size_of_text_is_kept_alone_too() {
-    let cards = format!("card = [{{ text = 'Short.' }}, {{ text = '{}' }}]", "Many words here. ".repeat(45));
+    let cards = format!(
+        "card = [{{ text = 'Short.' }}, {{ text = '{}' }}]",
+        "Many words here. ".repeat(45)
+    );
     let mut sitting = Sitting::new(&format!("[[deck]]\nid = 'd'\n{cards}"));
     let free = sitting.piece("d", 0)["front"]["pictures"].clone();
     sitting.change("id = 'd'", "id = 'd'\nsame_text_size = true");

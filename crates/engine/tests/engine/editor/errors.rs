@@ -26,7 +26,11 @@ fn a_broken_piece_keeps_its_picture_and_names_its_field() {
         let (good, alone) = (sitting.view(), sitting.piece("spells", 1));
         sitting.change("cost = 2", broken);
         let (piece, view) = (sitting.piece("spells", 1), sitting.view());
-        assert_eq!(place(&view["problems"][0]), json!([[address("spells", 1)], field, null]), "{broken}");
+        assert_eq!(
+            place(&view["problems"][0]),
+            json!([[address("spells", 1)], field, null]),
+            "{broken}"
+        );
         assert_eq!(view["problems"][0]["file"], "cards.toml");
         assert_eq!(each(pieces(&view), "hasError"), json!([false, true]), "{broken}");
         assert_eq!(each(pieces(&view), "front"), each(pieces(&good), "front"));
@@ -80,10 +84,14 @@ fn a_broken_variable_is_named_with_the_pieces_that_read_it() {
 #[test]
 fn namesakes_and_cells_are_told_apart() {
     let project = Project::new("[[deck]]\nid = 'd'\nsource = 'd.csv'");
-    let mut sitting = Sitting::at(project.with("d.csv", "name,text\nImp,Bite\nImp,{{ claw }}\nImp,Kick"));
+    let mut sitting =
+        Sitting::at(project.with("d.csv", "name,text\nImp,Bite\nImp,{{ claw }}\nImp,Kick"));
     let expected = json!([[address("d", 1)], "text", null]);
     let problem = &sitting.view()["problems"][0];
-    assert_eq!((place(problem), &problem["file"], &problem["line"]), (expected.clone(), &json!("d.csv"), &json!(3)));
+    assert_eq!(
+        (place(problem), &problem["file"], &problem["line"]),
+        (expected.clone(), &json!("d.csv"), &json!(3))
+    );
     assert_eq!(place(&sitting.refusal("make", json!({}))[0]), expected);
 }
 
@@ -103,7 +111,10 @@ fn a_game_or_a_deck_that_cannot_be_read_stays_as_it_was() {
             }
         }
         let piece = sitting.piece("d", 1);
-        assert_eq!((&piece["front"]["pictures"], list(&piece["problems"]).len()), (&pieces(&good)[1]["front"], 1));
+        assert_eq!(
+            (&piece["front"]["pictures"], list(&piece["problems"]).len()),
+            (&pieces(&good)[1]["front"], 1)
+        );
         sitting.svg(&piece["front"]["pictures"][0]);
         sitting.change(broken, old);
     }
@@ -111,7 +122,8 @@ fn a_game_or_a_deck_that_cannot_be_read_stays_as_it_was() {
 
 #[test]
 fn the_last_good_picture_follows_its_piece_when_others_go() {
-    let mut sitting = Sitting::new("[[deck]]\nid = 'd'\ncard = [{ name = 'A' }, { name = 'B', cost = 1 }]");
+    let mut sitting =
+        Sitting::new("[[deck]]\nid = 'd'\ncard = [{ name = 'A' }, { name = 'B', cost = 1 }]");
     let good = sitting.view();
     sitting.change("{ name = 'A' }, ", "");
     sitting.change("cost = 1", "cost = '{{'");
@@ -123,6 +135,8 @@ fn the_last_good_picture_follows_its_piece_when_others_go() {
 #[test]
 fn a_field_that_only_another_piece_reads_is_no_error() {
     let game = "[[deck]]\nid = 'd'\ncard = [{ name = 'A', lore = 'Old' }]\n[[sheet]]\nid = 's'\ntemplate = 'lore'";
-    let mut sitting = Sitting::at(Project::new(game).with("templates/lore.toml", "box.a.text = '{{ kit.d.piece.A.lore }}'"));
+    let mut sitting = Sitting::at(
+        Project::new(game).with("templates/lore.toml", "box.a.text = '{{ kit.d.piece.A.lore }}'"),
+    );
     assert_eq!([&sitting.piece("d", 0)["problems"], &sitting.view()["problems"]], [&json!([]); 2]);
 }

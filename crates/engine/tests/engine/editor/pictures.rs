@@ -27,11 +27,14 @@ fn pictures(answer: &Value) -> Vec<&Value> {
 
 #[test]
 fn a_key_always_means_the_same_picture() {
-    let game = format!("print.revision = ''\n{SPELLS}\n[[standee]]\nid = 's'\nbase = 10\npiece = [{{ icon = 'a.png' }}]");
+    let game = format!(
+        "print.revision = ''\n{SPELLS}\n[[standee]]\nid = 's'\nbase = 10\npiece = [{{ icon = 'a.png' }}]"
+    );
     let mut sitting = Sitting::at(Project::new(&game).with("a.png", png(600, [200, 0, 0])));
     let mut known: HashMap<String, String> = HashMap::new();
     let mut count_new = |sitting: &mut Sitting| {
-        let (answers, before) = (json!([sitting.view(), sitting.ask("sheets", json!({}))]), known.len());
+        let (answers, before) =
+            (json!([sitting.view(), sitting.ask("sheets", json!({}))]), known.len());
         for picture in pictures(&answers) {
             let svg = sitting.svg(picture);
             assert!(!svg.contains("<text") && !svg.contains("a.png"));
@@ -59,7 +62,8 @@ fn a_key_always_means_the_same_picture() {
 
 #[test]
 fn a_font_that_is_replaced_shows_at_once() {
-    let mut sitting = Sitting::at(Project::card("name = 'A'").with("fonts/own.ttf", cropmark_fonts::FONTS[0]));
+    let mut sitting =
+        Sitting::at(Project::card("name = 'A'").with("fonts/own.ttf", cropmark_fonts::FONTS[0]));
     assert_eq!(sitting.view()["problems"], json!([]));
     sitting.project.write("fonts/own.ttf", vec![0; cropmark_fonts::FONTS[0].len()]);
     assert_has(&sitting.view()["problems"].to_string(), &["own.ttf` is damaged"]);
@@ -67,7 +71,10 @@ fn a_font_that_is_replaced_shows_at_once() {
 
 #[test]
 fn a_large_photo_is_reduced_for_the_screen_and_not_for_the_pdf() {
-    let mut sitting = Sitting::at(Project::templated("box.a = { art = '{{ icon }}', width = 9, height = 9 }", "icon = 'a.png'"));
+    let mut sitting = Sitting::at(Project::templated(
+        "box.a = { art = '{{ icon }}', width = 9, height = 9 }",
+        "icon = 'a.png'",
+    ));
     let mut noise = Cursor::new(Vec::new());
     let pixel = |x: u32, y: u32| Rgb([0; 3].map(|_| ((x * 7919 + y * y * 31) % 251) as u8));
     RgbImage::from_fn(900, 900, pixel).write_to(&mut noise, ImageFormat::Png).unwrap();
@@ -92,5 +99,8 @@ fn few_pictures_outlive_a_long_run_of_edits() {
         }
     }
     let is_kept = |edit: &usize| sitting.editor.picture(keys[*edit].as_str().unwrap()).is_some();
-    assert_eq!(Vec::from_iter((0..=100).filter(is_kept)), Vec::from_iter([0].into_iter().chain(85..=100)));
+    assert_eq!(
+        Vec::from_iter((0..=100).filter(is_kept)),
+        Vec::from_iter([0].into_iter().chain(85..=100))
+    );
 }

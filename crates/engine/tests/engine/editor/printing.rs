@@ -23,7 +23,9 @@ impl Sitting {
     /// Makes files, and downloads them all.
     fn hand_out(&mut self, request: Value) -> Value {
         let made = self.ask("make", request);
-        list(&made["files"]).iter().for_each(|file| drop(self.take(&made, file["name"].as_str().unwrap())));
+        list(&made["files"])
+            .iter()
+            .for_each(|file| drop(self.take(&made, file["name"].as_str().unwrap())));
         made
     }
 
@@ -37,7 +39,9 @@ impl Sitting {
 
     fn watch(&mut self, last: Option<&Output>) -> engine::Build {
         let last = last.and_then(|record| self.last_build(record));
-        self.editor.build_for_watch(&*self.project.world(), last, &mut Diagnostics::default()).unwrap()
+        self.editor
+            .build_for_watch(&*self.project.world(), last, &mut Diagnostics::default())
+            .unwrap()
     }
 }
 
@@ -47,14 +51,24 @@ fn the_pdfs_are_those_of_a_build_with_the_same_flags() {
     for (flags, typed) in [
         (json!({}), &[][..]),
         (json!({ "paper": "letter", "backs": "duplex" }), &LETTER_DUPLEX),
-        (json!({ "save-ink": "true", "only": "spells", "set": "damage=5" }), &["--save-ink", "--only", "spells", "--set", "damage=5"]),
+        (
+            json!({ "save-ink": "true", "only": "spells", "set": "damage=5" }),
+            &["--save-ink", "--only", "spells", "--set", "damage=5"],
+        ),
     ] {
         sitting.restart();
         sitting.view();
-        let (made, built) = (sitting.ask("make", json!({ "flags": flags })), sitting.project.built(typed));
-        let expected = built.files.iter().filter(|file| file.name.ends_with(".pdf")).chain(&built.credits);
-        assert_eq!(each(&made["files"], "name"), Value::from_iter(expected.clone().map(|file| &*file.name)));
-        expected.for_each(|file| assert!(sitting.take(&made, &file.name).bytes == file.bytes, "{flags}"));
+        let (made, built) =
+            (sitting.ask("make", json!({ "flags": flags })), sitting.project.built(typed));
+        let expected =
+            built.files.iter().filter(|file| file.name.ends_with(".pdf")).chain(&built.credits);
+        assert_eq!(
+            each(&made["files"], "name"),
+            Value::from_iter(expected.clone().map(|file| &*file.name))
+        );
+        expected.for_each(|file| {
+            assert!(sitting.take(&made, &file.name).bytes == file.bytes, "{flags}")
+        });
     }
 }
 
@@ -63,10 +77,16 @@ fn sheets_name_their_pieces_and_the_flags_that_apply() {
     let mut sitting = Sitting::with_backs();
     sitting.change("[vars]", "print.paper = 'letter'\n[vars]");
     let sheets = sitting.ask("sheets", json!({ "flags": { "backs": "duplex" } }));
-    assert_eq!(json!([sheets["flags"]["paper"], sheets["flags"]["backs"], sheets["flags"]["save-ink"]]), json!(["letter", "duplex", "false"]));
+    assert_eq!(
+        json!([sheets["flags"]["paper"], sheets["flags"]["backs"], sheets["flags"]["save-ink"]]),
+        json!(["letter", "duplex", "false"])
+    );
     let (cards, both) = (&sheets["files"][0], [address("spells", 0), address("spells", 1)]);
     assert_eq!(each(&cards["pages"], "pieces"), json!([both, both]));
-    assert_eq!(cards["description"], "7 pieces on 1 sheet of Letter, on both sides, turned on the long edge");
+    assert_eq!(
+        cards["description"],
+        "7 pieces on 1 sheet of Letter, on both sides, turned on the long edge"
+    );
     assert_eq!(sitting.ask("sheets", json!({ "flags": sheets["flags"] })), sheets);
 }
 
@@ -99,7 +119,10 @@ fn a_pdf_that_was_not_taken_is_not_recorded() {
         sitting.take(&made, &format!("{prefix}card-stock.pdf"));
         sitting.mark(&made);
         let changes = sitting.project.diff(&[])["changes"].clone();
-        assert_eq!((each(&changes, "component"), each(&changes, "change")), (json!(["rules"]), json!([left])));
+        assert_eq!(
+            (each(&changes, "component"), each(&changes, "change")),
+            (json!(["rules"]), json!([left]))
+        );
         sitting.take(&made, &format!("{prefix}plain-paper.pdf"));
         sitting.mark(&made);
         assert_eq!(sitting.project.changes(), [""; 0]);
@@ -114,18 +137,27 @@ fn a_reprint_has_only_the_changed_pieces_and_their_swap_list() {
     assert_eq!(sitting.ask("make", json!({ "changed": true }))["files"], json!([]));
     sitting.change("cost = 2", "cost = 3");
     let sheets = sitting.ask("sheets", json!({ "changed": true }));
-    assert_eq!(each(&sheets["files"][0]["pages"], "pieces"), json!([[address("spells", 1)], [address("spells", 1)]]));
+    assert_eq!(
+        each(&sheets["files"][0]["pages"], "pieces"),
+        json!([[address("spells", 1)], [address("spells", 1)]])
+    );
     let made = sitting.hand_out(json!({ "changed": true }));
     for name in ["changed-card-stock.pdf", "changes.md"] {
         assert!(sitting.take(&made, name).bytes == file(&sitting.project.reprint(&[]), name));
     }
-    assert_eq!(made["swaps"][1], json!({ "heading": "Put in 4 pieces", "lines": ["4 × Wall — spells", "  cost: 2 → 3"] }));
+    assert_eq!(
+        made["swaps"][1],
+        json!({ "heading": "Put in 4 pieces", "lines": ["4 × Wall — spells", "  cost: 2 → 3"] })
+    );
 
     // It is a step from one lock, and means nothing on top of another.
     let lock = sitting.project.read("printed.lock");
     sitting.change("damage = 2", "damage = 3");
     sitting.project.print(&LETTER_DUPLEX);
-    assert_has(&sitting.refusal("printed", made.clone()).to_string(), &["something else has been marked"]);
+    assert_has(
+        &sitting.refusal("printed", made.clone()).to_string(),
+        &["something else has been marked"],
+    );
     sitting.project.write("printed.lock", lock);
     sitting.mark(&made);
     assert_eq!(sitting.view()["changes"], 2);
@@ -138,14 +170,19 @@ fn the_last_builds_paper_and_backs_carry_over() {
     let record = built.record.unwrap();
     let watched = sitting.watch(Some(&record));
     assert!(watched.outputs == built.outputs && watched.record.is_none());
-    assert_eq!(sitting.editor.kept_flags(&*sitting.project.world()), "--backs duplex --paper letter");
+    assert_eq!(
+        sitting.editor.kept_flags(&*sitting.project.world()),
+        "--backs duplex --paper letter"
+    );
     let flags = &sitting.ask("sheets", json!({ "flags": { "paper": "a3" } }))["flags"];
     assert_eq!(json!([flags["paper"], flags["backs"]]), json!(["a3", "duplex"]));
     let made = sitting.ask("make", json!({}));
     assert!(sitting.take(&made, "card-stock.pdf").bytes == built.outputs[0].bytes);
 
     sitting.editor = Editor::new(Options::default().with("paper", "a4").unwrap());
-    assert!(sitting.watch(Some(&record)).outputs == sitting.project.built(&["--backs", "duplex"]).files);
+    assert!(
+        sitting.watch(Some(&record)).outputs == sitting.project.built(&["--backs", "duplex"]).files
+    );
     let listed = sitting.ask("handedOut", json!({}));
     assert_eq!(each(&listed, "isCurrent"), json!([true]));
     assert_has(&sitting.mark(&listed[0]), &["the last build", "--paper letter"]);
@@ -158,7 +195,8 @@ fn the_program_records_the_pdf_from_the_page_whatever_watch_builds_later() {
     for has_lock in [false, true] {
         let mut sitting = Sitting::new(SPELLS);
         has_lock.then(|| sitting.project.print(&[]));
-        assert!(sitting.last_build(&sitting.watch(None).record.unwrap()).unwrap().by_watch);
+        let watched = sitting.watch(None).record.unwrap();
+        assert!(sitting.last_build(&watched).unwrap().by_watch);
         let made = sitting.hand_out(json!({}));
         assert!(sitting.take(&made, "credits.txt").record.is_none());
         let record = sitting.take(&made, "card-stock.pdf").record.unwrap();
@@ -166,7 +204,10 @@ fn the_program_records_the_pdf_from_the_page_whatever_watch_builds_later() {
         assert!(sitting.watch(Some(&record)).record.is_none());
         assert_eq!(list(&sitting.ask("handedOut", json!({}))).len(), 1);
         let last = sitting.last_build(&record);
-        let lock = sitting.project.run(&[], |job, found| engine::record_as_printed(job, last, false, found)).lock;
+        let lock = sitting
+            .project
+            .run(&[], |job, found| engine::record_as_printed(job, last, false, found))
+            .lock;
         sitting.project.write(&lock.name, lock.bytes);
         assert_eq!(sitting.project.changes(), ["changed Wall -4 +4"]);
     }

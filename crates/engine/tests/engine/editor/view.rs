@@ -42,15 +42,22 @@ fn every_piece_of_our_games_looks_the_same_alone_as_in_the_kit() {
 fn words_hold_what_only_a_template_prints() {
     let view = Sitting::at(Project::copy_of(".")).view();
     let boards = list(&view["components"]).iter().filter(|component| component["kind"] == "board");
-    assert_has(&String::from_iter(boards.map(|board| each(&board["pieces"], "words").to_string())), &["浅滩"]);
+    assert_has(
+        &String::from_iter(boards.map(|board| each(&board["pieces"], "words").to_string())),
+        &["浅滩"],
+    );
     let template = "[box.a]\ntext = '{{ name }} of the deep'\n[box.b]\ntext = '潮间带的浅滩上有贝壳'\nwidth = '4.2em'";
     let view = Sitting::at(Project::templated(template, "name = 'Eel'")).view();
-    assert_has(pieces(&view)[0]["words"].as_str().unwrap(), &["Eel of the deep", "潮间带的浅滩上有贝壳"]);
+    assert_has(
+        pieces(&view)[0]["words"].as_str().unwrap(),
+        &["Eel of the deep", "潮间带的浅滩上有贝壳"],
+    );
 }
 
 #[test]
 fn without_a_lock_changes_count_from_the_start() {
-    let mut sitting = Sitting::new(&SPELLS.replace("id = \"spells\"", "id = \"spells\"\nback = \"🎲\""));
+    let mut sitting =
+        Sitting::new(&SPELLS.replace("id = \"spells\"", "id = \"spells\"\nback = \"🎲\""));
     let start = sitting.view();
     assert_eq!(start["baseline"]["kind"], "start");
     for damage in 2..6 {
