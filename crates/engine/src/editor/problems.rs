@@ -9,8 +9,8 @@ use serde::{Serialize, Serializer};
 
 use super::Address;
 use crate::base::{Diagnostic, Diagnostics, Span, shortened};
-use crate::game::Game;
-use crate::game::expr::Scope;
+use crate::game::expr::{Formula, Scope};
+use crate::game::{Game, MAKING_KEYS};
 use crate::job::Job;
 
 const MOST_SHOWN: usize = 200;
@@ -172,12 +172,15 @@ impl Subject<'_> {
     }
 }
 
-/// The name whose value is written there. Values that nobody wrote share the place of their component.
+/// The name whose value is written there. Those of our keys that nobody wrote share the place of
+/// their component or their back.
 fn written_at(scope: &Scope, span: &Span) -> Option<String> {
-    let mut slots = scope.slots().iter().filter(|slot| {
-        slot.formula()
-            .is_some_and(|formula| formula.parts().iter().any(|part| part.span.covers(span)))
-    });
-    let only = slots.next().filter(|_| slots.next().is_none())?;
-    Some(only.name.to_string())
+    let is_there =
+        |formula: &Arc<Formula>| formula.parts().iter().any(|part| part.span.covers(span));
+    let slots = scope.slots().iter().filter(|slot| slot.formula().is_some_and(is_there));
+    let mut names = Vec::from_iter(slots.map(|slot| &*slot.name));
+    if names.len() > 1 {
+        names.retain(|name| !MAKING_KEYS.contains(name));
+    }
+    names.pop().filter(|_| names.is_empty()).map(str::to_owned)
 }

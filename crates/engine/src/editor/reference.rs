@@ -81,7 +81,9 @@ impl References {
             warnings.keep(self.on_table(job).map_err(Diagnostics::into_warnings)).flatten();
         let recorded = self.revision.clone().or(on_table.clone());
         let colors = Baseline::carryover_of(recorded.as_deref()).colors;
-        let carryover = Carryover { colors, ..Baseline::carryover_of(on_table.as_deref()) };
+        let mut carryover = Carryover { colors, ..Baseline::carryover_of(on_table.as_deref()) };
+        // A draft on the table must not hide the colours that are being edited.
+        carryover.flags.remove("save-ink");
         Reference { recorded, is_revision: self.revision.is_some(), carryover }
     }
 

@@ -1,6 +1,7 @@
 //! Marks the pieces that differ from the baseline, and finds their earlier pictures.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
@@ -49,16 +50,9 @@ pub fn mark(
         (None, Some(start)) => Cow::Borrowed(&*start),
         (None, None) => return,
     };
-    let wanted: HashSet<String> = old.pieces().map(PieceRecord::look).collect();
-    faces.retain(|look, _| wanted.contains(look));
-    let mut place_of = HashMap::new();
-    for (record, &(component, index)) in kit.pieces().zip(places) {
-        place_of.insert(std::ptr::from_ref(record), (component, index));
-        let (look, seen) = (record.look(), &survey.components[component].pieces[index].good);
-        if let Some(seen) = seen.as_ref().filter(|_| wanted.contains(&look)) {
-            faces.insert(look, seen.faces.clone());
-        }
-    }
+    keep_faces(faces, &old, now);
+    let place_of: HashMap<_, _> =
+        kit.pieces().map(std::ptr::from_ref).zip(places.iter().copied()).collect();
 
     let is_read = drawing.is_some() || !survey.components.is_empty();
     let unsure = survey.components.iter().filter(|component| component.has_unknowns());
@@ -69,8 +63,12 @@ pub fn mark(
             continue;
         }
         let earlier = earlier(change, faces, &mut drawing).unwrap_or_default();
-        let piece = match change.new.and_then(|new| place_of.get(&std::ptr::from_ref(new))) {
-            Some(&(component, index)) => &mut view.components[component].pieces[index],
+        let place = match change.new {
+            Some(new) => place_of.get(&std::ptr::from_ref(new)).copied(),
+            None => survey.without_copies(change.component, change.id),
+        };
+        let piece = match place {
+            Some((component, index)) => &mut view.components[component].pieces[index],
             None => add_removed(&mut view.components, change),
         };
         let key = |back: &Option<Picture>| back.as_ref().map(|back| back.key.clone());
@@ -122,6 +120,24 @@ fn note_start(references: &mut References, reference: &Reference, (survey, kit, 
     }
     for component in survey.components.iter().filter(|component| !component.is_unread) {
         unseen.remove(&(component.id.clone(), None));
+    }
+}
+
+/// Notes the pictures of the baseline's pieces that are still in the kit, for when they change.
+fn keep_faces(faces: &mut HashMap<String, Faces>, old: &KitRecord, (survey, kit, places): Now) {
+    let wanted: HashMap<String, &PieceRecord> = old.pieces().map(|old| (old.look(), old)).collect();
+    faces.retain(|look, _| wanted.contains_key(look));
+    let by_ingredients = LazyCell::new(|| {
+        HashMap::<_, _>::from_iter(old.pieces().map(|old| (old.ingredients(), old)))
+    });
+    for (record, &(component, index)) in kit.pieces().zip(places) {
+        // It may have been printed in another way, or by another release.
+        let twin =
+            || by_ingredients.get(&record.ingredients()).filter(|old| old.is_made_like(record));
+        let look = Some(record.look()).filter(|look| wanted.contains_key(look));
+        let look = look.or_else(|| Some(twin()?.look()));
+        let seen = survey.components[component].pieces[index].good.as_ref();
+        faces.extend(look.zip(seen.map(|seen| seen.faces.clone())));
     }
 }
 

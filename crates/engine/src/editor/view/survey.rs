@@ -141,6 +141,19 @@ impl Survey {
         (KitRecord { components, ..KitRecord::default() }, places)
     }
 
+    /// The place of a piece that is still written, with a count of 0.
+    pub fn without_copies(
+        &self,
+        component: &str,
+        identity: Option<&str>,
+    ) -> Option<(usize, usize)> {
+        let place = self.components.iter().position(|own| own.id == component)?;
+        let is_it = |entry: &Entry| {
+            entry.count == 0 && identity.is_some() && entry.identity.as_deref() == identity
+        };
+        Some((place, self.components[place].pieces.iter().position(is_it)?))
+    }
+
     pub fn to_keep(&self) -> Vec<KeptComponent> {
         let piece = |entry: &Entry| KeptPiece {
             identity: entry.identity.clone(),

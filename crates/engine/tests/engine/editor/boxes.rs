@@ -1,9 +1,11 @@
 //! One piece's boxes: where they lie, and the fields behind them.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
-use super::{Sitting, each, list, pieces};
-use crate::support::{Project, assert_near};
+use super::{Sitting, address, each, list, pieces};
+use crate::support::{GAMES, Project, assert_near};
 
 fn named<'s>(side: &'s Value, name: &str) -> &'s Value {
     let found = list(&side["boxes"]).iter().find(|placed| placed["name"] == name);
@@ -100,7 +102,7 @@ fn a_back_is_shown_whether_or_not_it_is_printed() {
 fn boxes_follow_folds_and_pages() {
     let blocks = "{ text = 'A paragraph.' },".repeat(90);
     let game = format!(
-        "standee = [{{ id = 'hero', piece = [{{ name = 'Ann' }}] }}]\nbox = [{{ id = 'tuck', depth = 20 }}]\nsheet = [{{ id = 'rules', block = [{blocks}] }}]"
+        "standee = [{{ id = 'hero', piece = [{{ name = 'Ann' }}] }}]\nbox = [{{ id = 'tuck', size = 'poker', depth = 20 }}]\nsheet = [{{ id = 'rules', block = [{blocks}] }}]"
     );
     let mut sitting = Sitting::new(&game);
     assert_lies(&sitting.piece("hero", 0)["front"]["boxes"][0], [0.0, 52.0, 25.0, 42.0, 0.0]);
@@ -133,4 +135,24 @@ fn a_shared_size_of_text_is_kept_alone_too() {
     let shared = sitting.piece("d", 0)["front"]["pictures"].clone();
     assert_ne!(shared, free);
     assert_eq!(shared, pieces(&sitting.view())[0]["front"]);
+}
+
+#[test]
+fn every_box_can_be_edited_under_the_names_that_it_is_given() {
+    for game in GAMES {
+        let mut sitting = Sitting::at(Project::copy_of(game));
+        let id = sitting.view()["components"][0]["id"].as_str().unwrap().to_owned();
+        let piece = sitting.piece(&id, 0);
+        for side in ["front", "back"].into_iter().filter(|side| !piece[side].is_null()) {
+            let boxes = list(&piece[side]["boxes"]).iter();
+            let names = boxes.map(|placed| ["template", "name"].map(|key| placed[key].as_str()));
+            for [template, name] in BTreeSet::from_iter(names) {
+                let (piece, is_back) = (address(&id, 0), side == "back");
+                sitting.ask(
+                    "box",
+                    json!({ "piece": piece, "isBack": is_back, "template": template, "box": name }),
+                );
+            }
+        }
+    }
 }

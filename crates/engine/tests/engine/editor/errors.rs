@@ -46,7 +46,7 @@ fn a_broken_piece_keeps_its_picture_and_names_its_field() {
 #[test]
 fn a_piece_that_is_broken_at_the_start_hides_no_other() {
     let repeats = "extends = 'builtin:card'\n[box.dot]\nfor = 'n in 30000'\nwidth = 1";
-    for broken in ["size = 'pokr'", "icon = '{{ none }}'", "template = 'many'"] {
+    for broken in ["size = 'pokr'", "icon = '{{ nothing }}'", "template = 'many'"] {
         let game = SPELLS.replace("type = \"a\"", &format!("type = \"a\"\n{broken}"));
         let mut sitting = Sitting::at(Project::new(&game).with("templates/many.toml", repeats));
         let view = sitting.view();

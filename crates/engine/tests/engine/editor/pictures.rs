@@ -42,7 +42,7 @@ fn a_key_always_means_the_same_picture() {
         }
         known.len() - before
     };
-    assert_eq!(count_new(&mut sitting), 6);
+    assert_eq!(count_new(&mut sitting), 7);
     for (old, new) in [
         ("base = 10", "base = 12"),
         ("revision = ''", "revision = 'v1'"),

@@ -93,6 +93,28 @@ fn pieces_that_come_go_or_are_recounted_are_marked() {
     sitting.change("copies = 5", "copies = 0");
     let spare = &sitting.view()["components"][0]["pieces"][0];
     assert_eq!((&spare["count"], &spare["front"]), (&json!(0), &pieces(&start)[0]["front"]));
+    assert_eq!(spare["change"]["kind"], "removed");
+}
+
+#[test]
+fn a_kit_that_was_printed_without_ink_is_edited_in_colour() {
+    let mut sitting = Sitting::new(SPELLS);
+    let in_color = sitting.view();
+    sitting.project.print(&["--save-ink"]);
+    sitting.restart();
+    assert_eq!(sitting.view()["components"], in_color["components"]);
+    sitting.project.write("templates/card.toml", "extends = 'builtin:card'\nface.fill = 'red'");
+    assert_eq!(pieces(&sitting.view())[0]["change"]["earlier"], pieces(&in_color)[0]["front"]);
+}
+
+#[test]
+fn the_start_is_before_the_first_edit_even_if_nobody_looked() {
+    let mut sitting = Sitting::new(SPELLS);
+    let edit = json!({ "kind": "setting", "key": "vars.damage", "text": "3" });
+    sitting.ask("edit", json!({ "edit": edit }));
+    assert_eq!(sitting.view()["changes"], 2);
+    sitting.ask("undo", json!({}));
+    assert_eq!(sitting.view()["changes"], 0);
 }
 
 #[test]
