@@ -59,8 +59,9 @@ async function load(image) {
   }
 }
 
-// Those that failed, as they do while the program is away, get another try.
-on("view", () => setTimeout(() => inSight.forEach(want)));
+/** Gives another try to those that failed, as they do while the program is away. */
+export const retryPictures = () => inSight.forEach(want);
+on("view", () => setTimeout(retryPictures));
 
 /** @param {HTMLImageElement} image @param {Picture} picture */
 function aim(image, { key, width, height }) {

@@ -1,6 +1,6 @@
 // What can be done to a piece as a whole, from any screen.
 
-import { perform } from "../core/edits.js";
+import { perform, sent } from "../core/edits.js";
 import { backend, componentOf, pieceAt } from "../core/game.js";
 import { base64Of } from "../core/transfer.js";
 import { t } from "../core/words.js";
@@ -23,11 +23,15 @@ export async function addPiece(component) {
 }
 
 /** @param {Address} piece @param {Basis} basis */
-export const duplicatePiece = async (piece, basis) => (await perform({ kind: "duplicate", piece }, { stamp: basis.stamp }))?.piece;
+export async function duplicatePiece(piece, basis) {
+  await sent();
+  return (await perform({ kind: "duplicate", piece }, { stamp: basis.stamp }))?.piece;
+}
 
 /** @param {Address} piece @param {Basis} basis */
 export async function removePiece(piece, basis) {
   const name = pieceAt(piece)?.name ?? "";
+  await sent();
   const done = await perform({ kind: "remove", piece }, { stamp: basis.stamp });
   if (done) offerUndo(t("removed", { name }));
   return Boolean(done);

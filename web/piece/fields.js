@@ -51,7 +51,10 @@ export class PieceFields {
       const names = new Set([...answer.ok.columns, ...Object.keys(cells), ...boxes.flatMap((box) => box.fields), "count"]);
       for (const name of names) this.#field(name);
       // A field that gets a value from elsewhere comes out of hiding, but none moves while it is typed in.
-      for (const name of Object.keys(cells)) if (!this.#more.open) this.#groupOf(name).contains(this.#field(name).element) || this.#groupOf(name).append(this.#field(name).element);
+      for (const name of this.#more.open ? [] : Object.keys(cells)) {
+        const { element } = this.#field(name);
+        if (this.#more.contains(element)) this.#groupOf(name).append(element);
+      }
       this.#notice.textContent = readOnly;
       this.#addButton.hidden = readOnly !== null;
       this.#more.hidden = backend.isReadOnly || readOnly !== null;

@@ -64,6 +64,9 @@ export class Inspector {
     if (!answer.ok) return;
     const { stamp, keys, file } = answer.ok;
     this.fields.fill(stamp, keys);
-    Object.assign(this.#file, { textContent: file, href: link({ screen: "files", path: file }) });
+    this.#file.textContent = file;
+    // Until the box has a key of its own, there may be no such file.
+    if (Object.values(keys).some((cell) => !cell.isInherited)) this.#file.href = link({ screen: "files", path: file });
+    else this.#file.removeAttribute("href");
   }
 }

@@ -3,7 +3,7 @@
 import { arrange, h, kept, onText, refill } from "../core/dom.js";
 import { backend, choices, game } from "../core/game.js";
 import { latest } from "../core/latest.js";
-import { newImage, showLazily, showNow } from "../core/pictures.js";
+import { newImage, retryPictures, showLazily, showNow } from "../core/pictures.js";
 import { keep, keepScroll, route } from "../core/route.js";
 import { pieceMatcher } from "../core/search.js";
 import { named, t } from "../core/words.js";
@@ -126,6 +126,7 @@ export function printScreen() {
     refill(format, exports, () => options(exports.map((name) => [name, named("export", name)])));
     files = answer.ok?.files ?? null;
     showSheets();
+    retryPictures();
     await showHandedOut();
   });
   const set = (/** @type {import("../core/route.js").Place} */ details) => {
