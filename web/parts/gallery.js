@@ -71,6 +71,7 @@ class Tile {
       tall: Math.max(0, ...faces.map(({ picture }) => (shownWidth(picture) * picture.height) / picture.width)),
     });
     this.element.classList.toggle("error", hasError);
+    this.element.classList.toggle("marked", hasError || change !== null);
     this.element.classList.toggle("unprinted", count === 0 && index !== null);
     refill(this.#caption, [name, count, change, hasError, error], () => [
       h("p", "name", h("strong", "", name), index !== null && h("span", "count", `×${count}`)),
