@@ -16,10 +16,13 @@ import { showProblems } from "../parts/problems.js";
 /** @import { Address, Box, Problem, Row } from "../protocol.js" */
 /** @import { Field } from "../parts/field.js" */
 
+/** Seldom set on a single piece. */
+const OF_COMPONENT = ["template", "size", "back", "back.template"];
+
 export class PieceFields {
   #notice = h("p", "notice");
   #problems = h("div");
-  #groups = { front: h("div", "stack"), back: h("div", "stack"), more: h("div", "stack") };
+  #groups = { front: h("div", "fields"), back: h("div", "fields"), more: h("div", "fields") };
   #backHeading = h("h3", { hidden: true }, t("back"));
   #addButton = button(t("addField"), () => this.#askForField(), { icon: "plus", className: "quiet" });
   #more = h("details", { className: "more", hidden: true }, h("summary", "", t("moreFields")), this.#groups.more, this.#addButton);
@@ -48,12 +51,12 @@ export class PieceFields {
     this.row = answer.ok?.rows[0];
     if (answer.ok && this.row) {
       const { cells, readOnly } = this.row;
-      const names = new Set([...answer.ok.columns, ...Object.keys(cells), ...boxes.flatMap((box) => box.fields), "count"]);
+      const names = new Set([...answer.ok.columns.filter((name) => name === "name"), "count", ...answer.ok.columns, ...Object.keys(cells), ...boxes.flatMap((box) => box.fields)]);
       for (const name of names) this.#field(name);
       // A field that gets a value from elsewhere comes out of hiding, but none moves while it is typed in.
       for (const name of this.#more.open ? [] : Object.keys(cells)) {
         const { element } = this.#field(name);
-        if (this.#more.contains(element)) this.#groupOf(name).append(element);
+        if (this.#more.contains(element) && !this.#groupOf(name).contains(element)) this.#groupOf(name).append(element);
       }
       this.#notice.textContent = readOnly;
       this.#addButton.hidden = readOnly !== null;
@@ -91,7 +94,8 @@ export class PieceFields {
 
   /** @param {string} name */
   #groupOf(name) {
-    const isUsed = name === "count" || Object.hasOwn(this.row?.cells ?? {}, name) || this.#boxes.some((box) => box.fields[0] === name);
+    const cell = this.row?.cells[name];
+    const isUsed = name === "count" || (cell && !(cell.isInherited && OF_COMPONENT.includes(name))) || this.#boxes.some((box) => box.fields[0] === name);
     return this.#groups[!isUsed ? "more" : /^back(\.|$)/.test(name) ? "back" : "front"];
   }
 

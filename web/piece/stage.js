@@ -41,7 +41,7 @@ export class SideView {
       (number ? showLazily : showNow)(image, picture);
       setVariables(element, { width: picture.width, height: picture.height });
       const boxes = bySize.filter(([, box]) => box.page === number);
-      refill(spots, boxes, () => boxes.map(([index, box]) => place(h("div", { className: `spot ${box.content}`, data: { index: String(index), box: box.name, shows: box.fields[0] ?? "" } }), box)));
+      refill(spots, boxes, () => boxes.map(([index, box]) => place(h("div", { className: `spot ${box.content}`, data: { index: String(index), box: box.name, shows: (box.content !== "boxes" && box.fields[0]) || "" } }), box)));
       return element;
     });
     arrange(this.area, elements);

@@ -32,8 +32,8 @@ export function balanceScreen() {
     if (!answer) return;
     showProblems(problems, answer.problems ?? []);
     if (!answer.ok) return;
-    const { stamp, vars } = answer.ok;
-    const shown = Object.entries(vars).map(([name, { kind }]) => fields.all.get(name) ?? fields.add(name, { kind: kind === "number" ? "number" : "text", keepsEmpty: true }));
+    const { stamp, vars, order } = answer.ok;
+    const shown = order.map((name) => fields.all.get(name) ?? fields.add(name, { kind: vars[name].kind === "number" ? "number" : "text", keepsEmpty: true }));
     arrange(list, shown.map((field) => field.element));
     fields.fill(stamp, vars);
     for (const field of shown) field.showProblems(game.view.problems.filter(({ variable }) => variable === field.name));

@@ -139,7 +139,7 @@ export function pieceScreen() {
     refill(change, shown?.change, () => changeNote(shown?.change));
     hasViewCaughtUp = true;
     await draw();
-    await Promise.all([fields.load(stage.sides.flatMap((view) => view.side.boxes)), layout.load()]);
+    await Promise.all([fields.load(stage.sides.flatMap((view) => view.side.boxes.filter((box) => box.content !== "boxes"))), layout.load()]);
     for (const action of actions.querySelectorAll("button")) action.disabled = fields.row?.readOnly !== null;
     const { field } = route();
     if (!field || !element.isConnected) return;

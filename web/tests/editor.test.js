@@ -61,6 +61,7 @@ async function open(t, files, command = ["edit", "--port", "0", "--no-open"], op
   const folder = folderWith(t, files);
   const served = await serve(t, folder, command);
   const page = await context.newPage();
+  page.setDefaultTimeout(20_000);
   /** @type {string[]} */
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
