@@ -12,7 +12,6 @@ import { symbol } from "./symbols.js";
 
 /** @import { Component, Picture, Piece } from "../protocol.js" */
 
-const MOST_DETAILS = 3;
 /** In px: between a piece's pictures, between tiles, and the width of a poker card. */
 const GAP = 8;
 const BETWEEN = 18;
@@ -75,9 +74,8 @@ class Tile {
     this.element.classList.toggle("unprinted", count === 0 && index !== null);
     refill(this.#caption, [name, count, change, hasError, error], () => [
       h("p", "name", h("strong", "", name), index !== null && h("span", "count", `×${count}`)),
-      hasError && h("p", "fault", h("span", "badge error", t("error")), error),
-      change && h("p", "", h("span", `badge ${change.kind}`, change.label)),
-      ...(change?.details ?? []).slice(0, MOST_DETAILS).map((line) => h("p", { className: "detail", title: line }, line)),
+      hasError && h("p", "fault", h("span", "badge error", t("error")), error?.replaceAll("`", "")),
+      change && h("p", { title: change.details.join("\n") }, h("span", `badge ${change.kind}`, change.label)),
     ]);
     return this.element;
   }

@@ -42,7 +42,7 @@ export function showProblems(parent, problems, { withPlaces = true } = {}) {
   return parent;
 }
 
-/** All of the game's problems, folded into one line at the foot of the page. */
+/** All of the game's problems, folded into one line at the foot of the page. That stays when there are none, so that nothing jumps during typing. */
 export function problemBar() {
   const summary = h("summary");
   const list = h("div");
@@ -53,10 +53,14 @@ export function problemBar() {
     const warnings = problems.filter((problem) => !problem.isError);
     const counts = [errors.length && t("errors", { n: errors.length }), warnings.length && t("warnings", { n: warnings.length })];
     const first = errors[0] ?? warnings[0];
-    bar.hidden = !first || !hasGame;
+    bar.hidden = !hasGame;
+    bar.inert = !first;
     bar.classList.toggle("error", errors.length > 0);
     if (errors.length && !components.length) bar.open = true;
-    refill(summary, [counts, first?.message], () => [symbol("warning"), h("strong", "", counts.filter(Boolean).join(" · ")), h("span", "message", ...withCode(first?.message ?? ""))]);
+    else if (!first) bar.open = false;
+    refill(summary, [counts, first?.message], () =>
+      first ? [symbol("warning"), h("strong", "", counts.filter(Boolean).join(" · ")), h("span", "message", ...withCode(first.message))] : [symbol("check"), t("noProblems")],
+    );
     showProblems(list, [...errors, ...warnings]);
   };
   on("view", update);

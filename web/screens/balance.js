@@ -2,7 +2,7 @@
 
 import { arrange, h, refill } from "../core/dom.js";
 import { perform, read } from "../core/edits.js";
-import { backend, game } from "../core/game.js";
+import { backend, game, refresh } from "../core/game.js";
 import { latest } from "../core/latest.js";
 import { keep, route } from "../core/route.js";
 import { textMatcher } from "../core/search.js";
@@ -69,6 +69,8 @@ export function balanceScreen() {
   const scroller = h("div", "scroller", h("div", "effects", h("section", "changes", h("header", "", changes), noChanges), gallery.element), figures.element);
   return {
     element: h("div", "screen balance", sidebar, h("div", "work", scroller)),
+    // Here the whole kit is what the user is watching.
+    written: refresh,
     update() {
       changes.textContent = changesLabel();
       noChanges.hidden = gallery.show((_, piece) => piece.change !== null || piece.hasError) > 0;

@@ -36,6 +36,7 @@ export const en = {
   error: "Error",
   errors: "{n} error|{n} errors",
   warnings: "{n} warning|{n} warnings",
+  noProblems: "No errors",
   andMore: "and {n} more",
   conflict: "This was changed elsewhere",
   theirs: "In the file now",

@@ -37,6 +37,7 @@ export const zh = {
   error: "错误",
   errors: "{n} 个错误",
   warnings: "{n} 个警告",
+  noProblems: "没有错误",
   andMore: "等另外 {n} 个",
   conflict: "此处已在别处被修改",
   theirs: "文件中现在的内容",
