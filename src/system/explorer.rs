@@ -6,28 +6,22 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use cropmark_engine::tr;
-use cropmark_engine::unstable::{GAME_FILE, Phrase};
+use cropmark_engine::unstable::GAME_FILE;
 
-const NO_GAME: Phrase = Phrase(
-    "There is no cards.toml in this folder. Drop a game's folder on cropmark to build it, or type
-`cropmark new NAME` in a terminal to start one. `cropmark --help` lists the other commands.",
-);
+/// Where a game is started, so that its files do not land among the user's downloads.
+const NEW_GAME: &str = "my-game";
 
-/// Builds that game and shows it, then keeps the window open. `None` for a start from a shell.
+/// Opens that game in the editor; if that fails, the window stays. `None` for a start from a shell.
 pub fn take_over(args: &[OsString], run: fn(&[OsString]) -> ExitCode) -> Option<ExitCode> {
     let (program, game) = match args {
-        [program] => (program, Path::new(GAME_FILE)),
+        [program] if Path::new(GAME_FILE).exists() => (program, Path::new(GAME_FILE)),
+        [program] => (program, Path::new(NEW_GAME)),
         // Explorer passes whole paths, which no command's name is.
         [program, dropped] if Path::new(dropped).is_absolute() => (program, Path::new(dropped)),
         _ => return None,
     };
     has_own_window().then(|| {
-        let status = if game.exists() {
-            run(&[program.clone(), "build".into(), "--open".into(), game.into()])
-        } else {
-            let _ = writeln!(io::stdout(), "{NO_GAME}");
-            ExitCode::from(2)
-        };
+        let status = run(&[program.clone(), "edit".into(), game.into()]);
         let _ = writeln!(io::stdout(), "\n{}", tr!("Press Enter to close this window."));
         let _ = io::stdin().read_line(&mut String::new());
         status

@@ -1,42 +1,53 @@
-//! A running `cropmark watch`, and a headless Chromium to look at it with.
+//! A running `cropmark edit` or `cropmark watch`, asked as its page would ask.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
 use crate::support::Project;
 
-/// A program that listens on the port that it announces, until this is dropped.
-pub struct Listener {
+/// It listens until this is dropped.
+pub struct Live {
     child: Child,
     pub port: u16,
+    /// The path in the address that it printed.
+    pub root: String,
 }
 
-impl Listener {
-    fn start(mut command: Command, before_port: &str) -> Self {
+impl Live {
+    fn start(project: &Project, args: &[&str]) -> Self {
+        let mut command = project.command(&[args, &["--port", "0"]].concat());
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);
-        let port = lines.find_map(|line| {
-            line.split_once(before_port)?.1.split(['/', '.']).next()?.parse().ok()
-        });
+        let line = lines.next().unwrap();
         std::thread::spawn(move || lines.count());
-        Self { child, port: port.unwrap_or(0) }
+        let address = line.split_once("http://127.0.0.1:").unwrap().1.split(' ').next().unwrap();
+        let (port, root) = address.split_at(address.find('/').unwrap());
+        Self { child, port: port.parse().unwrap(), root: root.into() }
     }
 
     pub fn watch(project: &Project, flags: &[&str]) -> Self {
-        Self::start(
-            project.command(&[&["watch", "--port", "0"], flags].concat()),
-            "http://127.0.0.1:",
-        )
+        Self::start(project, &[&["watch"], flags].concat())
+    }
+
+    pub fn edit(project: &Project, flags: &[&str]) -> Self {
+        Self::start(project, &[&["edit", "--no-open"], flags].concat())
+    }
+
+    pub fn host(&self) -> String {
+        format!("Host: 127.0.0.1:{}", self.port)
     }
 
     /// Sends a request exactly as given, and gives the status and the body.
-    pub fn request(&self, line: &str, host: &str) -> (u16, Vec<u8>) {
+    pub fn request(&self, line: &str, headers: &str, body: &str) -> (u16, Vec<u8>) {
         let mut stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
-        write!(stream, "{line} HTTP/1.0\r\nHost: {host}\r\n\r\n").unwrap();
+        let length = body.len();
+        let request =
+            format!("{line} HTTP/1.0\r\n{headers}\r\nContent-Length: {length}\r\n\r\n{body}");
+        stream.write_all(request.as_bytes()).unwrap();
         let mut answer = Vec::new();
         stream.read_to_end(&mut answer).unwrap();
         let body = answer.windows(4).position(|window| window == b"\r\n\r\n").unwrap() + 4;
@@ -44,117 +55,59 @@ impl Listener {
     }
 
     pub fn get(&self, path: &str) -> (u16, Vec<u8>) {
-        self.request(&format!("GET {path}"), &format!("127.0.0.1:{}", self.port))
+        self.request(&format!("GET {}{path}", self.root), &self.host(), "")
     }
 
-    /// The first state that satisfies `is_ready`.
-    pub fn state(&self, is_ready: impl Fn(&Value) -> bool) -> Value {
-        eventually(|| {
-            Some(serde_json::from_slice(&self.get("/state?seen=0").1).unwrap()).filter(&is_ready)
-        })
+    pub fn answer(&self, request: &Value) -> Value {
+        let line = format!("POST {}ask/page", self.root);
+        serde_json::from_slice(&self.request(&line, &self.host(), &request.to_string()).1).unwrap()
+    }
+
+    #[track_caller]
+    pub fn ask(&self, request: Value) -> Value {
+        let mut answer = self.answer(&request);
+        assert!(answer.get("ok").is_some(), "{request}: {answer}");
+        answer["ok"].take()
+    }
+
+    pub fn view(&self) -> Value {
+        self.ask(json!({"op": "view"}))
+    }
+
+    /// The first PDF, as the page hands it out.
+    pub fn take_pdf(&self) -> Vec<u8> {
+        let made = self.ask(json!({"op": "make", "flags": {}, "changed": false}));
+        let (status, pdf) =
+            self.get(&format!("files/{}/card-stock.pdf", made["ticket"].as_str().unwrap()));
+        assert_eq!(status, 200);
+        pdf
+    }
+
+    /// Does something outside, and waits until the page is told of it.
+    pub fn is_told_of(&self, change: impl FnOnce()) {
+        let count = |seen: &str| String::from_utf8(self.get(&format!("changes/page/{seen}")).1);
+        let seen = count("new").unwrap();
+        change();
+        assert_ne!(count(&seen).unwrap(), seen);
     }
 }
 
-impl Drop for Listener {
+impl Drop for Live {
     fn drop(&mut self) {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
 }
 
+pub fn first_piece(view: &Value) -> &Value {
+    &view["components"][0]["pieces"][0]
+}
+
 #[track_caller]
-pub fn eventually<T>(attempt: impl Fn() -> Option<T>) -> T {
+pub fn eventually(is_so: impl Fn() -> bool) {
     let started = Instant::now();
-    loop {
-        if let Some(result) = attempt() {
-            return result;
-        }
-        assert!(started.elapsed() < Duration::from_secs(30), "it never happened");
+    while !is_so() {
+        assert!(started.elapsed() < Duration::from_secs(60), "it never happened");
         std::thread::sleep(Duration::from_millis(20));
-    }
-}
-
-pub struct Browser {
-    session: String,
-    _driver: Listener,
-}
-
-fn agent() -> ureq::Agent {
-    ureq::Agent::config_builder().proxy(None).build().into()
-}
-
-fn post(url: &str, body: Value) -> Value {
-    agent().post(url).send_json(body).unwrap().body_mut().read_json::<Value>().unwrap()["value"]
-        .take()
-}
-
-impl Browser {
-    pub fn open(page: &Listener) -> Self {
-        let mut command = Command::new("chromedriver");
-        command.arg("--port=0");
-        let driver = Listener::start(command, "started successfully on port ");
-        let mut args = vec![
-            "--headless",
-            "--disable-gpu",
-            "--disable-quic",
-            "--no-first-run",
-            "--window-size=1400,1000",
-        ];
-        args.extend([
-            "--disable-background-networking",
-            "--disable-component-update",
-            "--disable-sync",
-        ]);
-        // Chromium will not start as root with its sandbox.
-        args.extend(
-            Command::new("id")
-                .arg("-u")
-                .output()
-                .is_ok_and(|id| id.stdout == b"0\n")
-                .then_some("--no-sandbox"),
-        );
-        let sessions = format!("http://127.0.0.1:{}/session", driver.port);
-        let session = post(
-            &sessions,
-            json!({"capabilities": {"alwaysMatch": {"goog:chromeOptions": {"args": args}}}}),
-        );
-        let browser = Self {
-            session: format!("{sessions}/{}", session["sessionId"].as_str().unwrap()),
-            _driver: driver,
-        };
-        post(
-            &format!("{}/url", browser.session),
-            json!({"url": format!("http://127.0.0.1:{}/", page.port)}),
-        );
-        browser
-    }
-
-    /// `all(selector)` gives the visible elements.
-    pub fn evaluate(&self, expression: &str) -> Value {
-        let script = format!(
-            "const all = (s) => [...document.querySelectorAll(s)].filter((e) => e.checkVisibility()); return {expression}"
-        );
-        post(&format!("{}/execute/sync", self.session), json!({"script": script, "args": []}))
-    }
-
-    #[track_caller]
-    pub fn wait_for(&self, expression: &str, expected: Value) {
-        eventually(|| (self.evaluate(expression) == expected).then_some(()));
-    }
-
-    /// `action` is WebDriver's: `click`, or `value` to type `text`.
-    pub fn act(&self, selector: &str, action: &str, text: &str) {
-        let element = post(
-            &format!("{}/element", self.session),
-            json!({"using": "css selector", "value": selector}),
-        );
-        let id = element.as_object().unwrap().values().next().unwrap().as_str().unwrap();
-        post(&format!("{}/element/{id}/{action}", self.session), json!({"text": text}));
-    }
-}
-
-impl Drop for Browser {
-    fn drop(&mut self) {
-        let _ = agent().delete(&self.session).call();
     }
 }

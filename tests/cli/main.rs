@@ -1,6 +1,7 @@
 //! Runs the real binary in scratch folders, for all that needs a disk, git, a terminal or a browser.
 
 mod check;
+mod edit;
 mod exports;
 mod fonts;
 mod icons;

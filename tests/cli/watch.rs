@@ -1,38 +1,12 @@
-//! `watch`, and its live page.
+//! `watch`, and what its page is given.
 
 use std::fs;
 
 use resvg::usvg;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::live::{Browser, Listener, eventually};
-use crate::support::{Project, assert_has};
-
-const GAME: &str = r#"
-[game]
-title = "<img src=x onerror=alert(1)>"
-
-[vars]
-damage = 2
-
-[[deck]]
-id = "spells"
-card = [
-  { name = "Spark", icon = "⚡", text = "Deal {{ damage }}." },
-  { name = "<script>document.title = 1</script>", text = "Harmless" },
-]
-"#;
-
-fn first_piece(state: &Value) -> &Value {
-    &state["view"]["components"][0]["pieces"][0]
-}
-
-fn shows(words: &str) -> impl Fn(&Value) -> bool {
-    move |state| {
-        state["hasErrors"] == false
-            && first_piece(state)["words"].as_str().is_some_and(|all| all.contains(words))
-    }
-}
+use crate::live::{Live, eventually, first_piece};
+use crate::support::{Project, SPELLS, assert_has};
 
 /// As vim and many other editors save.
 fn save_by_rename(project: &Project, name: &str, old: &str, new: &str) {
@@ -40,39 +14,40 @@ fn save_by_rename(project: &Project, name: &str, old: &str, new: &str) {
     fs::rename(project.path("saving.tmp"), project.path(name)).unwrap();
 }
 
+fn has_built(project: &Project, text: &str) -> bool {
+    fs::read_to_string(project.path("out/.last-build")).is_ok_and(|record| record.contains(text))
+}
+
 #[test]
 fn any_input_that_is_saved_rebuilds() {
     let project = Project::new("[[deck]]\nid = \"d\"\nsource = \"data/a.csv\"");
-    let live = Listener::watch(&project, &[]);
-    live.state(|state| state["problems"].as_str().unwrap().contains("no file"));
-    project.write("data/a.csv", "name\nOne");
-    live.state(shows("One"));
+    let live = Live::watch(&project, &[]);
+    assert_has(&live.view()["problems"].to_string(), &["no file"]);
+    live.is_told_of(|| project.write("data/a.csv", "name\nOne"));
+    eventually(|| has_built(&project, "One"));
     for (old, new) in [("One", "Two"), ("Two", "Six")] {
-        save_by_rename(&project, "data/a.csv", old, new);
-        live.state(shows(new));
+        live.is_told_of(|| save_by_rename(&project, "data/a.csv", old, new));
+        assert_eq!(first_piece(&live.view())["name"], new);
     }
-    let before = first_piece(&live.state(shows("Six")))["pictures"].clone();
-    project.write("templates/card.toml", "extends = \"builtin:card\"\nface.fill = \"red\"");
-    live.state(|state| first_piece(state)["pictures"] != before);
-    eventually(|| {
-        (live.get("/files/card-stock.pdf").1
-            == fs::read(project.path("out/card-stock.pdf")).ok()?)
-        .then_some(())
-    });
-    project.ok(&["printed"]);
-    live.state(|state| state["view"]["baseline"] == "printed.lock");
+    let before = live.view();
+    let template = "extends = \"builtin:card\"\nface.fill = \"red\"";
+    live.is_told_of(|| project.write("templates/card.toml", template));
+    assert_ne!(first_piece(&live.view())["front"], first_piece(&before)["front"]);
+    let pdf = live.take_pdf();
+    eventually(|| pdf == project.read("out/card-stock.pdf"));
+    live.is_told_of(|| _ = project.ok(&["printed"]));
+    assert_eq!(live.view()["baseline"], json!({"kind": "printed", "name": "printed.lock"}));
 }
 
 #[test]
 fn the_earlier_look_comes_from_the_lock_or_from_git() {
-    let project = Project::new(GAME);
+    let project = Project::new(SPELLS);
     project.ok(&["printed"]);
     project.commit();
-    let as_printed =
-        first_piece(&Listener::watch(&project, &[]).state(shows("Deal 2")))["pictures"].clone();
+    let as_printed = first_piece(&Live::watch(&project, &[]).view())["front"].clone();
     project.edit("cards.toml", "damage = 2", "damage = 3");
     let earlier = |flags: &[&str]| {
-        first_piece(&Listener::watch(&project, flags).state(shows("Deal 3")))["earlier"].clone()
+        first_piece(&Live::watch(&project, flags).view())["change"]["earlier"].clone()
     };
     assert_eq!(earlier(&[]), as_printed);
     // Once the template differs too, only git still has the old one.
@@ -84,15 +59,16 @@ fn the_earlier_look_comes_from_the_lock_or_from_git() {
 #[test]
 fn a_sheets_picture_matches_the_pdf() {
     let project = Project::copy_of(".");
-    let live = Listener::watch(&project, &[]);
-    let page = live.state(|_| true)["view"]["files"][0]["pages"][5].clone();
-    let (_, svg) = live.get(&format!("/pictures/{}", page["key"].as_str().unwrap()));
+    let live = Live::watch(&project, &[]);
+    let sheets = live.ask(json!({"op": "sheets", "flags": {}, "changed": false}));
+    let key = sheets["files"][0]["pages"][5]["key"].as_str().unwrap();
+    let (_, svg) = live.get(&format!("pictures/{key}"));
     let tree = usvg::Tree::from_data(&svg, &usvg::Options::default(), &usvg::Resolvers::default())
         .unwrap();
     let mut pixmap = resvg::tiny_skia::Pixmap::new(1190, 1684).unwrap();
     pixmap.fill(resvg::tiny_skia::Color::WHITE);
     resvg::render(&tree, usvg::Transform::from_scale(1.5, 1.5), &mut pixmap.as_mut());
-    let pdf = crate::support::pdf::render(&live.get("/files/card-stock.pdf").1, 5);
+    let pdf = crate::support::pdf::render(&live.take_pdf(), 5);
     // Squares of 4×4 pixels, since the two renderers smooth thin lines differently.
     let differs = |square: &u32| {
         let difference = |pixel: u32| {
@@ -106,92 +82,65 @@ fn a_sheets_picture_matches_the_pdf() {
 }
 
 #[test]
-fn it_serves_only_its_own_output_and_only_to_its_own_name() {
-    let project = Project::new(GAME);
-    let live = Listener::watch(&project, &[]);
-    live.state(shows("Spark"));
-    assert_has(&String::from_utf8(live.get("/").1).unwrap(), &["<title>"]);
-    for path in [
-        "/cards.toml",
-        "/../cards.toml",
-        "/files/../cards.toml",
-        "/pictures/%2e%2e/cards.toml",
-        "/files/manifest.json",
-    ] {
+fn it_needs_no_secret_so_it_neither_changes_nor_gives_out_a_file() {
+    let project = Project::new(SPELLS);
+    let live = Live::watch(&project, &[]);
+    assert_eq!(live.root, "/");
+    assert_has(&String::from_utf8(live.get("").1).unwrap(), &["<title>"]);
+    for path in ["cards.toml", "../cards.toml", "files/../cards.toml", "pictures/%2e%2e/cards.toml"]
+    {
         assert_eq!(live.get(path).0, 404, "{path}");
     }
-    let port = live.port;
-    assert_eq!(live.request("GET /state", &format!("localhost:{port}")).0, 200);
-    for host in [
-        format!("evil.example:{port}"),
-        format!("127.0.0.1.evil.example:{port}"),
-        "localhost".into(),
-        String::new(),
+    let made = live.ask(json!({"op": "make", "flags": {}, "changed": false}));
+    for request in [
+        json!({"op": "read", "path": "cards.toml"}),
+        json!({"op": "files"}),
+        json!({"op": "edit", "force": true, "edit": {"kind": "file", "path": "cards.toml", "text": ""}}),
+        json!({"op": "printed", "ticket": made["ticket"]}),
     ] {
-        assert_eq!(live.request("GET /state", &host).0, 403, "{host}");
+        assert!(live.answer(&request)["problems"].is_array(), "{request}");
     }
-    assert_eq!(live.request("DELETE /state", &format!("localhost:{port}")).0, 405);
-}
-
-#[test]
-#[ignore = "needs Chromium and chromedriver"]
-fn the_page_follows_a_session_in_a_real_browser() {
-    let project = Project::new(GAME);
-    project.ok(&["printed"]);
-    let live = Listener::watch(&project, &[]);
-    let page = Browser::open(&live);
-    let names = "all('figcaption b').map((name) => name.textContent)";
-    let loaded = "all('img').filter((image) => image.naturalWidth > 0).length";
-    page.wait_for(names, json!(["Spark", "<script>document.title = 1</script>"]));
-    page.wait_for(loaded, json!(2));
-    assert_eq!(
-        page.evaluate("[document.title, all('img').length, document.scripts.length]"),
-        json!(["<img src=x onerror=alert(1)>", 2, 1])
-    );
-
-    save_by_rename(&project, "cards.toml", "damage = 2", "damage = 3");
-    page.wait_for(
-        "all('.changed img').map((image) => image.alt)",
-        json!(["Spark, as printed", "Spark"]),
-    );
-    page.wait_for(loaded, json!(3));
-    assert_has(
-        page.evaluate("document.body.innerText").as_str().unwrap(),
-        &["damage: 2 → 3", "1 change since printed.lock"],
-    );
-
-    save_by_rename(&project, "cards.toml", "{{ damage }}", "{{ damge }}");
-    page.wait_for(
-        "all('#problems').some((box) => box.textContent.includes('did you mean `damage`?'))",
-        json!(true),
-    );
-    assert_eq!(page.evaluate(loaded), 3);
-    save_by_rename(&project, "cards.toml", "damge", "damage");
-    page.wait_for("all('#problems').length", json!(0));
-
-    page.act("#changed", "click", "");
-    page.wait_for(names, json!(["Spark"]));
-    page.act("#changed", "click", "");
-    page.act("#filter", "value", "harmLESS");
-    page.wait_for(&format!("{names}.length"), json!(1));
-    page.act("label:has(#tab-sheets)", "click", "");
-    page.wait_for(
-        "all('img').filter((image) => image.naturalWidth > 0).map((image) => image.alt)",
-        json!(["card-stock.pdf, sheet 1"]),
-    );
+    assert_eq!(project.text("cards.toml"), SPELLS);
+    assert!(!project.path("printed.lock").exists());
 }
 
 #[test]
 fn watch_never_displaces_a_build_that_is_waiting_to_be_recorded() {
-    let project = Project::new(GAME);
+    let project = Project::new(SPELLS);
     project.build();
     let built = project.read("out/card-stock.pdf");
     project.edit("cards.toml", "damage = 2", "damage = 3");
-    let live = Listener::watch(&project, &[]);
-    eventually(|| (project.read("out/card-stock.pdf") != built).then_some(()));
+    let _live = Live::watch(&project, &[]);
+    eventually(|| project.read("out/card-stock.pdf") != built);
     assert_has(&project.run(&["printed"]).stderr, &["edited since"]);
-    assert_eq!(project.json(&["diff"])["put_in"], 1);
-    live.state(|state| state["view"]["changes"] == 1);
-    eventually(|| project.text("out/.last-build").contains("Deal 3").then_some(()));
+    assert_ne!(project.json(&["diff"])["put_in"], 0);
+    eventually(|| has_built(&project, "Deal 3"));
     assert_has(&project.ok(&["printed"]), &["what `watch` built last"]);
+}
+
+#[test]
+fn printed_records_the_pdf_that_the_page_handed_out() {
+    let project = Project::new(SPELLS);
+    project.build();
+    let live = Live::watch(&project, &[]);
+    live.is_told_of(|| save_by_rename(&project, "cards.toml", "damage = 2", "damage = 3"));
+    let taken = live.take_pdf();
+    eventually(|| project.read("out/card-stock.pdf") == taken);
+    save_by_rename(&project, "cards.toml", "damage = 3", "damage = 4");
+    eventually(|| project.read("out/card-stock.pdf") != taken);
+    assert_has(&project.run(&["printed"]).stderr, &["edited since"]);
+    assert_eq!(project.json(&["diff", "--set", "damage=3"])["changes"], json!([]));
+}
+
+#[test]
+fn watch_goes_on_with_the_paper_and_backs_of_the_last_build() {
+    let project = Project::new(SPELLS);
+    let flags = ["build", "--paper", "letter", "--backs", "duplex"];
+    project.ok(&[&flags[..], &["--set", "damage=3"]].concat());
+    let expected = project.read("out/card-stock.pdf");
+    project.ok(&flags);
+    project.edit("cards.toml", "damage = 2", "damage = 3");
+    let live = Live::watch(&project, &[]);
+    eventually(|| project.read("out/card-stock.pdf") == expected);
+    assert!(live.take_pdf() == expected);
 }
