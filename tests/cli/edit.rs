@@ -113,7 +113,8 @@ fn a_saved_file_keeps_its_permissions_and_a_link_to_it_stays() {
 #[test]
 fn each_of_our_games_can_be_started_in_a_new_folder() {
     let project = Project::empty();
-    let json = |live: &Live, path: &str| serde_json::from_slice::<Value>(&live.get(path).1).unwrap();
+    let json =
+        |live: &Live, path: &str| serde_json::from_slice::<Value>(&live.get(path).1).unwrap();
     let examples = json(&Live::edit(&project, &[]), "examples");
     assert_eq!(examples.as_array().unwrap().len(), 4);
     for example in examples.as_array().unwrap() {

@@ -237,10 +237,8 @@ fn open_hands_each_pdf_to_the_viewer() {
     std::fs::set_permissions(project.path("bin/xdg-open"), PermissionsExt::from_mode(0o755))
         .unwrap();
     assert_eq!(build().stderr, b"");
-    let shown = crate::live::eventually(|| {
-        Some(project.text("shown")).filter(|shown| shown.lines().count() == 2)
-    });
-    assert_has(&shown, &["/a b;/card-stock.pdf\n", "/a b;/plain-paper.pdf\n"]);
+    crate::live::eventually(|| project.text("shown").lines().count() == 2);
+    assert_has(&project.text("shown"), &["/a b;/card-stock.pdf\n", "/a b;/plain-paper.pdf\n"]);
 }
 
 #[test]
