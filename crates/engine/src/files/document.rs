@@ -172,6 +172,9 @@ impl Entry {
             Data::Text(text) => Ok(text),
             Data::Integer(number) => Ok(number.to_string()),
             Data::Float(number) => Ok(number.to_string()),
+            Data::List(_) => {
+                Err(self.expected(tr!("text"), tr!("give only one, without brackets")))
+            }
             _ => Err(self.expected(tr!("text"), tr!("write it in quotes"))),
         }
     }

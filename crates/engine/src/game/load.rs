@@ -98,7 +98,7 @@ pub fn load(
         .collect();
     let assertions =
         assertions.into_iter().filter_map(|table| Assertion::read(table, diagnostics)).collect();
-    document.finish(diagnostics);
+    document.finish_or(tr!("a setting of the game goes under [game] or [print]"), diagnostics);
     variant.finish(diagnostics);
     if declared.is_empty() && !diagnostics.has_errors() {
         let remedy = tr!("add a [[deck]] with an id, and a [[deck.card]] below it");

@@ -116,8 +116,8 @@ pub fn unused_fields(
                 .chain(ALWAYS_USED)
                 .filter(|name| !piece.fields.has(name));
             match (kind, closest(field, lacking)) {
-                (Kind::Mapped, None) => {}
-                (Kind::Mapped, Some(likely)) => {
+                (Kind::Spelling, None) => {}
+                (Kind::Spelling, Some(likely)) => {
                     errors.push(warning.clone().adding(&did_you_mean(likely, field)))
                 }
                 _ => errors.push(warning.clone()),
@@ -142,7 +142,7 @@ fn stands(
     match kind {
         Kind::Damage => is_used(),
         _ if component.data_only.iter().any(|name| **name == **field) => false,
-        Kind::Mapped => !is_used() && !ALWAYS_USED.contains(&&**field),
+        Kind::Spelling => !is_used() && !ALWAYS_USED.contains(&&**field),
         Kind::Count(Likeness::Surely) => !gives_the_count(),
         Kind::Count(Likeness::Perhaps) => !is_used(),
     }
@@ -206,6 +206,8 @@ fn single_braces(slot: &Slot, piece: &Piece, shorthands: &Shorthands) -> Option<
 fn unused<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Diagnostic {
     let likely = match name.to_lowercase().as_str() {
         "shape" => Some("options.shape"),
+        "focus" => Some("options.focus"),
+        "zoom" => Some("options.zoom"),
         other if like_a_count(other) == Some(Likeness::Surely) => Some("count"),
         _ => closest(name, known.filter(|known| *known != name)),
     };

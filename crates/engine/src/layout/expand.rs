@@ -10,6 +10,7 @@ use minijinja::value::ValueKind;
 
 use super::contour::Contour;
 use super::pictures;
+use super::slips::{Switch, word_for_art};
 use super::template::{
     Arrangement, Direction, Drawn, Held, Measure, Rule, Style, Template, assets,
 };
@@ -56,6 +57,7 @@ pub struct Expander<'e, 'a> {
     part: Option<Key>,
     /// The heights that boxes took from what they hold, on which the piece's look depends.
     held_heights: BTreeSet<Asset>,
+    doubtful_switches: Vec<Switch>,
     steps: usize,
 }
 
@@ -78,6 +80,7 @@ impl<'e, 'a> Expander<'e, 'a> {
             parts: Vec::new(),
             part: None,
             held_heights: BTreeSet::new(),
+            doubtful_switches: Vec::new(),
             steps: 0,
         }
     }
@@ -129,6 +132,9 @@ impl<'e, 'a> Expander<'e, 'a> {
         }
         for file in self.parts.iter().flat_map(|part| &part.files).chain(&template.files) {
             self.errors.push(file.warnings.clone());
+        }
+        for switch in self.doubtful_switches {
+            switch.warning(&self.nodes).into_iter().for_each(|warning| self.errors.push(warning));
         }
         // How one built-in is put together from others is not the game's business.
         let parts = self
@@ -196,6 +202,8 @@ impl<'e, 'a> Expander<'e, 'a> {
         if self.is_exhausted() || self.errors.keep(is_shown) != Some(true) {
             return;
         }
+        let in_doubt = |condition| Switch::in_doubt(condition, scope);
+        self.doubtful_switches.extend(rule.condition.as_ref().and_then(in_doubt));
         let Some(layers) = self.errors.keep(layers(rule, scope)) else { return };
         self.drawn.insert(rule.name.clone());
         for part in layers.iter().filter_map(|(rule, _)| rule.part.as_ref()) {
@@ -336,7 +344,12 @@ impl<'e, 'a> Expander<'e, 'a> {
                 );
                 Err(formula.blame(Diagnostic::error(message, remedy), scope, name))
             }
-            None => self.paragraph(name, formula, scope, inherited).map(Content::Symbol),
+            None => {
+                if let Some(warning) = word_for_art(name) {
+                    self.errors.push(formula.blame(warning, scope, name));
+                }
+                self.paragraph(name, formula, scope, inherited).map(Content::Symbol)
+            }
         }
     }
 

@@ -16,6 +16,7 @@ mod paint;
 mod pictures;
 mod place;
 mod side;
+mod slips;
 mod template;
 mod text;
 mod tree;

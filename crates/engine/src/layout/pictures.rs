@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::art::{Resources, qr_code};
-use super::template::{Fill, Measure, Style, Template};
+use super::template::{Fill, Fit, Measure, Style, Template};
 use super::tree::{Content, Node};
 use crate::base::{Diagnostic, Diagnostics, Length};
 use crate::files::is_picture_path;
@@ -93,17 +93,24 @@ pub fn size_qr(code: &Art, style: &mut Style) {
     }
 }
 
-/// Gives the `focus` and `zoom` of a piece's options to the boxes that show its `icon`.
+/// Gives the `focus` and `zoom` of a piece's options to the boxes that show its `icon`, or else to
+/// those that another of its pictures covers.
 pub fn frame(nodes: &mut [Node], piece: &Piece, warnings: &mut Diagnostics) -> Option<Asset> {
     if piece.framing == Framing::default() || nodes.is_empty() {
         return None;
     }
-    let shows_icon = |node: &&mut Node| {
+    let shows = |node: &Node, is_it: &dyn Fn(&str) -> bool| {
         matches!(node.content, Content::Art(_))
-            && node.rule.art.as_ref().is_some_and(|art| art.names().any(|name| name == "icon"))
+            && node.rule.art.as_ref().is_some_and(|art| art.names().any(is_it))
+    };
+    let shows_icon = |node: &Node| shows(node, &|name| name == "icon");
+    let has_icon = nodes.iter().any(shows_icon);
+    let is_framed = |node: &&mut Node| match has_icon {
+        true => shows_icon(node),
+        false => node.style.fit == Fit::Cover && shows(node, &|name| piece.fields.has(name)),
     };
     let mut is_shown = false;
-    for Node { style, .. } in nodes.iter_mut().filter(shows_icon) {
+    for Node { style, .. } in nodes.iter_mut().filter(is_framed) {
         Framing { focus: style.focus, zoom: style.zoom } = piece.framing.or(style.framing());
         is_shown = true;
     }

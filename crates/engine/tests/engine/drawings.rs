@@ -317,3 +317,33 @@ fn what_is_lost_or_unused_is_reported() {
     );
     assert_has(&drawn(&blended, "name = 'X'").warnings(&[]), &["blend mode"]);
 }
+
+#[test]
+fn an_icon_is_whole_within_a_clip_and_a_painting_takes_the_cards_focus() {
+    let body = "<clipPath id='c'><rect y='30' width='60' height='20'/></clipPath>\
+        <image href='{{ art }}' width='60' height='80' clip-path='url(#c)'/>";
+    let kit = drawn(body, "art = '🟨'").build();
+    let icon = kit.first().fills([0xfd, 0xcb, 0x58])[0];
+    assert!((icon.y1 - icon.y0 - 20.0).abs() < 1.0, "{icon:?}");
+
+    let halves =
+        "<rect width='20' height='10' fill='red'/><rect width='10' height='10' fill='lime'/>";
+    let project = drawn(body, "art = 'halves.svg'\noptions.focus = 'left'")
+        .with("halves.svg", svg("viewBox='0 0 20 10'", halves));
+    assert_eq!(project.warnings(&[]), "");
+    assert_eq!(project.build().first().colors([(55.0, 40.0)]), [LIME]);
+}
+
+#[test]
+fn a_layer_that_shows_for_no_or_0_gets_a_warning_unless_that_is_printed() {
+    let stamp = "<circle id='if rare' cx='30' cy='30' r='5'/>";
+    for value in ["0", "'no'", "'FALSE'", "'否'"] {
+        let warnings = drawn(stamp, &format!("rare = {value}")).warnings(&[]);
+        assert_has(&warnings, &["`if rare` holds for that too", "templates/card.svg:2"]);
+    }
+    for value in ["1", "'yes'", "false", "''"] {
+        assert_eq!(drawn(stamp, &format!("rare = {value}")).warnings(&[]), "");
+    }
+    let printed = format!("{stamp}<text x='10' y='70' font-size='6'>{{{{ rare }}}}</text>");
+    assert_eq!(drawn(&printed, "rare = 0").warnings(&[]), "");
+}

@@ -126,3 +126,21 @@ fn a_new_count_in_a_name_prints_only_the_further_copies() {
     project.edit("cards.toml", "source", "art_bleed = 0.5\nsource");
     assert_has(&project.reasons(), &["because of the setting art_bleed"]);
 }
+
+#[test]
+fn a_decks_back_may_be_called_as_people_call_it() {
+    for back in ["Card Back", "cardback", "deck_back"] {
+        let kit = folder(&["a", back]).build_with(&["--backs", "duplex"]);
+        assert_eq!(ids(&kit), ids(&folder(&["a", "back"]).build_with(&["--backs", "duplex"])));
+    }
+}
+
+#[test]
+fn backs_that_save_ink_are_no_darker_where_they_overlap() {
+    let kit = folder(&["a x4", "back"]).build_with(&["--backs", "duplex", "--save-ink"]);
+    for back in kit.placed().into_iter().filter(|placed| placed.piece.side == "back") {
+        let corners = [(-1.0, -1.0), (64.0, -1.0), (-1.0, 89.0), (64.0, 89.0), (30.0, 40.0)];
+        let colors = back.colors(corners);
+        assert!(colors.iter().all(|color| *color == colors[4]), "{colors:?}");
+    }
+}

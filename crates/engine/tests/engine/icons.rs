@@ -176,3 +176,10 @@ fn the_sheet_of_a_search_names_every_match() {
     let text = squeezed(&glyphs.map(|glyph| glyph.text).collect::<String>());
     found.icons.iter().for_each(|icon| assert_has(&text, &[&icon.art]));
 }
+
+#[test]
+fn a_name_without_its_prefix_is_pointed_out() {
+    let warnings = Project::card("name = 'A'\nicon = 'fireball'").warnings(&[]);
+    assert_has(&warnings, &["prints as a word", "`gi:fireball`"]);
+    Project::card("text = '<icon=fireball>'").fails_with(&["or write `gi:fireball`"]);
+}

@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub use cell::{Cell, Meaning};
 pub use delimited::CellPlaces;
 use encoding_rs::Encoding;
-pub use words::switch_in;
+pub use words::{means_no, switch_in};
 
 use super::Project;
 use crate::base::{Diagnostic, Diagnostics, ProjectPath, Source, Span};

@@ -102,6 +102,12 @@ impl Expression {
         Ok(Self { span, source, compiled, paths, syntax, logic })
     }
 
+    /// The name, and where it stands, if that is all that it is.
+    pub fn only_name(&self) -> Option<(&str, &Span)> {
+        let name = self.syntax.mentions.switches.first().filter(|_| self.syntax.is_bare)?;
+        Some((name, &self.span))
+    }
+
     pub fn mentions(&self) -> &Mentions {
         &self.syntax.mentions
     }

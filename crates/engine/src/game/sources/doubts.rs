@@ -19,8 +19,8 @@ pub struct Doubt {
 pub enum Kind {
     /// The column looks like the count, and is not.
     Count(Likeness),
-    /// `columns` may have misspelt its field.
-    Mapped,
+    /// Its heading, or `columns`, may have misspelt its field.
+    Spelling,
     /// A cell would print wrong.
     Damage,
 }
@@ -42,11 +42,11 @@ pub fn find(grid: &Grid, header: &Header, rows: &[usize]) -> Vec<Doubt> {
                 warning: warning.at(&header.span(row, Some(place))),
             });
         };
-        if column.is_mapped {
-            let message =
-                tr!("nothing uses the field `{name}`, so it would not be printed", name = field);
-            note(Kind::Mapped, Diagnostic::warning(message, tr!("check `columns`")), header.row);
-        }
+        let message =
+            tr!("nothing uses the field `{name}`, so it would not be printed", name = field);
+        let remedy =
+            if column.is_mapped { tr!("check `columns`") } else { tr!("check its spelling") };
+        note(Kind::Spelling, Diagnostic::warning(message, remedy), header.row);
         let likeness = like_a_count(field).filter(|_| !has_count && !column.is_mapped);
         if let Some(likeness) =
             likeness.filter(|&likeness| are_counts(cells().map(|(_, text)| text), likeness))

@@ -6,20 +6,16 @@ use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
 use super::header::Header;
-use super::names::{field_name, is_among};
+use super::names::field_name;
 use super::rows::ShownCells;
 use super::slips::listed;
 use crate::base::{Diagnostic, Diagnostics, Span, closest};
-use crate::files::spreadsheet::Grid;
+use crate::files::spreadsheet::{Grid, means_no};
 use crate::files::{Data, Entry, Table};
 use crate::game::expr::{
     Expression, Formula, Scope, Value, Verdict, are_equal, number_in, to_text,
 };
 use crate::tr;
-
-/// What a person writes for "no", though as text it is true.
-const NOES: &str =
-    "no n off none nein non nee nej nie нет 否 不 不是 假 无 無 いいえ 아니오 - ✗ ✘ ☐ ❌";
 
 pub enum Filter {
     /// Each field must have one of its values.
@@ -222,7 +218,7 @@ fn misspelling(
 }
 
 fn false_switch(name: &str, cells: &BTreeSet<&str>) -> Option<Diagnostic> {
-    if let Some(no) = cells.iter().find(|cell| is_among(NOES, &cell.to_lowercase())) {
+    if let Some(no) = cells.iter().find(|cell| means_no(cell)) {
         return Some(Diagnostic::warning(
             tr!("the filter takes `{no}` in the column `{name}` for true, like any text", no, name),
             tr!("compare it, as in `{name} != '{no}'`, or write TRUE and FALSE", name, no),

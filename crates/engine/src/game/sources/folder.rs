@@ -10,7 +10,9 @@ use crate::tr;
 pub const TEMPLATE: &str = "picture";
 const READABLE: [&str; 7] = ["svg", "svgz", "png", "jpg", "jpeg", "jfif", "webp"];
 const SEPARATORS: [char; 4] = [' ', '_', '-', '.'];
-const BACK: [&str; 4] = ["back", "背面", "牌背", "卡背"];
+const BACK: [&str; 5] = ["back", "cardback", "背面", "牌背", "卡背"];
+/// Before the word for a back, these name the whole deck, unless a front is called so.
+const DECK: [&str; 3] = ["card", "cards", "deck"];
 const FRONT: [&str; 2] = ["front", "正面"];
 
 pub struct Picture {
@@ -114,9 +116,14 @@ pub fn read(
     errors: &mut Diagnostics,
 ) -> Vec<Table> {
     let mut found = Diagnostics::default();
-    let (backs, fronts): (Vec<Picture>, Vec<Picture>) =
+    let (mut backs, fronts): (Vec<Picture>, Vec<Picture>) =
         pictures(project, folder, &mut found).into_iter().partition(|picture| picture.is_back);
     let front_keys: HashSet<_> = fronts.iter().map(Picture::key).collect();
+    for back in backs.iter_mut().filter(|back| !front_keys.contains(&back.key())) {
+        if DECK.contains(&folded(&back.name).as_str()) {
+            back.name.clear();
+        }
+    }
     let mut by_key = HashMap::new();
     for back in &backs {
         let path = project.name(&back.path);
@@ -128,7 +135,7 @@ pub fn read(
             );
             found.push(Diagnostic::error(
                 message,
-                tr!("correct its name; if it is a front, end that in `-front`"),
+                tr!("correct its name; call the back of all `back`, and end a front's name in `-front`"),
             ));
         }
         if let Some(other) = by_key.insert(back.key(), &back.path) {

@@ -9,6 +9,7 @@ use super::resources::{Loaded, Resources};
 use crate::base::{Color, Diagnostic, ProjectPath, closest, suggest};
 use crate::files::is_picture_path;
 use crate::game::Tint;
+use crate::icons::GameIcon;
 use crate::scene::{Asset, Declaration};
 use crate::tr;
 
@@ -81,7 +82,11 @@ impl Resources<'_> {
                     }
                     false => suggest(name, icons.iter().map(|icon| icon.name.as_str())),
                 };
-                Err(Diagnostic::error(tr!("there is no icon `{name}`", name), remedy))
+                let error = Diagnostic::error(tr!("there is no icon `{name}`", name), remedy);
+                Err(match GameIcon::called(&format!("gi:{name}")) {
+                    Some(icon) => error.adding(&tr!("or write `{icon}`", icon = icon.written())),
+                    None => error,
+                })
             });
         };
         let art = self.picture(icon.art.value.trim(), || icon.art.span.folder());

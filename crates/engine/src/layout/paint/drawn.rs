@@ -7,7 +7,7 @@ use crate::base::{Color, Length};
 use crate::layout::art::design::Outline;
 use crate::layout::place::patches::{art_place, art_scale};
 use crate::layout::place::space::tinted_art;
-use crate::layout::template::Drawn;
+use crate::layout::template::{Drawn, Fit};
 use crate::layout::tree::{Content, Node};
 use crate::scene::{
     Art, ArtContent, Frame, Group, Item, Paint, Path, PathBuilder, Rect, Region, Stroke, Transform,
@@ -28,8 +28,16 @@ pub fn clip_pictures(nodes: &mut [Node]) {
         if clips.is_empty() {
             continue;
         }
-        let (Region { x, y, width, height }, place) = (node.inner, art_place(node, art));
+        let Region { x, y, width, height } = node.inner;
         let onto_piece = Transform::from_row(width, 0.0, 0.0, height, x, y);
+        // What is shown whole must lie in the part of its box that the clips leave.
+        for (clip, _) in clips.iter().filter(|_| node.style.fit == Fit::Contain) {
+            let clip = clip.bounds();
+            let (x, y, width, height) = (clip.x(), clip.y(), clip.width(), clip.height());
+            let window = Region { x, y, width, height }.transformed(onto_piece);
+            node.inner = node.inner.inset(window.insets_in(node.inner).map(|inset| inset.max(0.0)));
+        }
+        let place = art_place(node, art);
         let onto_art = Transform::from_translate(-place.x, -place.y)
             .post_scale(art.width / place.width, art.height / place.height);
         let mut frame = Frame { items: vec![Item::Art(art.clone(), Transform::identity())] };

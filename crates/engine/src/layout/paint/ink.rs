@@ -16,7 +16,7 @@ pub(super) const BACKGROUND_OPACITY: f32 = 0.2;
 
 /// For boxes that are placed already, so that nothing moves. A front that `is_picture` has its words in that.
 pub fn save(nodes: &mut [Node], is_back: bool, is_picture: bool) {
-    let mut emblems = Vec::new();
+    let (mut emblems, mut has_faded_art) = (Vec::new(), false);
     for (index, node) in nodes.iter_mut().enumerate().filter(|(_, node)| !node.rule.is_layer()) {
         (node.style.shadow, node.inherited.text_shadow) = (None, None);
         // Art that stays as it is may be what light text is there to stand out on.
@@ -31,6 +31,7 @@ pub fn save(nodes: &mut [Node], is_back: bool, is_picture: bool) {
         match &node.content {
             Content::Art(_) if node.style.fit != Fit::Contain && (is_back || !is_picture) => {
                 node.inherited.opacity *= BACKGROUND_OPACITY;
+                has_faded_art = true;
             }
             Content::Art(art) if !art.is_white() && node.inherited.opacity > 0.6 => {
                 emblems.push(node.inner)
@@ -45,6 +46,10 @@ pub fn save(nodes: &mut [Node], is_back: bool, is_picture: bool) {
         } else if !(is_empty && node.outer.width.min(node.outer.height) < THIN) {
             lighten(node, LINE);
         }
+    }
+    if has_faded_art {
+        // Or a neighbour's bleed would show through it.
+        nodes[0].style.fill = Some(Fill::Solid(Color::WHITE));
     }
 }
 

@@ -18,9 +18,17 @@ pub fn art(node: &Node, art: &Arc<Art>, frame: &mut Frame) {
         return frame.push(Item::clipped(parts, None).faded(node.inherited.opacity));
     }
     let ([across, down], place) = (patches::art_scale(node, &art), patches::art_place(node, &art));
-    for mirror in mirrors(place, if node.art_bleeds { node.outer } else { place }) {
+    let copies = mirrors(place, if node.art_bleeds { node.outer } else { place }).map(|mirror| {
         let place = Transform::from_row(across, 0.0, 0.0, down, place.x, place.y);
-        frame.push(Item::Art(art.clone(), mirror.pre_concat(place)).faded(node.inherited.opacity));
+        Item::Art(art.clone(), mirror.pre_concat(place))
+    });
+    match node.inherited.opacity {
+        1.0.. => frame.items.extend(copies),
+        // As one, or they would be darker where they overlap.
+        opacity => frame.push(Item::Group(Group {
+            opacity,
+            ..Group::new(Transform::identity(), Frame { items: copies.collect() })
+        })),
     }
 }
 

@@ -114,8 +114,14 @@ fn rules(
         number.is_some_and(|c| c.is_ascii_digit()) && (is_ideograph(after) || after == ICON);
     let is_trailing = matches!(after, '—' | '…' | '·' | '～' | '”' | '’') && before != ' ';
     let is_after_icon = before == ICON && after.is_ascii_alphanumeric();
-    (is_formula || is_quantity || is_after_icon || is_trailing || matches!(before, '“' | '‘'))
-        .then_some(false)
+    let is_in_blank = before == '＿' && after == before;
+    (is_formula
+        || is_quantity
+        || is_in_blank
+        || is_after_icon
+        || is_trailing
+        || matches!(before, '“' | '‘'))
+    .then_some(false)
 }
 
 /// Whether a Chinese clause ends at this byte offset.

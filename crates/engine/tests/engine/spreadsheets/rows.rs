@@ -181,3 +181,12 @@ fn a_file_that_cannot_be_read_causes_no_other_error() {
         assert_eq!(project.try_build(&["--variant", "v"]).unwrap_err().tally(), (1, 0));
     }
 }
+
+#[test]
+fn a_heading_that_is_almost_a_field_gets_a_warning() {
+    let warnings = |csv: &str| {
+        Project::new("[[deck]]\nid = 'd'\nsource = 'a.csv'").with("a.csv", csv).warnings(&[])
+    };
+    assert_has(&warnings("name,txet\nA,Draw."), &["`txet`", "did you mean `text`?"]);
+    assert_eq!(warnings("name,text,test,artist\nA,Draw.,ok,Kim"), "");
+}

@@ -84,3 +84,10 @@ fn a_run_of_icons_stays_together_if_it_fits_a_line() {
     assert_eq!(rows(&kit), [[3, 5, 1]]);
     assert!(kit.first().glyph("P").points > 8.9);
 }
+
+#[test]
+fn a_blank_to_fill_in_stays_in_one_piece() {
+    for card in at_widths("我迟到是因为＿＿＿＿。", "", 20..36).placed() {
+        assert!(card.lines().iter().any(|line| line.contains("＿＿＿＿")), "{:?}", card.lines());
+    }
+}
