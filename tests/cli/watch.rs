@@ -129,7 +129,9 @@ fn printed_records_the_pdf_that_the_page_handed_out() {
     save_by_rename(&project, "cards.toml", "damage = 3", "damage = 4");
     eventually(|| project.read("out/card-stock.pdf") != taken);
     assert_has(&project.run(&["printed"]).stderr, &["edited since"]);
-    assert_eq!(project.json(&["diff", "--set", "damage=3"])["changes"], json!([]));
+    // The rules are in the other PDF, which was not taken.
+    let changes = &project.json(&["diff", "--set", "damage=3"])["changes"];
+    assert_eq!((&changes[0]["id"], &changes[1]), (&json!("rules"), &json!(null)));
 }
 
 #[test]
