@@ -121,6 +121,7 @@ export type Edit =
   | { kind: "picture"; piece: Address; field: string; name: string; base64: string }
   /** A built-in or a drawing is first extended by a file of the game's own. */
   | { kind: "box"; piece: Address; isBack: boolean; template: string; box: string; keys: Record<string, string | null> }
+  /** Without a stamp it is a new file, and one that is there already is a conflict. */
   | { kind: "file"; path: string; text: string };
 
 export type History = { canUndo: boolean; canRedo: boolean };

@@ -24,11 +24,11 @@ impl<'s> CsvText<'s> {
 
     pub fn save(self, draft: &mut Draft) -> Result<(), Diagnostic> {
         let text = spliced(&self.file.text, self.splices);
-        // Both are guessed from the contents.
+        // Unless the game names it, the delimiter is guessed from the contents, as is the quoting.
         let after = places(self.sheet, &text);
-        let has_quotes = text.contains('"');
-        if after.delimiter != self.places.delimiter
-            || (after.has_quoting != self.places.has_quoting && has_quotes)
+        let as_before = || CellPlaces::of(&text, u8::try_from(self.places.delimiter).ok(), false);
+        if (after.delimiter != self.places.delimiter && after.rows != as_before().rows)
+            || (after.has_quoting != self.places.has_quoting && text.contains('"'))
         {
             return Err(Diagnostic::error(
                 tr!(

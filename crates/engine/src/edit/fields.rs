@@ -1,5 +1,7 @@
 //! Sets the fields of pieces, wherever they are written.
 
+use std::collections::BTreeMap;
+
 use super::csv_text::CsvText;
 use super::draft::Draft;
 use super::listed::{Listed, Place, find};
@@ -7,7 +9,7 @@ use super::request::{Address, Done, Outcome, Values};
 use super::stamp::Stamp;
 use super::toml_text::{Change, Path, TomlText};
 use super::written::{Typed, Written, braced};
-use crate::base::{Diagnostic, Diagnostics, ProjectPath};
+use crate::base::{Diagnostic, Diagnostics};
 use crate::files::{Data, Entry, Table};
 use crate::game::Sheet;
 use crate::tr;
@@ -39,10 +41,7 @@ pub fn set_fields(
     listed: &Listed,
     pieces: &[(usize, &Values)],
 ) -> Result<(), Diagnostics> {
-    let inherited = listed.inherited_fields();
-    let mut rows = Vec::new();
-    // One field of every piece makes a pass, so a file is parsed no more often than a piece has fields.
-    let mut passes: Vec<(&ProjectPath, &str, Vec<Change>)> = Vec::new();
+    let (mut rows, mut in_toml) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
     for &(index, values) in pieces {
         let own = listed.own_fields(index);
         let is_new = |(field, text): &(&String, &Option<String>)| {
@@ -51,27 +50,28 @@ pub fn set_fields(
         };
         let values =
             values.iter().filter(is_new).map(|(field, text)| (field.as_str(), text.as_deref()));
-        let (file, path) = match listed.place_of(index)? {
-            Place::Toml(file, path) => (file, path),
+        match listed.place_of(index)? {
+            Place::Toml(file, path) => values.for_each(|(field, text)| {
+                in_toml.entry((field, file)).or_default().push((index, path.clone(), text));
+            }),
             Place::Row(_, row) => {
-                rows.push((
-                    row,
-                    Vec::from_iter(values.map(|(field, text)| (field, text.unwrap_or_default()))),
-                ));
-                continue;
-            }
-        };
-        for (field, text) in values {
-            let typed = text.map(|text| typed_field(field, text, find(&inherited, field)));
-            let change =
-                change_in(&path, &listed.listing.pieces[index].1, &keys_of(field)?, typed)?;
-            match passes.iter_mut().find(|pass| (pass.0, pass.1) == (file, field)) {
-                Some((.., changes)) => changes.extend(change),
-                None => passes.push((file, field, Vec::from_iter(change))),
+                let cells = values.map(|(field, text)| (field, text.unwrap_or_default()));
+                rows.push((row, Vec::from_iter(cells)));
             }
         }
     }
-    for (file, _, changes) in passes {
+    // One field of all pieces at a time, so a file is parsed no more often than a piece has fields.
+    let (inherited, mut follows_back) = (listed.inherited_fields(), false);
+    for ((field, file), texts) in in_toml {
+        // The field before may have turned a back into a table.
+        let is_stale =
+            std::mem::replace(&mut follows_back, field.starts_with("back")) && follows_back;
+        let fresh = is_stale.then(|| Listed::read(draft, &listed.id)).transpose()?;
+        let (pieces, mut changes) = (&fresh.as_ref().unwrap_or(listed).listing.pieces, Vec::new());
+        for (index, path, text) in texts {
+            let typed = text.map(|text| typed_field(field, text, find(&inherited, field)));
+            changes.extend(change_in(&path, &pieces[index].1, &keys_of(field)?, typed)?);
+        }
         let mut text = TomlText::open(draft, file)?;
         text.change(changes)?;
         text.save(draft)?;

@@ -4,7 +4,7 @@ use encoding_rs::Encoding;
 use serde_json::{Value, json};
 
 use super::draft::{Draft, is_output, is_text};
-use super::request::{Done, Outcome, Refusal};
+use super::request::{Conflict, Done, Outcome, Refusal};
 use super::stamp::Stamp;
 use super::text::{TextFile, with_line_ends_of, with_plain_line_ends};
 use crate::base::{Diagnostic, Diagnostics, ProjectPath, folded};
@@ -50,8 +50,13 @@ pub fn write(draft: &mut Draft, path: &str, text: &str, seen: Option<&Stamp>) ->
     check_text(draft, &path)?;
     let old = draft.project().exists(&path).then(|| open(draft, &path)).transpose()?;
     let theirs = old.as_ref().map(|old| with_plain_line_ends(&old.text));
-    if seen.is_some_and(|seen| Some(seen) != theirs.as_deref().map(stamp).as_ref()) {
-        return Err(Refusal::changed_outside(path.as_str(), theirs));
+    match seen.filter(|seen| **seen != theirs.as_deref().map(stamp).unwrap_or_default()) {
+        Some(seen) if !seen.has(CONTENTS) => {
+            let message = tr!("`{file}` is there already", file = path);
+            return Err(Refusal::Conflict(Conflict { message, theirs }));
+        }
+        Some(_) => return Err(Refusal::changed_outside(path.as_str(), theirs)),
+        None => {}
     }
     let old = old.map_or_else(|| TextFile::decode(path.to_string(), Vec::new(), None), Ok)?;
     draft.put(&path, old.encode(&with_line_ends_of(&old.text, text))?)?;

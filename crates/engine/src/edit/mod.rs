@@ -119,8 +119,10 @@ impl Editing {
     }
 
     fn edit(&mut self, job: &Job, request: EditRequest) -> Result<(Done, Vec<Write>), Refusal> {
-        let seen = request.stamp.filter(|_| request.force != Some(true));
-        let seen = seen.as_deref().map(Stamp::parse);
+        // Whoever has not read a file means a new one.
+        let unseen = matches!(request.edit, Edit::File { .. }).then(Stamp::default);
+        let seen = request.stamp.as_deref().map(Stamp::parse).or(unseen);
+        let seen = seen.filter(|_| request.force != Some(true));
         let key = request.group.clone().zip(request.edit.target());
         let typing = self.typing.clone().filter(|typing| {
             Some(&typing.group_and_target) == key.as_ref()
@@ -179,7 +181,7 @@ fn apply(draft: &mut Draft, edit: Edit, seen: Option<&Stamp>) -> Outcome {
             let rows = paste::pasted_rows(draft, &listed, (at, &columns), &text)?;
             pieces::write_rows(draft, &listed, (at, rows), seen)
         }
-        Edit::Duplicate { piece } => pieces::duplicate(draft, &piece),
+        Edit::Duplicate { piece } => pieces::duplicate(draft, &piece, seen),
         Edit::Remove { piece } => pieces::remove(draft, &piece, seen),
         Edit::AddComponent { of, id } => pieces::add_component(draft, &of, &id),
         Edit::Setting { component: Some(id), key, text } => {

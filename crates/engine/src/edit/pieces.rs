@@ -163,8 +163,10 @@ fn asked_by_filter<'s>(listed: &Listed, sheet: &'s Sheet) -> Vec<(&'s str, Strin
     asked.collect()
 }
 
-pub fn duplicate(draft: &mut Draft, piece: &Address) -> Outcome {
+pub fn duplicate(draft: &mut Draft, piece: &Address, seen: Option<&Stamp>) -> Outcome {
     let (listed, index) = (Listed::read(draft, &piece.component)?, piece.index);
+    // Nothing is overwritten, so it need only be the same piece.
+    listed.check_row(index, Some("id"), seen)?;
     let place = listed.place_of(index)?;
     let (origin, table) = &listed.listing.pieces[index];
     let (mut id, is_component) = (listed.id.clone(), *origin == Origin::Component);

@@ -28,7 +28,6 @@ pub struct Request {
 
 pub fn table(draft: &Draft, Request { component, index }: Request) -> Result<Value, Diagnostics> {
     let listed = Listed::read(draft, &component)?;
-    index.map(|index| listed.check_index(index)).transpose()?;
     let game = loaded(draft).ok();
     let scopes = game.iter().flat_map(|game| declared(game, &component));
     let scopes = Vec::from_iter(scopes.map(|(fields, _)| fields));
@@ -57,7 +56,7 @@ pub fn table(draft: &Draft, Request { component, index }: Request) -> Result<Val
             "readOnly": listed.place_of(index).err().as_ref().map(Diagnostic::brief),
         })
     };
-    let rows = index.map_or(0..listed.count(), |index| index..index + 1).map(row);
+    let rows = (0..listed.count()).filter(|&own| index.is_none_or(|index| index == own)).map(row);
     let settings = listed.settings().into_iter().map(|(key, entry)| (key, Written::of(entry)));
     let mut table = json!({
         "columns": columns(draft, &listed, game.as_ref()),

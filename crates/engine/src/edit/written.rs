@@ -99,6 +99,7 @@ impl Typed<'_> {
         };
         let was_nested = matches!(like, Some(Data::List(_) | Data::Table(_)));
         let (value, parsed) = (text.trim(), Entry::parse(key, &text));
+        let parsed = parsed.filter(|entry| entry.span.text() == value);
         let is_bare = match parsed.as_ref().map(|entry| &entry.data) {
             _ if stays_text => false,
             // 007 and 1.50 are to print as they were typed.

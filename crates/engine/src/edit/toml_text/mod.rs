@@ -66,6 +66,8 @@ impl TomlText {
     }
 
     pub fn save(self, draft: &mut Draft) -> Result<(), Diagnostic> {
+        // Should a splice ever be wrong, the file stays as it is.
+        Splices::new(&self.text)?;
         draft.put(&self.path, self.file.encode(&self.text)?)
     }
 

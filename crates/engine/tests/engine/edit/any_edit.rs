@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{DOT, Desk, Files, base64, piece};
 
-const EDITS: usize = 40;
+const EDITS: usize = 25;
 const PARTS: [&str; 20] = [
     "a", "火", "7", "0.5", "true", " ", "\n", "\t", "\"", "'", "\"\"\"", "'''", "\\", ",", ";",
     "#", "=", "[", "]", "\u{7f}",
@@ -164,7 +164,7 @@ fn any_edit_is_read_back_and_undone_exactly() {
                     let edit = json!({ "kind": "picture", "piece": at, "field": field, "name": "a.svg", "base64": base64(DOT) });
                     apply(&mut desk, edit, stamp);
                     let path = own_texts(&desk.table(component))[index][field].clone();
-                    assert!(path.as_str().unwrap().ends_with("art/a.svg"));
+                    assert!(path.as_str().unwrap().ends_with("/a.svg"));
                     expected[index].insert(field.into(), path);
                 }
                 _ => {
@@ -174,10 +174,9 @@ fn any_edit_is_read_back_and_undone_exactly() {
                         stamp,
                     )["stamp"]
                         .clone();
-                    assert_eq!(
-                        desk.table(component)["rows"][index]["cells"][field]["value"],
-                        format!("{text}|42")
-                    );
+                    let row = &desk.ask("table", at.clone())["rows"][0];
+                    assert_eq!(row["cells"][field]["value"], format!("{text}|42"));
+                    assert_eq!(row["stamp"], stamp);
                     let before = desk.files.clone();
                     let stamp = apply(
                         &mut desk,

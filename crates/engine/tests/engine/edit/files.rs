@@ -80,3 +80,11 @@ fn a_whole_game_is_copied_but_never_over_a_file() {
     assert_has(&desk.ask("start", request)["notes"].to_string(), &["run.sh"]);
     assert!(desk.files == game.into_iter().collect());
 }
+
+#[test]
+fn a_new_file_does_not_replace_one_that_is_there() {
+    let mut desk = Desk::new("# mine");
+    assert_eq!(desk.edit(file("CARDS.toml", ""))["conflict"]["theirs"], "# mine");
+    desk.edit(file("templates/a.toml", ""));
+    assert_eq!([desk.game(), desk.text("templates/a.toml")], ["# mine", ""]);
+}

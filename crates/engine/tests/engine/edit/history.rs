@@ -97,7 +97,8 @@ fn writes_that_failed_are_no_step() {
 fn the_oldest_steps_give_way_to_the_newest() {
     let mut desk = Desk::new(GAME);
     for number in 0..=1000 {
-        desk.edit(json!({ "kind": "file", "path": "a.txt", "text": number.to_string() }));
+        let edit = json!({ "kind": "file", "path": "a.txt", "text": number.to_string() });
+        desk.ask("edit", json!({ "edit": edit, "force": true }));
     }
     while desk.undo()["canUndo"] == true {}
     assert_eq!(desk.text("a.txt"), "0");

@@ -244,3 +244,13 @@ fn pieces_that_are_written_nowhere_say_where_they_come_from() {
         desk.refuses(field(1, "name", "B"), "no piece 2");
     }
 }
+
+#[test]
+fn a_row_can_give_a_plain_back_several_fields_at_once() {
+    let row = json!({ "back.color": "red", "back.icon": "y", "back.name": "n" });
+    assert_edit(
+        "card = [{ back = 'x' }]",
+        json!({ "kind": "rows", "component": "d", "at": 0, "rows": [row] }),
+        "card = [{ back = { icon = 'y', color = \"red\", name = \"n\" } }]",
+    );
+}
