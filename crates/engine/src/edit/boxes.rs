@@ -105,11 +105,11 @@ fn set_key(
 
 impl Way {
     fn find(draft: &Draft, address: &BoxAddress) -> Result<Self, Diagnostics> {
-        let (game, project) = (loaded(draft)?, draft.project());
+        let (game, job) = (loaded(draft)?, draft.job());
         let component = game.component(&address.piece.component)?;
         let piece = side(&game, address)?.clone();
         let top = piece.template.as_ref().map_or(component.kind.name(), |name| &name.value);
-        let mut templates = Templates::new(&project, &game, component, &piece);
+        let mut templates = Templates::new((&job.project, job.cache), &game, component, &piece);
         let mut links = Vec::new();
         if !search(&mut templates, top, address, (&mut links, &mut Vec::new()))? {
             let written = templates.written(&address.template, false)?;

@@ -39,7 +39,7 @@ impl<'j> Draft<'j> {
     }
 
     pub fn job(&self) -> Job<'_> {
-        Job::new(self, self.job.options.clone(), &|_, _| {})
+        Job { cache: self.job.cache, ..Job::new(self, self.job.options.clone(), &|_, _| {}) }
     }
 
     pub fn project(&self) -> Project<'_> {

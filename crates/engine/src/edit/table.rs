@@ -97,8 +97,8 @@ pub fn columns(draft: &Draft, listed: &Listed, game: Option<&Game>) -> Vec<Strin
 fn shown_fields(draft: &Draft, game: &Game, id: &str) -> Vec<String> {
     let Ok(component) = game.component(id) else { return Vec::new() };
     let Some(first) = component.pieces.first() else { return Vec::new() };
-    let project = draft.project();
-    let mut templates = Templates::new(&project, game, component, first);
+    let job = draft.job();
+    let mut templates = Templates::new((&job.project, job.cache), game, component, first);
     let (mut seen, mut fields) = (HashSet::new(), Vec::new());
     for piece in &component.pieces {
         let name = piece.template.as_ref().map_or(component.kind.name(), |name| &name.value);

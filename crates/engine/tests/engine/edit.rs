@@ -41,7 +41,11 @@ const DOT: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 63 88"
 
 impl Desk {
     fn of(files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Self {
-        Self { files: files.into_iter().collect(), editor: Editor::new(Options::default()) }
+        let mut desk = Self { files: Files::new(), editor: Editor::new(Options::default()) };
+        // An editor draws the first game that it sees, to count changes from. A small one is quicker.
+        desk = desk.with("cards.toml", "token = [{ id = 't', piece = [{}] }]");
+        desk.ask("view", json!({}));
+        Self { files: files.into_iter().collect(), ..desk }
     }
 
     fn new(game: &str) -> Self {

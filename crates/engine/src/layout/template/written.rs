@@ -7,6 +7,7 @@ use super::{Catalog, Room};
 use crate::base::{Diagnostics, ProjectPath, Span};
 use crate::files::{Data, Entry, Project, Table};
 use crate::game::{Component, Game, Piece};
+use crate::layout::Cache;
 use crate::layout::art::Resources;
 use crate::layout::fonts::FontLibrary;
 
@@ -26,10 +27,15 @@ pub struct WrittenTemplate {
 }
 
 impl<'p> Templates<'p> {
-    pub fn new(project: &'p Project, game: &'p Game, component: &Component, piece: &Piece) -> Self {
+    pub fn new(
+        (project, cache): (&'p Project, Option<&'p Cache>),
+        game: &'p Game,
+        component: &Component,
+        piece: &Piece,
+    ) -> Self {
         // Drawing reports these.
         let ignored = &mut Diagnostics::default();
-        let fonts = FontLibrary::new(project, ignored);
+        let fonts = FontLibrary::reusing(project, cache, ignored);
         let resources = Arc::new(Resources::new(project, fonts, &game.settings.icons));
         let size = piece.trim.value.on(&game.settings.printing);
         let catalog = Catalog::new(&resources, game.look_of(component), ignored);

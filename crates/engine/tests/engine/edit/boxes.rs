@@ -68,8 +68,7 @@ fn a_template_that_cannot_be_replaced_by_name_is_given_another() {
     let kit = desk.build();
     assert_eq!([kit.get("A").text(), kit.get("B").text()], ["Twoa", "B"]);
 
-    let using =
-        "[box.all]\nuse = 'builtin:card'\nheight = '100%'\nwith = { text = '{{ text }}' }\n";
+    let using = "[box.all]\nuse = 'builtin:card'\nheight = '100%'\nwith = { name = '{{ name }}', text = '{{ text }}' }\n";
     let mut desk = Desk::new(GAME).with("templates/card.toml", using);
     desk.edit(set("builtin:card", "name", json!({ "text": "Two" })));
     assert_eq!(desk.text("templates/card.toml"), using.replace("builtin:card", "d-card"));
