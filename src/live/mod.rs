@@ -2,6 +2,7 @@
 
 mod bundled;
 mod changes;
+mod connection;
 mod host;
 mod server;
 

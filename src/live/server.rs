@@ -1,22 +1,17 @@
 //! Serves the page on 127.0.0.1, and carries its requests to the host.
 
-use std::io::Read;
-use std::net::Ipv4Addr;
+use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
-use std::thread;
 
-use cropmark_engine::unstable::STACK;
 use cropmark_engine::{Diagnostic, tr};
 use percent_encoding::percent_decode_str;
 use subtle::ConstantTimeEq;
-use tiny_http::{Header, Method, Request, Response, Server};
 
 use super::bundled;
+use super::connection::{self, Refusal, Request, Response};
 use super::host::Host;
 
 const USUAL_PORT: u16 = 4747;
-/// In bytes: a picture at its limit, in base64.
-const LARGEST_REQUEST: u64 = 140_000_000;
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; connect-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
 const JSON: &str = "application/json";
 const KINDS: [(&str, &str); 6] = [
@@ -35,10 +30,10 @@ pub struct Site {
     root: String,
 }
 
-/// A content type and a body; or a status, and why.
-type Answer = Result<(&'static str, Vec<u8>), (u16, &'static str)>;
+/// A content type and a body.
+type Answer = Result<(&'static str, Vec<u8>), Refusal>;
 
-const NOT_FOUND: (u16, &str) = (404, "Not found.\n");
+const NOT_FOUND: Refusal = (404, "Not found.\n");
 
 impl Site {
     /// Gives the page's address.
@@ -49,11 +44,11 @@ impl Site {
                 tr!("choose another port with --port"),
             )
         };
-        let listen = |port: u16| Server::http((Ipv4Addr::LOCALHOST, port));
-        let server = port
+        let listen = |port: u16| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+        let listener = port
             .map_or_else(|| listen(USUAL_PORT).or_else(|_| listen(0)), listen)
             .map_err(|error| refusal(&error))?;
-        let port = server.server_addr().to_ip().map_or(0, |address| address.port());
+        let port = listener.local_addr().map_err(|error| refusal(&error))?.port();
         let mut secret = [0; 16];
         getrandom::fill(&mut secret).map_err(|error| refusal(&error))?;
         let root = match host.is_read_only {
@@ -61,27 +56,20 @@ impl Site {
             false => format!("/{:032x}/", u128::from_le_bytes(secret)),
         };
         let address = format!("http://127.0.0.1:{port}{root}");
-        let site = Arc::new(Self { host, port, root });
-        thread::spawn(move || {
-            for request in server.incoming_requests() {
-                let site = site.clone();
-                // Without a thread the request is dropped, which answers it with an error.
-                let _ =
-                    thread::Builder::new().stack_size(STACK).spawn(move || site.respond(request));
-            }
-        });
+        let site = Self { host, port, root };
+        connection::serve(listener, move |request| site.respond(request));
         Ok(address)
     }
 
-    fn respond(&self, mut request: Request) {
+    fn respond(&self, mut request: Request) -> Response {
         let answer = self.admit(&request).and_then(|url| self.answer(&url, &mut request));
         let (status, (kind, body)) = answer.map_or_else(
             |(status, why)| (status, ("text/plain", why.into())),
             |found| (200, found),
         );
         // A picture's name follows from what it shows.
-        let is_picture = status == 200 && request.url().contains("/pictures/");
-        let headers = [
+        let is_picture = status == 200 && request.url.contains("/pictures/");
+        let headers = vec![
             ("Content-Type", kind),
             ("Cache-Control", if is_picture { "private, max-age=3600" } else { "no-store" }),
             // A browser's own PDF viewer does not work under the page's policy.
@@ -93,21 +81,11 @@ impl Site {
             ("Referrer-Policy", "same-origin"),
             ("X-Content-Type-Options", "nosniff"),
         ];
-        let headers =
-            headers.into_iter().filter_map(|(name, value)| Header::from_bytes(name, value).ok());
-        // Chunks would wait for one another's acknowledgement.
-        let response =
-            Response::from_data(body).with_status_code(status).with_chunked_threshold(usize::MAX);
-        // The browser may have gone away meanwhile.
-        let _ = request.respond(headers.fold(response, Response::with_header));
+        Response { status, headers, body }
     }
 
     /// Gives the address below the root.
-    fn admit(&self, request: &Request) -> Result<String, (u16, &'static str)> {
-        let values = |name: &'static str| {
-            let headers = request.headers().iter().filter(move |header| header.field.equiv(name));
-            Vec::from_iter(headers.map(|header| header.value.as_str()))
-        };
+    fn admit(&self, request: &Request) -> Result<String, Refusal> {
         let is_ours = |address: &str, scheme: &str| {
             let ours = |name: &&str| {
                 address.eq_ignore_ascii_case(&format!("{scheme}{name}:{}", self.port))
@@ -115,13 +93,13 @@ impl Site {
             ["127.0.0.1", "localhost"].iter().any(ours)
         };
         // Another site that points its own name at this address would send that name.
-        if !matches!(values("Host")[..], [host] if is_ours(host, "")) {
+        if !matches!(request.values("Host")[..], [host] if is_ours(host, "")) {
             return Err((403, "This page answers only as 127.0.0.1 or localhost.\n"));
         }
-        if !values("Origin").iter().all(|origin| is_ours(origin, "http://")) {
+        if !request.values("Origin").iter().all(|origin| is_ours(origin, "http://")) {
             return Err((403, "This page answers no other site.\n"));
         }
-        match request.url().split_at_checked(self.root.len()) {
+        match request.url.split_at_checked(self.root.len()) {
             Some((root, rest)) if root.as_bytes().ct_eq(self.root.as_bytes()).into() => {
                 Ok(rest.into())
             }
@@ -140,11 +118,9 @@ impl Site {
                 .map_or(other, |&(_, kind)| kind)
         };
         let json = |value: serde_json::Value| Ok((JSON, value.to_string().into()));
-        match (request.method(), &parts[..]) {
-            (Method::Post, ["ask", page]) => {
-                Ok((JSON, self.host.ask(page, &body(request)?).into()))
-            }
-            (Method::Get | Method::Head, _) => match parts[..] {
+        match (request.method, &parts[..]) {
+            ("POST", ["ask", page]) => Ok((JSON, self.host.ask(page, &request.text()?).into())),
+            ("GET", _) => match parts[..] {
                 ["about"] => json(serde_json::json!({ "isReadOnly": self.host.is_read_only })),
                 ["changes", page, seen] => {
                     json(self.host.changes.wait(page, seen.parse().ok()).into())
@@ -165,18 +141,5 @@ impl Site {
             },
             _ => Err((405, "That method is not allowed.\n")),
         }
-    }
-}
-
-fn body(request: &mut Request) -> Result<String, (u16, &'static str)> {
-    const TOO_LARGE: (u16, &str) = (413, "That is too large.\n");
-    if request.body_length().is_some_and(|length| length as u64 > LARGEST_REQUEST) {
-        return Err(TOO_LARGE);
-    }
-    let mut text = String::new();
-    let length = request.as_reader().take(LARGEST_REQUEST + 1).read_to_string(&mut text);
-    match length.map_err(|_| (400, "That is no text.\n"))? as u64 {
-        0..=LARGEST_REQUEST => Ok(text),
-        _ => Err(TOO_LARGE),
     }
 }

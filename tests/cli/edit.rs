@@ -1,6 +1,8 @@
 //! `edit`: who may ask it, and what it writes.
 
 use std::fs;
+use std::io::{self, Write};
+use std::net::TcpStream;
 
 use serde_json::{Value, json};
 
@@ -138,4 +140,18 @@ fn a_pictures_address_works_again_after_a_restart() {
     let again = Live::edit(&project, &[]);
     again.view();
     assert_eq!((picture.0, again.get(&format!("pictures/{key}"))), (200, picture));
+}
+
+#[test]
+fn connections_that_wait_hold_up_no_other_and_a_vast_request_is_refused_unread() {
+    let project = Project::new(SPELLS);
+    let live = Live::edit(&project, &[]);
+    let connect = || TcpStream::connect(("127.0.0.1", live.port)).unwrap();
+    let mut idle = Vec::from_iter((0..20).map(|_| connect()));
+    assert_eq!(live.get("about").0, 200);
+    let (root, host) = (&live.root, live.host());
+    let mut last = idle.pop().unwrap();
+    write!(last, "POST {root}ask/page HTTP/1.1\r\n{host}\r\nContent-Length: 999999999\r\n\r\n")
+        .unwrap();
+    assert!(io::read_to_string(last).unwrap().starts_with("HTTP/1.1 413"));
 }
