@@ -56,18 +56,21 @@ pub struct TomlText {
     path: ProjectPath,
     file: TextFile,
     text: String,
+    is_rearranged: bool,
 }
 
 impl TomlText {
     /// It must have been read as valid TOML.
     pub fn open(draft: &Draft, path: &ProjectPath) -> Result<Self, Diagnostic> {
         let file = draft.text(path, None)?;
-        Ok(Self { path: path.clone(), text: file.text.clone(), file })
+        Ok(Self { path: path.clone(), text: file.text.clone(), file, is_rearranged: false })
     }
 
     pub fn save(self, draft: &mut Draft) -> Result<(), Diagnostic> {
-        // Should a splice ever be wrong, the file stays as it is.
-        Splices::new(&self.text)?;
+        if self.is_rearranged {
+            // Should a splice ever be wrong, the file stays as it is.
+            Splices::new(&self.text)?;
+        }
         draft.put(&self.path, self.file.encode(&self.text)?)
     }
 
@@ -77,6 +80,7 @@ impl TomlText {
     ) -> Result<T, Diagnostic> {
         let mut splices = Splices::new(&self.text)?;
         let result = change(&mut splices)?;
+        self.is_rearranged |= splices.rearranges();
         self.text = splices.finish();
         Ok(result)
     }

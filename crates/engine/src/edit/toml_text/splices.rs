@@ -31,6 +31,11 @@ impl<'t> Splices<'t> {
         spliced(self.places.0, self.splices)
     }
 
+    /// Whether it does more than put one value in the place of another.
+    pub fn rearranges(&self) -> bool {
+        self.splices.iter().any(|(range, new)| range.is_empty() || new.is_empty())
+    }
+
     fn item(&self, path: &[Step]) -> Option<&Item> {
         path.iter().try_fold(self.document.as_item(), |item, step| match step {
             Step::Key(key) => item.get(key),
