@@ -52,6 +52,8 @@ export function frame() {
   let hadGame = game.view.hasGame;
   const show = () => {
     const focused = document.activeElement?.id ?? "";
+    // Not every browser tells an input that it has been left when it is taken off the page.
+    if (document.activeElement instanceof HTMLElement && main.contains(document.activeElement)) document.activeElement.blur();
     hadGame = game.view.hasGame;
     screen = (hadGame ? (SCREENS.get(route().screen) ?? kitScreen) : startScreen)();
     main.replaceChildren(screen.element);

@@ -6,6 +6,11 @@ import { submit } from "./edits.js";
 /** @import { Edit, Problem, Stamp } from "../protocol.js" */
 /** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} Input */
 /** @typedef {{ input: Input, known: string, isComposing: boolean, isRefused: boolean }} Binding */
+/**
+ * A key is removed only when its input is left empty, so that one that is retyped keeps its place and its comment.
+ * Until then, `blank` writes an empty text and `wait` nothing. With `keep`, an empty text is a value like any other.
+ * @typedef {"blank" | "wait" | "keep"} WhenEmpty
+ */
 
 /** Typing that rests for this long, in ms, is a step of its own to undo. */
 const NEW_STEP_AFTER = 2000;
@@ -22,26 +27,37 @@ export class Form {
   /**
    * @param {string} name
    * @param {Input} input
-   * @param {(text: string) => Edit} toEdit
+   * @param {(text: string | null) => Edit} toEdit
    * @param {(problems: Problem[]) => void} onAnswer hears why an edit was refused, or nothing
+   * @param {WhenEmpty} whenEmpty
    */
-  bind(name, input, toEdit, onAnswer) {
+  bind(name, input, toEdit, onAnswer, whenEmpty) {
     const binding = { input, known: input.value, isComposing: false, isRefused: false };
     this.#bindings.set(name, binding);
     input.dataset.edits = "";
     let group = "";
     let typedAt = -Infinity;
-    input.addEventListener("blur", () => (typedAt = -Infinity));
+    let isEmptied = false;
+    const send = async (/** @type {string | null} */ text) => {
+      const outcome = await submit(toEdit(text), { basis: this, group });
+      binding.isRefused = Boolean(outcome?.problems);
+      onAnswer(outcome?.problems ?? []);
+    };
+    input.addEventListener("blur", () => {
+      if (isEmptied && !binding.known) send(null);
+      isEmptied = false;
+      typedAt = -Infinity;
+    });
     input.addEventListener("compositionstart", () => (binding.isComposing = true));
     input.addEventListener("compositionend", () => (binding.isComposing = false));
-    onText(input, async (text) => {
+    onText(input, (text) => {
       if (text === binding.known) return;
       binding.known = text;
       if (performance.now() - typedAt > NEW_STEP_AFTER) group = `${PAGE}-${++groups}`;
       typedAt = performance.now();
-      const outcome = await submit(toEdit(text), { basis: this, group });
-      binding.isRefused = Boolean(outcome?.problems);
-      onAnswer(outcome?.problems ?? []);
+      if (input instanceof HTMLSelectElement) return void send(text || null);
+      isEmptied = !text && whenEmpty !== "keep";
+      if (text || whenEmpty !== "wait") send(text);
     });
   }
 

@@ -16,7 +16,7 @@ import { showProblems } from "./problems.js";
  * @property {string[]} [suggestions]
  * @property {string} [placeholder] what applies while it is empty
  * @property {number} [least] the lowest that a number is stepped to
- * @property {boolean} [keepsEmpty] whether no text is a value, and does not remove the key
+ * @property {import("../core/form.js").WhenEmpty} [whenEmpty]
  */
 
 const NUMBER = /^[-+]?\d+(?:\.(\d+))?$/;
@@ -48,7 +48,7 @@ export class Field {
     /** Where further buttons go. */
     this.tools = h("div", "tools");
     const control = h("div", `control ${kind}`, this.input, this.tools);
-    this.element = h("div", "field", h("label", { htmlFor: this.input.id }, label), control, this.#note, this.#problems);
+    this.element = h("div", "field", h("label", { htmlFor: this.input.id }, ...label.split(/(?<=_)/).flatMap((part) => [part, h("wbr")])), control, this.#note, this.#problems);
     if (suggestions) {
       const list = h("datalist", { id: newId() }, ...suggestions.map((text) => new Option(text)));
       this.input.setAttribute("list", list.id);
@@ -57,10 +57,11 @@ export class Field {
     if (kind === "number") this.#addSteppers(label);
     if (kind === "colour") this.#addSwatch(label);
     this.input.addEventListener("input", () => this.#followText());
-    form.bind(name, this.input, (text) => toEdit(text || (style.keepsEmpty ? "" : null)), (problems) => {
+    const onAnswer = (/** @type {Problem[]} */ problems) => {
       this.#refusals = problems;
       this.showProblems(this.#found);
-    });
+    };
+    form.bind(name, this.input, toEdit, onAnswer, style.whenEmpty ?? "wait");
   }
 
   /** @param {string} label */

@@ -26,7 +26,7 @@ class GridRow {
     this.inputs = new Map(
       columns.map((field) => {
         const input = h("textarea", { rows: 1, spellcheck: false, wrap: "off", dir: "auto", ariaLabel: `${field} ${piece.index + 1}`, data: { field } });
-        this.form.bind(field, input, (text) => ({ kind: "field", piece, field, text: text || null }), reportProblems);
+        this.form.bind(field, input, (text) => ({ kind: "field", piece, field, text }), reportProblems, "wait");
         return [field, input];
       }),
     );

@@ -107,7 +107,7 @@ export class PieceFields {
     const isArt = /(^|\.)icon$/.test(name) || shownAs("art");
     const isNumber = name === "count" || /^-?\d+(\.\d+)?$/.test(this.row?.cells[name]?.text ?? "");
     const kind = isNumber && name !== "name" ? "number" : /(^|[._])colou?r$/.test(name) ? "colour" : "text";
-    const field = this.fields.add(name, { kind, label: name.replace(/^back\./, ""), ...(name === "count" && { label: t("count"), placeholder: "1", least: 0 }) });
+    const field = this.fields.add(name, { kind, label: name.replace(/^back\./, ""), whenEmpty: shownAs("text") ? "blank" : "wait", ...(name === "count" && { label: t("count"), placeholder: "1", least: 0 }) });
     if (isArt && kind === "text") field.tools.append(iconButton("smile", t("pickIcon"), () => replaceByIcon(field)), iconButton("picture", t("choosePicture"), () => this.#choosePicture(name)));
     else if (kind === "text" && (shownAs("text") || name === "text")) field.tools.append(iconButton("smile", t("insertIcon"), () => insertIcon(field)));
     this.#groupOf(name).append(field.element);

@@ -33,7 +33,7 @@ export function balanceScreen() {
     showProblems(problems, answer.problems ?? []);
     if (!answer.ok) return;
     const { stamp, vars, order } = answer.ok;
-    const shown = order.map((name) => fields.all.get(name) ?? fields.add(name, { kind: vars[name].kind === "number" ? "number" : "text", keepsEmpty: true }));
+    const shown = order.map((name) => fields.all.get(name) ?? fields.add(name, { kind: vars[name].kind === "number" ? "number" : "text", whenEmpty: "keep" }));
     arrange(list, shown.map((field) => field.element));
     fields.fill(stamp, vars);
     for (const field of shown) field.showProblems(game.view.problems.filter(({ variable }) => variable === field.name));

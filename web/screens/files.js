@@ -63,10 +63,11 @@ export function filesScreen() {
   };
   text.addEventListener("scroll", showNumbers);
   text.addEventListener("input", showNumbers);
-  form.bind("text", text, (typed) => ({ kind: "file", path: path ?? "", text: (original = withLineEnds(original, typed)) }), (found) => {
+  const onAnswer = (/** @type {Problem[]} */ found) => {
     refusals = found;
     showFaults();
-  });
+  };
+  form.bind("text", text, (typed) => ({ kind: "file", path: path ?? "", text: (original = withLineEnds(original, typed ?? "")) }), onAnswer, "keep");
 
   /** @param {number} line */
   const goTo = (line) => {

@@ -6,7 +6,7 @@ import { latest } from "../core/latest.js";
 import { newImage, showLazily } from "../core/pictures.js";
 import { go, keep, lastLink, link, pieceLink, route } from "../core/route.js";
 import { onDrop } from "../core/transfer.js";
-import { t } from "../core/words.js";
+import { named, t } from "../core/words.js";
 import { emptyNote, iconButton, iconLink, segments } from "../parts/controls.js";
 import { earlierLabel } from "../parts/gallery.js";
 import { addPiece, duplicatePiece, placePicture, removePiece, takesPieces } from "../parts/piece-actions.js";
@@ -130,7 +130,8 @@ export function pieceScreen() {
     const shown = pieceAt(piece);
     seen = shown && { name: shown.name, among: siblings().length };
     name.textContent = shown?.name ?? "";
-    where.textContent = componentOf(piece.component)?.title || piece.component;
+    const { title, kind = "" } = componentOf(piece.component) ?? {};
+    where.textContent = title === shown?.name ? named("kind", kind) : title || piece.component;
     position.textContent = shown ? `${siblings().indexOf(piece.index) + 1} / ${siblings().length}` : "";
     previous.disabled = !neighbour(-1);
     next.disabled = !neighbour(1);

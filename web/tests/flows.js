@@ -133,6 +133,19 @@ export const FLOWS = {
     assert.equal(await page.evaluate(() => document.activeElement?.getAttribute("data-field")), "text");
   },
 
+  async "a field that is retyped keeps its place, and one that is left empty goes"(page, read) {
+    await openPiece(page, "Spark");
+    let toml = TOML;
+    for (const [name, before, after] of [["name", "Spark", "Flash"], ["count", "4", "7"]]) {
+      await field(page, name).clear();
+      await page.keyboard.type(after);
+      await becomes(() => read("cards.toml"), (toml = toml.replace(before, after)));
+    }
+    await field(page, "cost").clear();
+    await page.keyboard.press("Tab");
+    await becomes(() => read("cards.toml"), toml.replace("cost = 1\n", ""));
+  },
+
   async "undo and redo give the same bytes"(page, read) {
     await openPiece(page, "Wall");
     await field(page, "name").fill("Rampart");
