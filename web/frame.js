@@ -3,6 +3,7 @@
 import { h, isForInputMethod, takesText } from "./core/dom.js";
 import { isSending } from "./core/edits.js";
 import { backend, game, on } from "./core/game.js";
+import { forgetPictures } from "./core/pictures.js";
 import { keep, route } from "./core/route.js";
 import { t } from "./core/words.js";
 import { problemBar } from "./parts/problems.js";
@@ -54,6 +55,8 @@ export function frame() {
     const focused = document.activeElement?.id ?? "";
     // Not every browser tells an input that it has been left when it is taken off the page.
     if (document.activeElement instanceof HTMLElement && main.contains(document.activeElement)) document.activeElement.blur();
+    for (const dialog of document.querySelectorAll("dialog")) if (!dialog.classList.contains("conflict")) dialog.close();
+    forgetPictures();
     hadGame = game.view.hasGame;
     screen = (hadGame ? (SCREENS.get(route().screen) ?? kitScreen) : startScreen)();
     main.replaceChildren(screen.element);

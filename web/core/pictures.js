@@ -59,6 +59,13 @@ async function load(image) {
   }
 }
 
+/** For when their screen has gone. */
+export function forgetPictures() {
+  observer.disconnect();
+  inSight.clear();
+  wanted.clear();
+}
+
 /** Gives another try to those that failed, as they do while the program is away. */
 export const retryPictures = () => inSight.forEach(want);
 on("view", () => setTimeout(retryPictures));

@@ -9,6 +9,7 @@ import { named, t } from "../core/words.js";
 import { placePicture } from "./piece-actions.js";
 import { moveByArrows } from "./roving.js";
 import { symbol } from "./symbols.js";
+import { quoted } from "./toast.js";
 
 /** @import { Component, Picture, Piece } from "../protocol.js" */
 
@@ -74,7 +75,7 @@ class Tile {
     this.element.classList.toggle("unprinted", count === 0 && index !== null);
     refill(this.#caption, [name, count, change, hasError, error], () => [
       h("p", "name", h("strong", "", name), index !== null && h("span", "count", `×${count}`)),
-      hasError && h("p", "fault", h("span", "badge error", t("error")), error?.replaceAll("`", "")),
+      hasError && h("p", "fault", h("span", "badge error", t("error")), quoted(error ?? "")),
       change && h("p", { title: change.details.join("\n") }, h("span", `badge ${change.kind}`, change.label)),
     ]);
     return this.element;

@@ -11,7 +11,7 @@ import { symbol } from "./symbols.js";
 const MOST_PIECES = 5;
 
 /** The engine puts names between backticks. @param {string} text */
-const withCode = (text) => text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? h("code", "", part) : part));
+export const withCode = (text) => text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? h("code", "", part) : part));
 
 /** @param {Problem} problem */
 function places({ file, line, pieces, field, variable }) {

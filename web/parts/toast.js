@@ -25,10 +25,13 @@ export function toast(message, { detail, isError = false, stays = isError, actio
   if (!stays) setTimeout(close, SHOWN_FOR_MS);
 }
 
+/** The engine puts names between backticks. @param {string} text */
+export const quoted = (text) => text.replace(/`([^`]*)`/g, "“$1”");
+
 /** @param {import("../protocol.js").Problem[]} problems */
 export function reportProblems(problems) {
   const first = problems.find((problem) => problem.isError) ?? problems[0];
-  if (first) toast(first.message, { detail: first.remedy, isError: true });
+  if (first) toast(quoted(first.message), { detail: quoted(first.remedy), isError: true });
 }
 
 /** @param {unknown} error */

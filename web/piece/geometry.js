@@ -57,6 +57,21 @@ export function drag(boxes, index, edges, pull, reach) {
 }
 
 /**
+ * A box whose middle is dragged out of its parent goes onto the face: else it would be clipped, or painted over by its parent's neighbours.
+ * @param {Box[]} boxes
+ * @param {number} index
+ * @param {Record<string, Cell>} cells its keys
+ * @param {Shift} shift
+ */
+export function moveKeys(boxes, index, cells, shift) {
+  const [face, box] = [boxes[0], boxes[index]];
+  const parent = boxes[box.parent ?? 0];
+  const isInParent = (/** @type {Box} */ inner) => AXES.every(({ at, size }) => Math.abs(inner[at] + inner[size] / 2 - parent[at] - parent[size] / 2) <= parent[size] / 2);
+  const leaves = parent !== face && box.template === face.template && !isResized(shift) && isInParent(box) && !isInParent(shifted(box, shift));
+  return leaves ? { parent: face.name, ...keysFor({ ...box, isAbsolute: false }, face, cells, shift) } : keysFor(box, parent, cells, shift);
+}
+
+/**
  * The fewest keys that move a box's edges. It keeps hanging from the edges of its parent that it hangs from.
  * @param {Box} box
  * @param {Box} parent

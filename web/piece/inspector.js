@@ -32,7 +32,7 @@ function groupsFor({ content, parent }, fonts) {
   return [
     [`group.${content}`, own[content]],
     ["group.paint", { fill: COLOUR, opacity: NUMBER, border: NUMBER, border_color: COLOUR, radius: NUMBER, shadow: {} }],
-    ["group.place", parent === null ? { padding: NUMBER } : { left: NUMBER, top: NUMBER, right: NUMBER, bottom: NUMBER, width: NUMBER, height: NUMBER, padding: NUMBER, rotate: NUMBER }],
+    ["group.place", parent === null ? { padding: NUMBER } : { left: NUMBER, top: NUMBER, right: NUMBER, bottom: NUMBER, width: NUMBER, height: NUMBER, padding: NUMBER, rotate: NUMBER, parent: {}, overlap: yesOrNo }],
   ];
 }
 

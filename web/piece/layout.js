@@ -9,7 +9,7 @@ import { t } from "../core/words.js";
 import { emptyNote, labelled } from "../parts/controls.js";
 import { showProblems } from "../parts/problems.js";
 import { reportProblems } from "../parts/toast.js";
-import { keysFor, noShift } from "./geometry.js";
+import { moveKeys, noShift, shifted } from "./geometry.js";
 import { Handles } from "./handles.js";
 import { Inspector } from "./inspector.js";
 
@@ -40,6 +40,8 @@ export class Layout {
   /** A run of nudges is undone as one. @type {string | undefined} */
   #group;
   #isOn = false;
+  /** Where boxes have been put since the last good picture, which still has them where they were. @type {Map<string, Box>} */
+  #moved = new Map();
 
   /** @param {Address} piece @param {Stage} stage @param {() => Promise<void>} redraw */
   constructor(piece, stage, redraw) {
@@ -61,12 +63,19 @@ export class Layout {
   /** @param {boolean} isOn */
   turn(isOn) {
     this.#isOn = isOn;
-    this.drawn();
+    this.#showSelection();
     this.load();
   }
 
-  /** To be called when the stage has new boxes. */
-  drawn() {
+  /** To be called when the stage has new boxes. @param {Problem[]} problems */
+  drawn(problems) {
+    showProblems(this.#problems, problems);
+    if (!problems.some((problem) => problem.isError)) this.#moved.clear();
+    for (const view of this.#moved.size ? this.stage.sides : []) view.show({ ...view.side, boxes: view.side.boxes.map((box, index) => this.#moved.get(nameOf(view, index)) ?? box) });
+    this.#showSelection();
+  }
+
+  #showSelection() {
     this.handles.show(this.#isOn ? this.#selected : null);
     if (!this.#isOn) return;
     const views = this.stage.sides.filter((view) => view.element.isConnected);
@@ -94,11 +103,6 @@ export class Layout {
     await this.#inspector?.load();
   });
 
-  /** @param {Problem[]} problems */
-  showProblems(problems) {
-    showProblems(this.#problems, problems);
-  }
-
   /** @param {SideView} view @param {number} index */
   select(view, index) {
     this.#choose(nameOf(view, index));
@@ -119,7 +123,7 @@ export class Layout {
     this.#details.firstElementChild?.setAttribute("inert", "");
     this.#shift = noShift();
     keep({ box: name });
-    this.drawn();
+    this.#showSelection();
     this.load();
   }
 
@@ -148,11 +152,13 @@ export class Layout {
     const selected = this.#selected;
     this.#shift = noShift();
     if (!selected || selected.box.parent === null || !Object.values(shift).some(Boolean)) return;
-    const { view, box } = selected;
-    const parent = view.side.boxes[selected.box.parent];
+    const { view, box, index } = selected;
+    const { boxes } = view.side;
     const address = { piece: this.piece, isBack: view.isBack, template: box.template, box: box.name };
     const { ok, problems } = await backend.ask("box", address);
-    const outcome = ok && (await submit({ kind: "box", ...address, keys: keysFor(box, parent, ok.keys, shift) }, { basis: { stamp: ok.stamp }, group: this.#group }));
+    const keys = moveKeys(boxes, index, ok?.keys ?? {}, shift);
+    const outcome = ok && (await submit({ kind: "box", ...address, keys }, { basis: { stamp: ok.stamp }, group: this.#group }));
+    if (outcome?.ok) this.#moved.set(nameOf(view, index), { ...shifted(box, shift), isAbsolute: box.isAbsolute || "left" in keys, parent: "parent" in keys ? 0 : box.parent });
     reportProblems(problems ?? outcome?.problems ?? []);
     await this.redraw();
     await this.load();

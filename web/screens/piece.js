@@ -43,8 +43,7 @@ export function pieceScreen() {
     const all = found.length ? found : game.view.problems.filter((problem) => isAbout(problem, piece) && hasViewCaughtUp);
     stage.element.classList.toggle("error", all.some((problem) => problem.isError));
     fields.showProblems(all);
-    layout.showProblems(all);
-    layout.drawn();
+    layout.drawn(all);
     highlight();
   });
   let hasViewCaughtUp = true;

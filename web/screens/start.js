@@ -7,7 +7,7 @@ import { named, t } from "../core/words.js";
 import { button, emptyNote, labelled } from "../parts/controls.js";
 import { showProblems } from "../parts/problems.js";
 import { openFolder, openZip } from "../parts/storage.js";
-import { toast } from "../parts/toast.js";
+import { quoted, toast } from "../parts/toast.js";
 
 /** @import { Operations } from "../protocol.js" */
 
@@ -47,7 +47,7 @@ export function startScreen() {
     if (!answer.ok) problems.scrollIntoView({ block: "nearest" });
     else {
       await reload();
-      if (answer.ok.notes.length) toast(t("started"), { detail: answer.ok.notes.join("\n"), stays: true });
+      if (answer.ok.notes.length) toast(t("started"), { detail: quoted(answer.ok.notes.join("\n")), stays: true });
     }
     return Boolean(answer.ok);
   };

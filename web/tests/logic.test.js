@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { withLineEnds } from "../core/line-ends.js";
-import { drag, keysFor, noShift } from "../piece/geometry.js";
+import { drag, keysFor, moveKeys, noShift } from "../piece/geometry.js";
 import { en } from "../words/en.js";
 import { zh } from "../words/zh.js";
 
@@ -50,4 +50,11 @@ test("a box in a column stays there when it is resized, and leaves when it is mo
   const [box, cells] = [boxOf({ isAbsolute: false }), cellsOf({ grow: "1", margin: "[1, 2]" })];
   assert.deepEqual(keysFor(box, FACE, cells, { ...noShift(), bottom: 3 }), { height: "11", grow: "0" });
   assert.deepEqual(keysFor(box, FACE, cells, RIGHTWARDS), { left: "11", width: "30", top: "19", height: "8", margin: "0" });
+});
+
+test("a box that is dragged out of its parent goes onto the face", () => {
+  const boxes = [{ ...FACE, name: "face" }, boxOf({}), boxOf({ parent: 1, width: 10 })];
+  const cells = cellsOf({ left: "0", top: "0" });
+  assert.deepEqual(moveKeys(boxes, 2, cells, RIGHTWARDS), { left: "2" });
+  assert.deepEqual(moveKeys(boxes, 2, cells, { ...noShift(), top: 9, bottom: 9 }), { parent: "face", left: "9", width: "10", top: "28", height: "8" });
 });

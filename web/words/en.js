@@ -163,6 +163,8 @@ export const en = {
   "key.height": "Height",
   "key.padding": "Padding",
   "key.rotate": "Rotation, in degrees",
+  "key.parent": "Inside the box",
+  "key.overlap": "May overlap text",
   "value.true": "Yes",
   "value.false": "No",
   "value.left": "Left",

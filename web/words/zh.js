@@ -164,6 +164,8 @@ export const zh = {
   "key.height": "高",
   "key.padding": "内边距",
   "key.rotate": "旋转（度）",
+  "key.parent": "所在的框",
+  "key.overlap": "允许与文字重叠",
   "value.true": "是",
   "value.false": "否",
   "value.left": "靠左",
