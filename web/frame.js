@@ -26,14 +26,27 @@ import { tableScreen } from "./screens/table.js";
  */
 
 /** @type {Map<string | undefined, () => Screen>} */
-const SCREENS = new Map(Object.entries({ kit: kitScreen, piece: pieceScreen, table: tableScreen, balance: balanceScreen, files: filesScreen, print: printScreen }));
+const SCREENS = new Map(
+  Object.entries({
+    kit: kitScreen,
+    piece: pieceScreen,
+    table: tableScreen,
+    balance: balanceScreen,
+    files: filesScreen,
+    print: printScreen,
+  }),
+);
 
 /** @param {KeyboardEvent} event */
 function commonKey(event) {
   const key = event.key.toLowerCase();
   const target = /** @type {HTMLElement} */ (event.target);
   // An input that edits no file, such as a search, keeps the browser's own history.
-  if ((event.ctrlKey || event.metaKey) && ["z", "y"].includes(key) && (!takesText(target) || "edits" in target.dataset)) {
+  if (
+    (event.ctrlKey || event.metaKey) &&
+    ["z", "y"].includes(key) &&
+    (!takesText(target) || "edits" in target.dataset)
+  ) {
     travel(key === "y" || event.shiftKey ? "redo" : "undo");
     return true;
   }
@@ -54,8 +67,10 @@ export function frame() {
   const show = () => {
     const focused = document.activeElement?.id ?? "";
     // Not every browser tells an input that it has been left when it is taken off the page.
-    if (document.activeElement instanceof HTMLElement && main.contains(document.activeElement)) document.activeElement.blur();
-    for (const dialog of document.querySelectorAll("dialog")) if (!dialog.classList.contains("conflict")) dialog.close();
+    if (document.activeElement instanceof HTMLElement && main.contains(document.activeElement))
+      document.activeElement.blur();
+    for (const dialog of document.querySelectorAll("dialog"))
+      if (!dialog.classList.contains("conflict")) dialog.close();
     forgetPictures();
     hadGame = game.view.hasGame;
     screen = (hadGame ? (SCREENS.get(route().screen) ?? kitScreen) : startScreen)();
@@ -77,5 +92,6 @@ export function frame() {
   });
   addEventListener("beforeunload", (event) => isSending() && !backend.isReadOnly && event.preventDefault());
   // A file that misses its target would replace the page.
-  for (const name of /** @type {const} */ (["dragover", "drop"])) addEventListener(name, (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+  for (const name of /** @type {const} */ (["dragover", "drop"]))
+    addEventListener(name, (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
 }

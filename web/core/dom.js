@@ -76,7 +76,8 @@ let ids = 0;
 export const newId = () => `id-${++ids}`;
 
 /** @param {EventTarget | null} target */
-export const takesText = (target) => target instanceof Element && target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
+export const takesText = (target) =>
+  target instanceof Element && target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
 
 /** Safari ends a composition before the key that ended it arrives, and marks that key by its code alone. @param {KeyboardEvent} event */
 export const isForInputMethod = (event) => event.isComposing || event.keyCode === 229;
@@ -87,6 +88,9 @@ export const isForInputMethod = (event) => event.isComposing || event.keyCode ==
  * @param {(text: string) => void} listener
  */
 export function onText(input, listener) {
-  input.addEventListener("input", (event) => (event instanceof InputEvent && event.isComposing) || listener(input.value));
+  input.addEventListener(
+    "input",
+    (event) => (event instanceof InputEvent && event.isComposing) || listener(input.value),
+  );
   input.addEventListener("compositionend", () => listener(input.value));
 }

@@ -81,11 +81,16 @@ async function sendAll() {
 /** @param {Waiting} waiting @returns {Promise<Outcome>} */
 async function send({ edit, basis, group }) {
   const ask = (/** @type {boolean} */ force) =>
-    typeof edit === "string" ? backend.ask(edit, { force }) : backend.ask("edit", { edit, stamp: basis?.stamp, group, force });
+    typeof edit === "string"
+      ? backend.ask(edit, { force })
+      : backend.ask("edit", { edit, stamp: basis?.stamp, group, force });
   const answer = await ask(false);
   if (!answer.ok?.conflict) return answer;
   const related = () => queue.filter((later) => basis && later.basis === basis);
-  const newest = related().filter((later) => group && later.group === group).at(-1)?.edit ?? edit;
+  const newest =
+    related()
+      .filter((later) => group && later.group === group)
+      .at(-1)?.edit ?? edit;
   const mine = typeof newest !== "string" && "text" in newest ? newest.text : null;
   if (await askAboutConflict(answer.ok.conflict, mine)) return ask(true);
   const dropped = related();

@@ -82,7 +82,8 @@ export function labelOf({ id, title }) {
 export const pieceAt = ({ component, index }) => componentOf(component)?.pieces.find((piece) => piece.index === index);
 
 /** @param {Problem} problem @param {Address} address */
-export const isAbout = (problem, { component, index }) => problem.pieces.some((piece) => piece.component === component && piece.index === index);
+export const isAbout = (problem, { component, index }) =>
+  problem.pieces.some((piece) => piece.component === component && piece.index === index);
 
 export async function choices() {
   return (await backend.ask("choices", {})).ok ?? { looks: [], exports: [], papers: [], sizes: [], fonts: [] };

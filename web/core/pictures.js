@@ -13,17 +13,14 @@ const wanted = new Set();
 const inSight = new Set();
 let loading = 0;
 
-const observer = new IntersectionObserver(
-  (entries) => {
-    for (const { target, isIntersecting } of entries) {
-      const image = /** @type {HTMLImageElement} */ (target);
-      if (isIntersecting) inSight.add(image);
-      else inSight.delete(image);
-      want(image);
-    }
-  },
-  /** @type {IntersectionObserverInit} */ ({ scrollMargin: "300px" }),
-);
+const observer = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) {
+    const image = /** @type {HTMLImageElement} */ (target);
+    if (isIntersecting) inSight.add(image);
+    else inSight.delete(image);
+    want(image);
+  }
+}, /** @type {IntersectionObserverInit} */ ({ scrollMargin: "300px" }));
 
 /** @param {HTMLImageElement} image */
 function want(image) {

@@ -50,7 +50,10 @@ export function keepScroll(element) {
   element.addEventListener("scroll", () => {
     const screen = route().screen;
     clearTimeout(timer);
-    timer = window.setTimeout(() => element.isConnected && route().screen === screen && keep({ y: Math.round(element.scrollTop) || null }), 150);
+    timer = window.setTimeout(
+      () => element.isConnected && route().screen === screen && keep({ y: Math.round(element.scrollTop) || null }),
+      150,
+    );
   });
   return () => {
     if (wanted) element.scrollTop = wanted;

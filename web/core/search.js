@@ -15,5 +15,6 @@ export function textMatcher(query) {
 /** @param {string} query */
 export function pieceMatcher(query) {
   const matches = textMatcher(query);
-  return (/** @type {Component} */ { id, title }, /** @type {Piece} */ { name, words }) => matches(`${id} ${title} ${name} ${words}`);
+  return (/** @type {Component} */ { id, title }, /** @type {Piece} */ { name, words }) =>
+    matches(`${id} ${title} ${name} ${words}`);
 }

@@ -15,7 +15,12 @@ import { reportError } from "./toast.js";
  * @param {{ icon?: SymbolName, className?: string }} options
  */
 export function button(label, action, { icon, className = "" } = {}) {
-  const node = h("button", { type: "button", className: `button ${className}` }, icon && symbol(icon), label && h("span", "", label));
+  const node = h(
+    "button",
+    { type: "button", className: `button ${className}` },
+    icon && symbol(icon),
+    label && h("span", "", label),
+  );
   node.onclick = async () => {
     if (node.ariaBusy) return;
     try {
@@ -36,12 +41,15 @@ export function iconButton(icon, label, action) {
 }
 
 /** @param {SymbolName} icon @param {string} label @param {string} href */
-export const iconLink = (icon, label, href) => h("a", { className: "button quiet square", href, title: label, ariaLabel: label }, symbol(icon));
+export const iconLink = (icon, label, href) =>
+  h("a", { className: "button quiet square", href, title: label, ariaLabel: label }, symbol(icon));
 
 /** @param {string} label @param {Choice[]} choices @param {string} value @param {(value: string) => void} onChoice */
 export function segments(label, choices, value, onChoice) {
   const name = newId();
-  const radios = choices.map(([choice]) => h("input", { type: "radio", name, value: choice, checked: choice === value, onchange: () => onChoice(choice) }));
+  const radios = choices.map(([choice]) =>
+    h("input", { type: "radio", name, value: choice, checked: choice === value, onchange: () => onChoice(choice) }),
+  );
   const labels = choices.map(([, text], index) => h("label", "", radios[index], h("span", "", text)));
   const show = (/** @type {string} */ shown) => radios.forEach((radio) => (radio.checked = radio.value === shown));
   return Object.assign(h("div", { className: "segments", role: "radiogroup", ariaLabel: label }, ...labels), { show });
@@ -64,7 +72,13 @@ export function labelled(label, control) {
 
 /** The screen's search, whose words are kept in the address as `q`. @param {string} label @param {() => void} onSearch */
 export function searchBox(label, onSearch) {
-  const input = h("input", { type: "search", id: "search", placeholder: label, ariaLabel: label, value: route().q ?? "" });
+  const input = h("input", {
+    type: "search",
+    id: "search",
+    placeholder: label,
+    ariaLabel: label,
+    value: route().q ?? "",
+  });
   onText(input, (q) => {
     keep({ q });
     onSearch();

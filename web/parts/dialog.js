@@ -12,7 +12,13 @@ import { button, iconButton } from "./controls.js";
  */
 export function openDialog(title, contents, { actions, className = "" } = {}) {
   const heading = h("h2", { id: newId() }, title);
-  const dialog = h("dialog", className, heading, h("div", "contents", ...contents), actions && h("footer", "", ...actions));
+  const dialog = h(
+    "dialog",
+    className,
+    heading,
+    h("div", "contents", ...contents),
+    actions && h("footer", "", ...actions),
+  );
   dialog.append(iconButton("close", t("close"), () => dialog.close()));
   dialog.setAttribute("aria-labelledby", heading.id);
   const closed = new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.remove())));

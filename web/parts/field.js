@@ -41,14 +41,25 @@ export class Field {
     this.name = name;
     this.style = style;
     /** @type {import("../core/form.js").Input} */
-    this.input = choices ? h("select", "", ...options(choices)) : kind === "text" ? h("textarea", { rows: 1, placeholder }) : h("input", { placeholder, autocomplete: "off" });
+    this.input = choices
+      ? h("select", "", ...options(choices))
+      : kind === "text"
+        ? h("textarea", { rows: 1, placeholder })
+        : h("input", { placeholder, autocomplete: "off" });
     Object.assign(this.input, { id: newId(), spellcheck: false, dir: "auto" });
     this.input.dataset.field = name;
     this.input.setAttribute("aria-describedby", this.#problems.id);
     /** Where further buttons go. */
     this.tools = h("div", "tools");
     const control = h("div", `control ${kind}`, this.input, this.tools);
-    this.element = h("div", "field", h("label", { htmlFor: this.input.id }, ...label.split(/(?<=_)/).flatMap((part) => [part, h("wbr")])), control, this.#note, this.#problems);
+    this.element = h(
+      "div",
+      "field",
+      h("label", { htmlFor: this.input.id }, ...label.split(/(?<=_)/).flatMap((part) => [part, h("wbr")])),
+      control,
+      this.#note,
+      this.#problems,
+    );
     if (suggestions) {
       const list = h("datalist", { id: newId() }, ...suggestions.map((text) => new Option(text)));
       this.input.setAttribute("list", list.id);
@@ -72,7 +83,10 @@ export class Field {
       const next = Math.max(this.style.least ?? -Infinity, Number(number) + by / 10 ** decimals.length);
       enter(this.input, next.toFixed(decimals.length));
     };
-    this.#steppers = [iconButton("minus", t("decrease", { name: label }), () => step(-1)), iconButton("plus", t("increase", { name: label }), () => step(1))];
+    this.#steppers = [
+      iconButton("minus", t("decrease", { name: label }), () => step(-1)),
+      iconButton("plus", t("increase", { name: label }), () => step(1)),
+    ];
     for (const stepper of this.#steppers) stepper.tabIndex = -1;
     this.tools.append(...this.#steppers);
     this.input.onkeydown = (event) => {
@@ -85,7 +99,11 @@ export class Field {
 
   /** @param {string} label */
   #addSwatch(label) {
-    const swatch = h("input", { type: "color", ariaLabel: t("chooseColour", { name: label }), oninput: () => enter(this.input, swatch.value) });
+    const swatch = h("input", {
+      type: "color",
+      ariaLabel: t("chooseColour", { name: label }),
+      oninput: () => enter(this.input, swatch.value),
+    });
     this.#swatch = swatch;
     this.tools.append(swatch);
   }
@@ -95,7 +113,8 @@ export class Field {
   #followText() {
     for (const stepper of this.#steppers) stepper.disabled = this.#isLocked || !NUMBER.test(this.#text());
     // For browsers that cannot fit a text area to its text.
-    if (this.input instanceof HTMLTextAreaElement) this.input.rows = Math.min(12, this.input.value.split("\n").length + Math.floor(this.input.value.length / 36));
+    if (this.input instanceof HTMLTextAreaElement)
+      this.input.rows = Math.min(12, this.input.value.split("\n").length + Math.floor(this.input.value.length / 36));
   }
 
   /** @param {Written & Partial<Cell> | undefined} cell @param {boolean} isLocked */

@@ -19,14 +19,18 @@ const BETWEEN = 18;
 const CARD = 170;
 
 /** In px: to scale, but a token stays legible and a board stays on the screen. @param {Picture} picture */
-const shownWidth = ({ width, height }) => Math.round(width * Math.min(Math.max(2.7, 84 / Math.max(width, height)), 440 / width, 360 / height));
+const shownWidth = ({ width, height }) =>
+  Math.round(width * Math.min(Math.max(2.7, 84 / Math.max(width, height)), 440 / width, 360 / height));
 
 /** What the old look of a changed piece is called. */
 export const earlierLabel = () => t(`earlier.${game.view.baseline.kind}`, { name: game.view.baseline.name });
 
 export function changesLabel() {
   const { changes, baseline } = game.view;
-  return t(changes ? "changesSince" : "noChangesSince", { n: changes, when: t(`since.${baseline.kind}`, { name: baseline.name }) });
+  return t(changes ? "changesSince" : "noChangesSince", {
+    n: changes,
+    when: t(`since.${baseline.kind}`, { name: baseline.name }),
+  });
 }
 
 class Tile {
@@ -46,7 +50,16 @@ class Tile {
 
   /** @param {Piece} piece @param {boolean} withBack @param {string | undefined} error */
   show({ name, count, front, back, change, hasError, index }, withBack, error) {
-    const contents = JSON.stringify([name, count, front, withBack && back, change, hasError, error, change && game.view.baseline]);
+    const contents = JSON.stringify([
+      name,
+      count,
+      front,
+      withBack && back,
+      change,
+      hasError,
+      error,
+      change && game.view.baseline,
+    ]);
     if (contents === this.#shown) return this.element;
     this.#shown = contents;
     const earlier = (change?.earlier ?? []).filter((old) => !front.some((picture) => picture.key === old.key));
@@ -65,9 +78,13 @@ class Tile {
       showLazily(image, picture);
       return face;
     });
-    arrange(this.#faces, elements.length ? elements : [h("div", "face missing", symbol(hasError ? "warning" : "minus"))]);
+    arrange(
+      this.#faces,
+      elements.length ? elements : [h("div", "face missing", symbol(hasError ? "warning" : "minus"))],
+    );
     setVariables(this.element, {
-      shown: faces.reduce((sum, { picture }) => sum + shownWidth(picture) + GAP, -GAP * Math.sign(faces.length)) || CARD,
+      shown:
+        faces.reduce((sum, { picture }) => sum + shownWidth(picture) + GAP, -GAP * Math.sign(faces.length)) || CARD,
       tall: Math.max(0, ...faces.map(({ picture }) => (shownWidth(picture) * picture.height) / picture.width)),
     });
     this.element.classList.toggle("error", hasError);
@@ -111,7 +128,11 @@ export class Gallery {
    * @returns {number} how many components are shown
    */
   show(filter, withBacks = false) {
-    const errors = new Map(game.view.problems.filter(({ isError }) => isError).flatMap(({ pieces, message }) => pieces.map(({ component, index }) => [`${index} ${component}`, message])));
+    const errors = new Map(
+      game.view.problems
+        .filter(({ isError }) => isError)
+        .flatMap(({ pieces, message }) => pieces.map(({ component, index }) => [`${index} ${component}`, message])),
+    );
     const sections = game.view.components.flatMap((component) => {
       const { id, title, kind, total } = component;
       const pieces = component.pieces.filter((piece) => filter?.(component, piece) ?? true);
@@ -120,7 +141,11 @@ export class Gallery {
         const [heading, row] = [h("header"), h("div", "tiles")];
         return { element: h("section", { data: { component: id } }, heading, row), heading, row, tiles: new Map() };
       });
-      refill(section.heading, [title, kind, total], () => [h("h2", "", title || id), h("span", "muted", `${named("kind", kind)} · ${t("copies", { n: total })}`), h("div", "actions", ...this.toolsOf(component))]);
+      refill(section.heading, [title, kind, total], () => [
+        h("h2", "", title || id),
+        h("span", "muted", `${named("kind", kind)} · ${t("copies", { n: total })}`),
+        h("div", "actions", ...this.toolsOf(component)),
+      ]);
       const tiles = pieces.map((piece, place) => {
         const tile = kept(section.tiles, String(piece.index ?? `removed ${place}`), () => new Tile(id, piece.index));
         return tile.show(piece, withBacks, errors.get(`${piece.index} ${id}`));

@@ -25,7 +25,14 @@ class GridRow {
     this.piece = piece;
     this.inputs = new Map(
       columns.map((field) => {
-        const input = h("textarea", { rows: 1, spellcheck: false, wrap: "off", dir: "auto", ariaLabel: `${field} ${piece.index + 1}`, data: { field } });
+        const input = h("textarea", {
+          rows: 1,
+          spellcheck: false,
+          wrap: "off",
+          dir: "auto",
+          ariaLabel: `${field} ${piece.index + 1}`,
+          data: { field },
+        });
         this.form.bind(field, input, (text) => ({ kind: "field", piece, field, text }), reportProblems, "wait");
         return [field, input];
       }),
@@ -33,11 +40,20 @@ class GridRow {
     this.mark = h("i");
     const number = h("a", { href: pieceLink(piece), title: t("openPiece") }, this.mark, String(piece.index + 1));
     this.actions = takesPieces(piece.component)
-      ? [iconButton("copy", t("duplicate"), () => duplicatePiece(piece, this.form)), iconButton("remove", t("remove"), () => removePiece(piece, this.form))]
+      ? [
+          iconButton("copy", t("duplicate"), () => duplicatePiece(piece, this.form)),
+          iconButton("remove", t("remove"), () => removePiece(piece, this.form)),
+        ]
       : [];
     const open = iconButton("arrow", t("openPiece"), () => go(pieceLink(piece)));
     const cells = [...this.inputs.values()].map((input) => h("div", { role: "cell" }, input));
-    this.element = h("div", { role: "row", data: { index: String(piece.index) } }, h("div", { role: "rowheader" }, number), ...cells, h("div", { role: "cell", className: "actions" }, ...this.actions, open));
+    this.element = h(
+      "div",
+      { role: "row", data: { index: String(piece.index) } },
+      h("div", { role: "rowheader" }, number),
+      ...cells,
+      h("div", { role: "cell", className: "actions" }, ...this.actions, open),
+    );
   }
 
   /** @param {Row} row */
@@ -53,11 +69,16 @@ class GridRow {
       input.readOnly = backend.isReadOnly || row.readOnly !== null;
       input.className = cell?.isInherited ? "inherited" : "";
       input.ariaInvalid = String(Boolean(problem) || this.form.isRefused(field));
-      input.title = problem ? `${problem.message}\n${problem.remedy}` : (row.readOnly ?? (cell?.value ? `= ${cell.value}` : ""));
+      input.title = problem
+        ? `${problem.message}\n${problem.remedy}`
+        : (row.readOnly ?? (cell?.value ? `= ${cell.value}` : ""));
     }
     for (const action of this.actions) action.disabled = row.readOnly !== null;
     const change = pieceAt(this.piece)?.change;
-    Object.assign(this.mark, { className: problems.length ? "dot error" : change ? "dot changed" : "", title: problems[0]?.message ?? change?.label ?? "" });
+    Object.assign(this.mark, {
+      className: problems.length ? "dot error" : change ? "dot changed" : "",
+      title: problems[0]?.message ?? change?.label ?? "",
+    });
   }
 }
 
@@ -86,7 +107,11 @@ export class Grid {
   get focused() {
     const input = document.activeElement;
     if (!(input instanceof HTMLTextAreaElement) || !this.#body.contains(input)) return null;
-    return { input, index: Number(input.closest("[role=row]")?.getAttribute("data-index")), field: input.dataset.field ?? "" };
+    return {
+      input,
+      index: Number(input.closest("[role=row]")?.getAttribute("data-index")),
+      field: input.dataset.field ?? "",
+    };
   }
 
   /** @param {string[]} columns @param {number[]} widths in em @param {Row[]} rows in the order to show them in */
@@ -96,7 +121,11 @@ export class Grid {
     this.#rows = rows;
     this.#table.ariaRowCount = String(rows.length + 1);
     setVariables(this.#table, { rows: rows.length });
-    if (!this.focused) setVariables(this.#table, { columns: widths.map((width) => `minmax(${width}em, ${width}fr)`).join(" "), least: `${widths.reduce((sum, width) => sum + width, 0)}em` });
+    if (!this.focused)
+      setVariables(this.#table, {
+        columns: widths.map((width) => `minmax(${width}em, ${width}fr)`).join(" "),
+        least: `${widths.reduce((sum, width) => sum + width, 0)}em`,
+      });
     this.#render();
   }
 
@@ -105,7 +134,10 @@ export class Grid {
     const position = this.#rows.findIndex((row) => row.index === index);
     if (position < 0) return;
     const { scrollTop, clientHeight } = this.element;
-    this.element.scrollTop = Math.max((position + 3) * ROW_HEIGHT - clientHeight, Math.min(scrollTop, position * ROW_HEIGHT));
+    this.element.scrollTop = Math.max(
+      (position + 3) * ROW_HEIGHT - clientHeight,
+      Math.min(scrollTop, position * ROW_HEIGHT),
+    );
     this.#render();
     const input = this.#live.get(index)?.inputs.get(field);
     input?.focus();
@@ -120,14 +152,21 @@ export class Grid {
     const live = new Map();
     for (const [position, row] of this.#rows.entries()) {
       if ((position < first || position > last) && row.index !== focused) continue;
-      const shown = kept(this.#live, row.index, () => new GridRow({ component: this.component, index: row.index }, this.columns));
+      const shown = kept(
+        this.#live,
+        row.index,
+        () => new GridRow({ component: this.component, index: row.index }, this.columns),
+      );
       shown.show(row);
       shown.element.ariaRowIndex = String(position + 2);
       setVariables(shown.element, { position });
       live.set(row.index, shown);
     }
     this.#live = live;
-    arrange(this.#body, [...live.values()].map((row) => row.element));
+    arrange(
+      this.#body,
+      [...live.values()].map((row) => row.element),
+    );
   }
 
   /** Moves as in a spreadsheet, once the caret has nowhere to go in its cell. @param {KeyboardEvent} event */

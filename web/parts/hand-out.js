@@ -14,7 +14,13 @@ import { reportProblems, toast } from "./toast.js";
 
 /** @param {Made["swaps"]} swaps */
 const swapList = (swaps) =>
-  h("div", "swaps", ...swaps.map(({ heading, lines }) => h("section", "", h("h3", "", heading), h("ul", "", ...lines.map((line) => h("li", "", line))))));
+  h(
+    "div",
+    "swaps",
+    ...swaps.map(({ heading, lines }) =>
+      h("section", "", h("h3", "", heading), h("ul", "", ...lines.map((line) => h("li", "", line)))),
+    ),
+  );
 
 /** Ends when the files are ready. @param {Operations["make"][0]} request @param {() => unknown} onDownload */
 export async function handOut(request, onDownload) {
@@ -28,7 +34,12 @@ export async function handOut(request, onDownload) {
       onDownload();
     };
     const isMain = /\.(pdf|zip)$/.test(name);
-    const row = h("li", { data: { file: name } }, h("div", "", h("strong", "", name), h("p", "muted", description)), button(t("download"), download, { icon: "download", className: isMain ? "primary" : "" }));
+    const row = h(
+      "li",
+      { data: { file: name } },
+      h("div", "", h("strong", "", name), h("p", "muted", description)),
+      button(t("download"), download, { icon: "download", className: isMain ? "primary" : "" }),
+    );
     return row;
   });
   const contents = [
@@ -37,12 +48,18 @@ export async function handOut(request, onDownload) {
     made.swaps.length > 0 && swapList(made.swaps),
     showProblems(h("div"), made.problems, { withPlaces: false }),
   ];
-  openDialog(t(request.export ? "exportReady" : request.changed ? "changesReady" : "pdfsReady"), [h("div", "stack", ...contents)]);
+  openDialog(t(request.export ? "exportReady" : request.changed ? "changesReady" : "pdfsReady"), [
+    h("div", "stack", ...contents),
+  ]);
 }
 
 /** What is recorded is what was handed out, which may be older than the game. @param {Operations["handedOut"][1][number]} handed */
 export async function markPrinted({ ticket, description, isCurrent }) {
-  if (!isCurrent && !(await confirm(t("markPrinted"), [h("p", "", description), h("p", "notice", t("olderHint"))], t("markPrinted")))) return;
+  if (
+    !isCurrent &&
+    !(await confirm(t("markPrinted"), [h("p", "", description), h("p", "notice", t("olderHint"))], t("markPrinted")))
+  )
+    return;
   await sent();
   const { ok, problems } = await backend.ask("printed", { ticket });
   if (ok) toast(ok.message);

@@ -19,7 +19,12 @@ export async function pickIcon() {
     const { ok, problems } = await backend.ask("icons", { words });
     if (!ok) return fill(results, showProblems(h("div"), problems));
     const buttons = ok.map(({ name, label, picture }) =>
-      h("button", { title: name, onclick: () => dialog.close(name) }, h("span", "chip", showLazily(newImage(""), picture)), h("span", "", label)),
+      h(
+        "button",
+        { title: name, onclick: () => dialog.close(name) },
+        h("span", "chip", showLazily(newImage(""), picture)),
+        h("span", "", label),
+      ),
     );
     fill(results, ...buttons, !ok.length && emptyNote(t("noIcons"), t("iconsHint")));
   });
@@ -30,7 +35,9 @@ export async function pickIcon() {
     results.querySelector("button")?.focus();
   };
   moveByArrows(results, "button");
-  const dialog = openDialog(t("pickIcon"), [h("div", "search", symbol("search"), input), results], { className: "wide" });
+  const dialog = openDialog(t("pickIcon"), [h("div", "search", symbol("search"), input), results], {
+    className: "wide",
+  });
   search();
   await dialog.closed;
   return dialog.returnValue;

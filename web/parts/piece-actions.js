@@ -13,7 +13,8 @@ import { reportError, toast } from "./toast.js";
 export const offerUndo = (message) => toast(message, { action: [t("undo"), () => perform("undo")] });
 
 /** Boards, sheets and boxes are their own one piece. @param {string} component */
-export const takesPieces = (component) => !backend.isReadOnly && ["card", "token", "standee"].includes(componentOf(component)?.kind ?? "");
+export const takesPieces = (component) =>
+  !backend.isReadOnly && ["card", "token", "standee"].includes(componentOf(component)?.kind ?? "");
 
 /** @param {string} component */
 export async function addPiece(component) {
@@ -46,7 +47,8 @@ export async function placePicture(piece, file, field) {
   try {
     field ??= await pictureField(piece);
     const base64 = await base64Of(file);
-    if (await perform({ kind: "picture", piece, field, name: file.name, base64 })) offerUndo(t("placed", { name: file.name, field }));
+    if (await perform({ kind: "picture", piece, field, name: file.name, base64 }))
+      offerUndo(t("placed", { name: file.name, field }));
   } catch (error) {
     reportError(error);
   }
@@ -55,6 +57,8 @@ export async function placePicture(piece, file, field) {
 /** @param {Address} piece */
 async function pictureField(piece) {
   const boxes = (await backend.ask("piece", { piece })).ok?.front.boxes ?? [];
-  const art = boxes.filter((box) => box.content === "art" && box.fields.length).sort((a, b) => b.width * b.height - a.width * a.height);
+  const art = boxes
+    .filter((box) => box.content === "art" && box.fields.length)
+    .sort((a, b) => b.width * b.height - a.width * a.height);
   return art[0]?.fields[0] ?? "icon";
 }

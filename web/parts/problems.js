@@ -11,7 +11,8 @@ import { symbol } from "./symbols.js";
 const MOST_PIECES = 5;
 
 /** The engine puts names between backticks. @param {string} text */
-export const withCode = (text) => text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? h("code", "", part) : part));
+export const withCode = (text) =>
+  text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? h("code", "", part) : part));
 
 /** @param {Problem} problem */
 function places({ file, line, pieces, field, variable }) {
@@ -19,10 +20,17 @@ function places({ file, line, pieces, field, variable }) {
   return h(
     "p",
     "places",
-    ...pieces.slice(0, MOST_PIECES).map((piece) => h("a", { href: pieceLink(piece, { field }) }, pieceAt(piece)?.name ?? `${piece.component} ${piece.index + 1}`)),
+    ...pieces
+      .slice(0, MOST_PIECES)
+      .map((piece) =>
+        h("a", { href: pieceLink(piece, { field }) }, pieceAt(piece)?.name ?? `${piece.component} ${piece.index + 1}`),
+      ),
     pieces.length > MOST_PIECES && h("span", "", t("andMore", { n: pieces.length - MOST_PIECES })),
     variable && h("a", { href: link({ screen: "balance", variable }) }, variable),
-    file && (backend.isReadOnly || !game.view.hasGame ? h("span", "", place) : h("a", { href: link({ screen: "files", path: file, line }) }, place)),
+    file &&
+      (backend.isReadOnly || !game.view.hasGame
+        ? h("span", "", place)
+        : h("a", { href: link({ screen: "files", path: file, line }) }, place)),
   );
 }
 
@@ -35,7 +43,13 @@ export function showProblems(parent, problems, { withPlaces = true } = {}) {
         "div",
         problem.isError ? "problem error" : "problem",
         symbol("warning"),
-        h("div", "", h("p", "message", ...withCode(problem.message)), problem.remedy && h("p", "remedy", ...withCode(problem.remedy)), withPlaces && places(problem)),
+        h(
+          "div",
+          "",
+          h("p", "message", ...withCode(problem.message)),
+          problem.remedy && h("p", "remedy", ...withCode(problem.remedy)),
+          withPlaces && places(problem),
+        ),
       ),
     ),
   );
@@ -51,7 +65,10 @@ export function problemBar() {
     const { problems, hasGame, components } = game.view;
     const errors = problems.filter((problem) => problem.isError);
     const warnings = problems.filter((problem) => !problem.isError);
-    const counts = [errors.length && t("errors", { n: errors.length }), warnings.length && t("warnings", { n: warnings.length })];
+    const counts = [
+      errors.length && t("errors", { n: errors.length }),
+      warnings.length && t("warnings", { n: warnings.length }),
+    ];
     const first = errors[0] ?? warnings[0];
     bar.hidden = !hasGame;
     bar.inert = !first;
@@ -59,7 +76,13 @@ export function problemBar() {
     if (errors.length && !components.length) bar.open = true;
     else if (!first) bar.open = false;
     refill(summary, [counts, first?.message], () =>
-      first ? [symbol("warning"), h("strong", "", counts.filter(Boolean).join(" · ")), h("span", "message", ...withCode(first.message))] : [symbol("check"), t("noProblems")],
+      first
+        ? [
+            symbol("warning"),
+            h("strong", "", counts.filter(Boolean).join(" · ")),
+            h("span", "message", ...withCode(first.message)),
+          ]
+        : [symbol("check"), t("noProblems")],
     );
     showProblems(list, [...errors, ...warnings]);
   };

@@ -16,7 +16,10 @@ import { showProblems } from "./problems.js";
 const KINDS = ["card", "token", "standee", "board", "sheet", "box"];
 
 /** @param {string[]} looks @returns {Choice[]} */
-const lookChoices = (looks) => [["", t("default")], ...looks.map((look) => /** @type {Choice} */ ([look, named("look", look)]))];
+const lookChoices = (looks) => [
+  ["", t("default")],
+  ...looks.map((look) => /** @type {Choice} */ ([look, named("look", look)])),
+];
 
 /**
  * @param {string} title
@@ -28,11 +31,15 @@ async function settingsDialog(title, fields, load) {
   const update = async () => {
     const answer = await load();
     if (answer?.ok) fields.fill(answer.ok.stamp, answer.ok.values);
-    showProblems(problems, answer?.problems ?? game.view.problems.filter(({ isError }) => isError).slice(0, 2), { withPlaces: false });
+    showProblems(problems, answer?.problems ?? game.view.problems.filter(({ isError }) => isError).slice(0, 2), {
+      withPlaces: false,
+    });
   };
   await update();
   const contents = h("div", "stack", ...[...fields.all.values()].map((field) => field.element), problems);
-  const dialog = openDialog(title, [contents], { actions: [button(t("done"), () => dialog.close(), { className: "primary" })] });
+  const dialog = openDialog(title, [contents], {
+    actions: [button(t("done"), () => dialog.close(), { className: "primary" })],
+  });
   const open = new AbortController();
   on("view", update, { signal: open.signal });
   dialog.closed.then(() => open.abort());
@@ -59,7 +66,8 @@ export async function editComponent(component) {
   fields.add("title", { label: t("title"), placeholder: component });
   fields.add("size", { label: t("size"), suggestions: sizes, placeholder: t("default") });
   fields.add("look", { label: t("look"), choices: lookChoices(looks) });
-  if (["card", "token", "board"].includes(kind)) fields.add("back", { label: t("back"), kind: "text", placeholder: t("backHint") });
+  if (["card", "token", "board"].includes(kind))
+    fields.add("back", { label: t("back"), kind: "text", placeholder: t("backHint") });
   fields.add("count", { label: t("countOfEach"), kind: "number", placeholder: "1", least: 0 });
   fields.add("template", { label: t("template"), placeholder: t("default") });
   await settingsDialog(t("settingsOf", { name: componentOf(component)?.title || component }), fields, async () => {
@@ -73,11 +81,16 @@ export async function addComponent() {
   const id = h("input", { autocomplete: "off", placeholder: t("componentExample") });
   const kind = h("select", "", ...options(KINDS.map((name) => [name, named("kind", name)])));
   const problems = h("div");
-  const isAdded = await confirm(t("addComponent"), [labelled(t("name"), id), labelled(t("kind"), kind), problems], t("add"), async () => {
-    const outcome = await submit({ kind: "addComponent", of: KINDS[kind.selectedIndex], id: id.value.trim() });
-    showProblems(problems, outcome?.problems ?? [], { withPlaces: false });
-    await refresh();
-    return Boolean(outcome?.ok);
-  });
+  const isAdded = await confirm(
+    t("addComponent"),
+    [labelled(t("name"), id), labelled(t("kind"), kind), problems],
+    t("add"),
+    async () => {
+      const outcome = await submit({ kind: "addComponent", of: KINDS[kind.selectedIndex], id: id.value.trim() });
+      showProblems(problems, outcome?.problems ?? [], { withPlaces: false });
+      await refresh();
+      return Boolean(outcome?.ok);
+    },
+  );
   return isAdded ? id.value.trim() : null;
 }

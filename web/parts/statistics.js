@@ -26,20 +26,33 @@ function chart({ field, points }) {
   const columns = points.map(({ value, count, before }) =>
     h(
       "div",
-      { className: "column", role: "img", title: value, ariaLabel: `${value}: ${isChanged ? `${before ?? 0} → ` : ""}${count}` },
+      {
+        className: "column",
+        role: "img",
+        title: value,
+        ariaLabel: `${value}: ${isChanged ? `${before ?? 0} → ` : ""}${count}`,
+      },
       h("div", "bars", isChanged && bar("earlier", before ?? 0), bar("now", count)),
       h("span", "value", value || "–"),
     ),
   );
   const legend = isChanged && h("span", "legend", h("i", "earlier"), earlierLabel(), h("i", "now"), t("now"));
-  return h("figure", "chart card", h("figcaption", "", h("strong", "", field), legend), h("div", "columns", ...columns));
+  return h(
+    "figure",
+    "chart card",
+    h("figcaption", "", h("strong", "", field), legend),
+    h("div", "columns", ...columns),
+  );
 }
 
 /** @param {Stats["odds"]} odds */
 function chance(odds) {
   if (!odds) return [h("span", "muted", t("oddsHint"))];
   const { chance, before } = odds;
-  return [before !== null && before !== chance && h("span", "muted", `${earlierLabel()} ${percent.format(before)} →`), h("strong", "", percent.format(chance))];
+  return [
+    before !== null && before !== chance && h("span", "muted", `${earlierLabel()} ${percent.format(before)} →`),
+    h("strong", "", percent.format(chance)),
+  ];
 }
 
 export function statistics() {
@@ -47,7 +60,12 @@ export function statistics() {
   const [charts, odds, problems] = [h("div", "contents"), h("output", { id: "odds" }), h("div")];
   /** @param {string} name @param {Partial<HTMLInputElement>} properties */
   const question = (name, properties) => {
-    const input = h("input", { autocomplete: "off", id: name, ...properties, value: route()[name] ?? properties.value ?? "" });
+    const input = h("input", {
+      autocomplete: "off",
+      id: name,
+      ...properties,
+      value: route()[name] ?? properties.value ?? "",
+    });
     onText(input, (text) => {
       keep({ [name]: text });
       update();
@@ -64,11 +82,21 @@ export function statistics() {
     const chosen = decks.find(({ id }) => id === route().deck) ?? decks.find(({ kind }) => kind === "card") ?? decks[0];
     element.hidden = !chosen;
     if (!chosen) return;
-    refill(deck, decks.map(({ id, title }) => [id, title]), () => options(decks.map(({ id, title }) => [id, title || id])));
+    refill(
+      deck,
+      decks.map(({ id, title }) => [id, title]),
+      () => options(decks.map(({ id, title }) => [id, title || id])),
+    );
     deck.value = chosen.id;
     const about = { component: chosen.id, by: by.value.trim() || undefined };
-    const isAsked = matching.value.trim() && draw.value && atLeast.value && draw.validity.valid && atLeast.validity.valid;
-    const answer = await backend.ask("stats", isAsked ? { ...about, draw: Number(draw.value), atLeast: Number(atLeast.value), matching: matching.value } : about);
+    const isAsked =
+      matching.value.trim() && draw.value && atLeast.value && draw.validity.valid && atLeast.validity.valid;
+    const answer = await backend.ask(
+      "stats",
+      isAsked
+        ? { ...about, draw: Number(draw.value), atLeast: Number(atLeast.value), matching: matching.value }
+        : about,
+    );
     showProblems(problems, answer.ok ? answer.ok.problems : answer.problems, { withPlaces: false });
     refill(odds, [answer.ok?.odds ?? null, earlierLabel()], () => chance(answer.ok?.odds ?? null));
     // A question that is half typed leaves the curves as they are.
@@ -79,7 +107,19 @@ export function statistics() {
     keep({ deck: deck.value });
     update();
   };
-  const oddsCard = h("div", "odds card", h("strong", "", t("odds")), h("div", "question", labelled(t("draw"), draw), labelled(t("atLeast"), atLeast), labelled(t("matching"), matching)), odds, problems);
-  const element = h("section", "statistics", h("header", "", h("h2", "", t("curveAndOdds")), h("div", "actions", deck, by)), h("div", "cards", oddsCard, charts));
+  const oddsCard = h(
+    "div",
+    "odds card",
+    h("strong", "", t("odds")),
+    h("div", "question", labelled(t("draw"), draw), labelled(t("atLeast"), atLeast), labelled(t("matching"), matching)),
+    odds,
+    problems,
+  );
+  const element = h(
+    "section",
+    "statistics",
+    h("header", "", h("h2", "", t("curveAndOdds")), h("div", "actions", deck, by)),
+    h("div", "cards", oddsCard, charts),
+  );
   return { element, update };
 }

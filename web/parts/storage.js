@@ -27,7 +27,8 @@ async function openFiles(storage, options) {
 }
 
 /** @param {Storage} storage */
-export const openFolder = async (storage) => (storage.canUseFolders ? finish(await storage.openFolder()) : openFiles(storage, { webkitdirectory: true }));
+export const openFolder = async (storage) =>
+  storage.canUseFolders ? finish(await storage.openFolder()) : openFiles(storage, { webkitdirectory: true });
 
 /** @param {Storage} storage */
 export const openZip = (storage) => openFiles(storage, { accept: ".zip" });
@@ -54,7 +55,8 @@ async function closeGame(storage) {
 
 /** @param {Storage} storage */
 export const storageButtons = (storage) => [
-  storage.canUseFolders && button(t("saveToFolder"), () => saveToFolder(storage), { icon: "folder", className: "quiet" }),
+  storage.canUseFolders &&
+    button(t("saveToFolder"), () => saveToFolder(storage), { icon: "folder", className: "quiet" }),
   button(t("saveZip"), () => saveZip(storage), { icon: "download", className: "quiet" }),
   button(t("closeGame"), () => closeGame(storage), { icon: "close", className: "quiet" }),
 ];
@@ -68,9 +70,12 @@ export function storageStatus() {
     const status = await storage.status();
     const { folder, needsPermission, isUnsaved } = status;
     refill(element, status, () => {
-      if (needsPermission) return [button(t("allowFolder", { name: folder ?? "" }), () => saveToFolder(storage), { icon: "folder" })];
+      if (needsPermission)
+        return [button(t("allowFolder", { name: folder ?? "" }), () => saveToFolder(storage), { icon: "folder" })];
       if (!isUnsaved) return [h("span", "muted", folder ? t("savedTo", { name: folder }) : t("saved"))];
-      const saving = button(t("save"), () => (storage.canUseFolders ? saveToFolder(storage) : saveZip(storage)), { icon: "download" });
+      const saving = button(t("save"), () => (storage.canUseFolders ? saveToFolder(storage) : saveZip(storage)), {
+        icon: "download",
+      });
       return [h("span", "muted", t("onlyInBrowser")), saving];
     });
   });

@@ -11,8 +11,17 @@ export class Zoom {
   /** In px a mm. */
   scale = 1;
   #factor = 1;
-  #reading = Object.assign(button("100%", () => this.#zoomTo(1), { className: "quiet" }), { title: t("zoomFit") });
-  element = h("div", "zoom", iconButton("minus", t("zoomOut"), () => this.#zoomBy(1 / STEP)), this.#reading, iconButton("plus", t("zoomIn"), () => this.#zoomBy(STEP)));
+  #reading = Object.assign(
+    button("100%", () => this.#zoomTo(1), { className: "quiet" }),
+    { title: t("zoomFit") },
+  );
+  element = h(
+    "div",
+    "zoom",
+    iconButton("minus", t("zoomOut"), () => this.#zoomBy(1 / STEP)),
+    this.#reading,
+    iconButton("plus", t("zoomIn"), () => this.#zoomBy(STEP)),
+  );
 
   /** @param {HTMLElement} viewport @param {(width: number, height: number) => number} fit the scale at which all is in sight */
   constructor(viewport, fit) {
@@ -23,7 +32,10 @@ export class Zoom {
   }
 
   apply() {
-    const fitting = Math.max(SCALE.least, Math.min(SCALE.largestFit, this.fit(this.viewport.offsetWidth, this.viewport.offsetHeight)));
+    const fitting = Math.max(
+      SCALE.least,
+      Math.min(SCALE.largestFit, this.fit(this.viewport.offsetWidth, this.viewport.offsetHeight)),
+    );
     this.scale = Math.max(SCALE.least, Math.min(SCALE.most, fitting * this.#factor));
     this.#factor = this.scale / fitting;
     setVariables(this.viewport, { scale: `${this.scale}px` });
@@ -43,7 +55,11 @@ export class Zoom {
     if (!event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
     const { left, top } = this.viewport.getBoundingClientRect();
-    this.#zoomTo(this.#factor * STEP ** Math.max(-1, Math.min(1, -event.deltaY / 30)), event.clientX - left, event.clientY - top);
+    this.#zoomTo(
+      this.#factor * STEP ** Math.max(-1, Math.min(1, -event.deltaY / 30)),
+      event.clientX - left,
+      event.clientY - top,
+    );
   }
 
   /** @param {number} step */
@@ -54,7 +70,10 @@ export class Zoom {
   /** What lies at `x` and `y` stays there. @param {number} factor */
   #zoomTo(factor, x = this.viewport.clientWidth / 2, y = this.viewport.clientHeight / 2) {
     const { viewport } = this;
-    const [across, down] = [(viewport.scrollLeft + x) / viewport.scrollWidth, (viewport.scrollTop + y) / viewport.scrollHeight];
+    const [across, down] = [
+      (viewport.scrollLeft + x) / viewport.scrollWidth,
+      (viewport.scrollTop + y) / viewport.scrollHeight,
+    ];
     this.#factor = factor;
     this.apply();
     viewport.scrollTo(across * viewport.scrollWidth - x, down * viewport.scrollHeight - y);

@@ -25,8 +25,23 @@ export class PieceFields {
   #groups = { front: h("div", "fields"), back: h("div", "fields"), more: h("div", "fields") };
   #backHeading = h("h3", { hidden: true }, t("back"));
   #addButton = button(t("addField"), () => this.#askForField(), { icon: "plus", className: "quiet" });
-  #more = h("details", { className: "more", hidden: true }, h("summary", "", t("moreFields")), this.#groups.more, this.#addButton);
-  element = h("div", "stack", this.#notice, this.#problems, this.#groups.front, this.#backHeading, this.#groups.back, this.#more);
+  #more = h(
+    "details",
+    { className: "more", hidden: true },
+    h("summary", "", t("moreFields")),
+    this.#groups.more,
+    this.#addButton,
+  );
+  element = h(
+    "div",
+    "stack",
+    this.#notice,
+    this.#problems,
+    this.#groups.front,
+    this.#backHeading,
+    this.#groups.back,
+    this.#more,
+  );
   /** @type {Row | undefined} */
   row;
   /** @type {Box[]} */
@@ -51,7 +66,13 @@ export class PieceFields {
     this.row = answer.ok?.rows[0];
     if (answer.ok && this.row) {
       const { cells, readOnly } = this.row;
-      const names = new Set([...answer.ok.columns.filter((name) => name === "name"), "count", ...answer.ok.columns, ...Object.keys(cells), ...boxes.flatMap((box) => box.fields)]);
+      const names = new Set([
+        ...answer.ok.columns.filter((name) => name === "name"),
+        "count",
+        ...answer.ok.columns,
+        ...Object.keys(cells),
+        ...boxes.flatMap((box) => box.fields),
+      ]);
       for (const name of names) this.#field(name);
       // A field that gets a value from elsewhere comes out of hiding, but none moves while it is typed in.
       for (const name of this.#more.open ? [] : Object.keys(cells)) {
@@ -74,12 +95,16 @@ export class PieceFields {
   /** Each at its field, if it has one. @param {Problem[]} problems */
   showProblems(problems) {
     this.#found = problems;
-    for (const [name, field] of this.fields.all) field.showProblems(problems.filter((problem) => problem.field === name));
+    for (const [name, field] of this.fields.all)
+      field.showProblems(problems.filter((problem) => problem.field === name));
     const isInSight = (/** @type {Problem} */ { field }) => {
       const element = this.fields.all.get(field ?? "")?.element;
       return element && (this.#more.open || !this.#more.contains(element));
     };
-    showProblems(this.#problems, this.#unread.length ? this.#unread : problems.filter((problem) => !isInSight(problem)));
+    showProblems(
+      this.#problems,
+      this.#unread.length ? this.#unread : problems.filter((problem) => !isInSight(problem)),
+    );
   }
 
   /** @param {string} name */
@@ -95,7 +120,10 @@ export class PieceFields {
   /** @param {string} name */
   #groupOf(name) {
     const cell = this.row?.cells[name];
-    const isUsed = name === "count" || (cell && !(cell.isInherited && OF_COMPONENT.includes(name))) || this.#boxes.some((box) => box.fields[0] === name);
+    const isUsed =
+      name === "count" ||
+      (cell && !(cell.isInherited && OF_COMPONENT.includes(name))) ||
+      this.#boxes.some((box) => box.fields[0] === name);
     return this.#groups[!isUsed ? "more" : /^back(\.|$)/.test(name) ? "back" : "front"];
   }
 
@@ -103,13 +131,24 @@ export class PieceFields {
   #field(name) {
     const known = this.fields.all.get(name);
     if (known) return known;
-    const shownAs = (/** @type {Box["content"]} */ content) => this.#boxes.some((box) => box.content === content && box.fields[0] === name);
+    const shownAs = (/** @type {Box["content"]} */ content) =>
+      this.#boxes.some((box) => box.content === content && box.fields[0] === name);
     const isArt = /(^|\.)icon$/.test(name) || shownAs("art");
     const isNumber = name === "count" || /^-?\d+(\.\d+)?$/.test(this.row?.cells[name]?.text ?? "");
     const kind = isNumber && name !== "name" ? "number" : /(^|[._])colou?r$/.test(name) ? "colour" : "text";
-    const field = this.fields.add(name, { kind, label: name.replace(/^back\./, ""), whenEmpty: shownAs("text") ? "blank" : "wait", ...(name === "count" && { label: t("count"), placeholder: "1", least: 0 }) });
-    if (isArt && kind === "text") field.tools.append(iconButton("smile", t("pickIcon"), () => replaceByIcon(field)), iconButton("picture", t("choosePicture"), () => this.#choosePicture(name)));
-    else if (kind === "text" && (shownAs("text") || name === "text")) field.tools.append(iconButton("smile", t("insertIcon"), () => insertIcon(field)));
+    const field = this.fields.add(name, {
+      kind,
+      label: name.replace(/^back\./, ""),
+      whenEmpty: shownAs("text") ? "blank" : "wait",
+      ...(name === "count" && { label: t("count"), placeholder: "1", least: 0 }),
+    });
+    if (isArt && kind === "text")
+      field.tools.append(
+        iconButton("smile", t("pickIcon"), () => replaceByIcon(field)),
+        iconButton("picture", t("choosePicture"), () => this.#choosePicture(name)),
+      );
+    else if (kind === "text" && (shownAs("text") || name === "text"))
+      field.tools.append(iconButton("smile", t("insertIcon"), () => insertIcon(field)));
     this.#groupOf(name).append(field.element);
     return field;
   }
@@ -123,7 +162,8 @@ export class PieceFields {
   async #askForField() {
     const input = h("input", { autocomplete: "off" });
     const contents = [labelled(t("name"), input), h("p", "muted", t("addFieldHint"))];
-    if (await confirm(t("addField"), contents, t("add"), () => input.value.trim() !== "")) this.focus(input.value.trim());
+    if (await confirm(t("addField"), contents, t("add"), () => input.value.trim() !== ""))
+      this.focus(input.value.trim());
   }
 }
 

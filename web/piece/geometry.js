@@ -15,10 +15,17 @@ export const AXES = /** @type {const} */ ([
 export const noShift = () => ({ left: 0, top: 0, right: 0, bottom: 0 });
 
 /** @param {Box} box @param {Shift} shift @returns {Box} */
-export const shifted = (box, { left, top, right, bottom }) => ({ ...box, x: box.x + left, y: box.y + top, width: box.width + right - left, height: box.height + bottom - top });
+export const shifted = (box, { left, top, right, bottom }) => ({
+  ...box,
+  x: box.x + left,
+  y: box.y + top,
+  width: box.width + right - left,
+  height: box.height + bottom - top,
+});
 
 /** @param {Box[]} boxes @param {number | null} index @param {number} outer @returns {boolean} */
-const isWithin = (boxes, index, outer) => index !== null && (index === outer || isWithin(boxes, boxes[index].parent, outer));
+const isWithin = (boxes, index, outer) =>
+  index !== null && (index === outer || isWithin(boxes, boxes[index].parent, outer));
 
 /**
  * Moves some edges of a box, to the nearest edge or middle of another box if one is within reach, and else by whole steps.
@@ -66,9 +73,19 @@ export function drag(boxes, index, edges, pull, reach) {
 export function moveKeys(boxes, index, cells, shift) {
   const [face, box] = [boxes[0], boxes[index]];
   const parent = boxes[box.parent ?? 0];
-  const isInParent = (/** @type {Box} */ inner) => AXES.every(({ at, size }) => Math.abs(inner[at] + inner[size] / 2 - parent[at] - parent[size] / 2) <= parent[size] / 2);
-  const leaves = parent !== face && box.template === face.template && !isResized(shift) && isInParent(box) && !isInParent(shifted(box, shift));
-  return leaves ? { parent: face.name, ...keysFor({ ...box, isAbsolute: false }, face, cells, shift) } : keysFor(box, parent, cells, shift);
+  const isInParent = (/** @type {Box} */ inner) =>
+    AXES.every(
+      ({ at, size }) => Math.abs(inner[at] + inner[size] / 2 - parent[at] - parent[size] / 2) <= parent[size] / 2,
+    );
+  const leaves =
+    parent !== face &&
+    box.template === face.template &&
+    !isResized(shift) &&
+    isInParent(box) &&
+    !isInParent(shifted(box, shift));
+  return leaves
+    ? { parent: face.name, ...keysFor({ ...box, isAbsolute: false }, face, cells, shift) }
+    : keysFor(box, parent, cells, shift);
 }
 
 /**
@@ -81,10 +98,12 @@ export function moveKeys(boxes, index, cells, shift) {
 export function keysFor(box, parent, cells, shift) {
   const valueOf = (/** @type {string} */ key) => cells[key]?.value ?? cells[key]?.text ?? "";
   const isSet = (/** @type {string} */ key) => !["", "auto", "none"].includes(valueOf(key));
-  const written = (/** @type {string} */ key) => (/^-?[\d.]+(mm)?$/.test(valueOf(key)) ? parseFloat(valueOf(key)) : null);
+  const written = (/** @type {string} */ key) =>
+    /^-?[\d.]+(mm)?$/.test(valueOf(key)) ? parseFloat(valueOf(key)) : null;
   /** @type {Record<string, string>} */
   const keys = {};
-  const set = (/** @type {string} */ key, /** @type {number} */ length) => (keys[key] = String(Math.round(length * 100) / 100));
+  const set = (/** @type {string} */ key, /** @type {number} */ length) =>
+    (keys[key] = String(Math.round(length * 100) / 100));
   const staysInFlow = !box.isAbsolute && !shift.left && !shift.top;
   // What is measured includes the margin, so a box that has one is placed afresh, without it.
   const isPlacedAfresh = !staysInFlow && (!box.isAbsolute || (isSet("margin") && written("margin") !== 0));

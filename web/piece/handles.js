@@ -11,7 +11,16 @@ import { place } from "./stage.js";
 /** @type {Edge[]} */
 const ALL = ["left", "top", "right", "bottom"];
 /** @type {Edge[][]} */
-const GRIPS = [["left"], ["top"], ["right"], ["bottom"], ["left", "top"], ["right", "top"], ["left", "bottom"], ["right", "bottom"]];
+const GRIPS = [
+  ["left"],
+  ["top"],
+  ["right"],
+  ["bottom"],
+  ["left", "top"],
+  ["right", "top"],
+  ["left", "bottom"],
+  ["right", "bottom"],
+];
 /** In px. */
 const SNAP_WITHIN = 6;
 const DRAG_BEYOND = 4;
@@ -28,7 +37,9 @@ export class Handles {
   constructor(scale, onShift) {
     this.scale = scale;
     this.onShift = onShift;
-    this.element.append(...GRIPS.map((edges) => h("div", { className: `grip ${edges.join(" ")}`, data: { edges: edges.join(" ") } })));
+    this.element.append(
+      ...GRIPS.map((edges) => h("div", { className: `grip ${edges.join(" ")}`, data: { edges: edges.join(" ") } })),
+    );
     this.element.addEventListener("keydown", (event) => this.#nudge(event));
   }
 
@@ -61,14 +72,21 @@ export class Handles {
     let shift = noShift();
     const move = (/** @type {PointerEvent} */ { clientX, clientY, altKey, pointerId }) => {
       const [x, y] = [clientX - down.clientX, clientY - down.clientY];
-      if (pointerId !== down.pointerId || boxes[index].parent === null || (!this.#isDragging && Math.hypot(x, y) < DRAG_BEYOND)) return;
+      if (
+        pointerId !== down.pointerId ||
+        boxes[index].parent === null ||
+        (!this.#isDragging && Math.hypot(x, y) < DRAG_BEYOND)
+      )
+        return;
       this.#isDragging = true;
       const scale = this.scale();
       const dragged = drag(boxes, index, edges, { x: x / scale, y: y / scale }, altKey ? 0 : SNAP_WITHIN / scale);
       shift = dragged.shift;
       const box = shifted(boxes[index], shift);
       place(this.element, box);
-      this.#label.textContent = grip ? `${box.width.toFixed(1)} × ${box.height.toFixed(1)} mm` : `${box.x.toFixed(1)}, ${box.y.toFixed(1)} mm`;
+      this.#label.textContent = grip
+        ? `${box.width.toFixed(1)} × ${box.height.toFixed(1)} mm`
+        : `${box.x.toFixed(1)}, ${box.y.toFixed(1)} mm`;
       for (const { at } of AXES) this.#showGuide(at, dragged.guides[at]);
     };
     const end = (/** @type {boolean} */ isMeant) => {
@@ -83,7 +101,10 @@ export class Handles {
     addEventListener("pointermove", move, { signal });
     addEventListener("pointerup", () => end(true), { signal });
     addEventListener("pointercancel", () => end(false), { signal });
-    addEventListener("keydown", (event) => event.key === "Escape" && (event.preventDefault(), end(false)), { signal, capture: true });
+    addEventListener("keydown", (event) => event.key === "Escape" && (event.preventDefault(), end(false)), {
+      signal,
+      capture: true,
+    });
   }
 
   /** @param {"x" | "y"} axis @param {number | undefined} at */
@@ -96,7 +117,8 @@ export class Handles {
 
   /** @param {KeyboardEvent} event */
   #nudge(event) {
-    const [axis, sign] = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [1, -1], ArrowDown: [1, 1] }[event.key] ?? [];
+    const [axis, sign] =
+      { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [1, -1], ArrowDown: [1, 1] }[event.key] ?? [];
     if (!sign || this.element.classList.contains("fixed")) return;
     event.preventDefault();
     const distance = sign * GRID * (event.shiftKey ? 10 : 1);

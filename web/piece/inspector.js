@@ -12,7 +12,12 @@ import { showProblems } from "../parts/problems.js";
 /** @typedef {Operations["box"][0]} BoxAddress */
 
 /** @param {string[]} values @returns {Style} */
-const oneOf = (...values) => ({ choices: [["", t("default")], ...values.map((value) => /** @type {[string, string]} */ ([value, named("value", value)]))] });
+const oneOf = (...values) => ({
+  choices: [
+    ["", t("default")],
+    ...values.map((value) => /** @type {[string, string]} */ ([value, named("value", value)])),
+  ],
+});
 /** @type {Style} */
 const NUMBER = { kind: "number" };
 /** @type {Style} */
@@ -25,14 +30,41 @@ function groupsFor({ content, parent }, fonts) {
   const lettering = { font: { suggestions: fonts }, font_size: NUMBER, color: COLOUR, bold: yesOrNo, italic: yesOrNo };
   /** @type {Record<Box["content"], Record<string, Style>>} */
   const own = {
-    text: { text: { kind: "text" }, ...lettering, ...aligned, line_height: NUMBER, letter_spacing: NUMBER, text_outline: NUMBER, text_outline_color: COLOUR },
+    text: {
+      text: { kind: "text" },
+      ...lettering,
+      ...aligned,
+      line_height: NUMBER,
+      letter_spacing: NUMBER,
+      text_outline: NUMBER,
+      text_outline_color: COLOUR,
+    },
     art: { art: { kind: "text" }, fit: oneOf("contain", "cover", "stretch"), tint: COLOUR, ...aligned },
     boxes: { ...lettering, layout: oneOf("column", "row", "grid"), gap: NUMBER },
   };
   return [
     [`group.${content}`, own[content]],
-    ["group.paint", { fill: COLOUR, opacity: NUMBER, border: NUMBER, border_color: COLOUR, radius: NUMBER, shadow: {} }],
-    ["group.place", parent === null ? { padding: NUMBER } : { left: NUMBER, top: NUMBER, right: NUMBER, bottom: NUMBER, width: NUMBER, height: NUMBER, padding: NUMBER, rotate: NUMBER, parent: {}, overlap: yesOrNo }],
+    [
+      "group.paint",
+      { fill: COLOUR, opacity: NUMBER, border: NUMBER, border_color: COLOUR, radius: NUMBER, shadow: {} },
+    ],
+    [
+      "group.place",
+      parent === null
+        ? { padding: NUMBER }
+        : {
+            left: NUMBER,
+            top: NUMBER,
+            right: NUMBER,
+            bottom: NUMBER,
+            width: NUMBER,
+            height: NUMBER,
+            padding: NUMBER,
+            rotate: NUMBER,
+            parent: {},
+            overlap: yesOrNo,
+          },
+    ],
   ];
 }
 

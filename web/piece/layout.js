@@ -48,9 +48,16 @@ export class Layout {
     this.piece = piece;
     this.stage = stage;
     this.redraw = redraw;
-    this.handles = new Handles(() => stage.zoom.scale, (shift, isByKey) => this.#move(shift, isByKey));
+    this.handles = new Handles(
+      () => stage.zoom.scale,
+      (shift, isByKey) => this.#move(shift, isByKey),
+    );
     this.handles.element.addEventListener("blur", () => (this.#group = undefined));
-    for (const view of stage.sides) view.area.addEventListener("pointerdown", (event) => this.#isOn && event.button === 0 && this.#press(view, event));
+    for (const view of stage.sides)
+      view.area.addEventListener(
+        "pointerdown",
+        (event) => this.#isOn && event.button === 0 && this.#press(view, event),
+      );
   }
 
   get #selected() {
@@ -71,7 +78,11 @@ export class Layout {
   drawn(problems) {
     showProblems(this.#problems, problems);
     if (!problems.some((problem) => problem.isError)) this.#moved.clear();
-    for (const view of this.#moved.size ? this.stage.sides : []) view.show({ ...view.side, boxes: view.side.boxes.map((box, index) => this.#moved.get(nameOf(view, index)) ?? box) });
+    for (const view of this.#moved.size ? this.stage.sides : [])
+      view.show({
+        ...view.side,
+        boxes: view.side.boxes.map((box, index) => this.#moved.get(nameOf(view, index)) ?? box),
+      });
     this.#showSelection();
   }
 
@@ -79,14 +90,20 @@ export class Layout {
     this.handles.show(this.#isOn ? this.#selected : null);
     if (!this.#isOn) return;
     const views = this.stage.sides.filter((view) => view.element.isConnected);
-    refill(this.#list, views.map(({ side }) => side.boxes.map(({ name, parent }) => [name, parent])), () => [
-      new Option("–", ""),
-      ...views.map((view) => {
-        const { boxes } = view.side;
-        const items = boxes.map((box, index) => new Option("\u2003".repeat(depthOf(boxes, index)) + box.name, nameOf(view, index)));
-        return h("optgroup", { label: t(view.isBack ? "back" : "front") }, ...items);
-      }),
-    ]);
+    refill(
+      this.#list,
+      views.map(({ side }) => side.boxes.map(({ name, parent }) => [name, parent])),
+      () => [
+        new Option("–", ""),
+        ...views.map((view) => {
+          const { boxes } = view.side;
+          const items = boxes.map(
+            (box, index) => new Option("\u2003".repeat(depthOf(boxes, index)) + box.name, nameOf(view, index)),
+          );
+          return h("optgroup", { label: t(view.isBack ? "back" : "front") }, ...items);
+        }),
+      ],
+    );
     this.#list.value = this.#selected ? this.#chosen : "";
   }
 
@@ -96,7 +113,12 @@ export class Layout {
     const selected = this.#selected;
     if (!this.#inspector) {
       const { piece } = this;
-      const address = selected && { piece, isBack: selected.view.isBack, template: selected.box.template, box: selected.box.name };
+      const address = selected && {
+        piece,
+        isBack: selected.view.isBack,
+        template: selected.box.template,
+        box: selected.box.name,
+      };
       this.#inspector = address && new Inspector(address, selected.box, fonts);
       fill(this.#details, this.#inspector?.element ?? emptyNote(t("selectBox"), t("selectBoxHint")));
     }
@@ -157,8 +179,14 @@ export class Layout {
     const address = { piece: this.piece, isBack: view.isBack, template: box.template, box: box.name };
     const { ok, problems } = await backend.ask("box", address);
     const keys = moveKeys(boxes, index, ok?.keys ?? {}, shift);
-    const outcome = ok && (await submit({ kind: "box", ...address, keys }, { basis: { stamp: ok.stamp }, group: this.#group }));
-    if (outcome?.ok) this.#moved.set(nameOf(view, index), { ...shifted(box, shift), isAbsolute: box.isAbsolute || "left" in keys, parent: "parent" in keys ? 0 : box.parent });
+    const outcome =
+      ok && (await submit({ kind: "box", ...address, keys }, { basis: { stamp: ok.stamp }, group: this.#group }));
+    if (outcome?.ok)
+      this.#moved.set(nameOf(view, index), {
+        ...shifted(box, shift),
+        isAbsolute: box.isAbsolute || "left" in keys,
+        parent: "parent" in keys ? 0 : box.parent,
+      });
     reportProblems(problems ?? outcome?.problems ?? []);
     await this.redraw();
     await this.load();

@@ -28,7 +28,12 @@ export class SideView {
   constructor(isBack) {
     this.isBack = isBack;
     this.name = /** @type {"back" | "front"} */ (isBack ? "back" : "front");
-    this.element = h("figure", { className: "side", data: { side: this.name } }, this.area, h("figcaption", "", t(this.name)));
+    this.element = h(
+      "figure",
+      { className: "side", data: { side: this.name } },
+      this.area,
+      h("figcaption", "", t(this.name)),
+    );
   }
 
   /** @param {Side} side */
@@ -41,7 +46,17 @@ export class SideView {
       (number ? showLazily : showNow)(image, picture);
       setVariables(element, { width: picture.width, height: picture.height });
       const boxes = bySize.filter(([, box]) => box.page === number);
-      refill(spots, boxes, () => boxes.map(([index, box]) => place(h("div", { className: `spot ${box.content}`, data: { index: String(index), box: box.name, shows: (box.content !== "boxes" && box.fields[0]) || "" } }), box)));
+      refill(spots, boxes, () =>
+        boxes.map(([index, box]) =>
+          place(
+            h("div", {
+              className: `spot ${box.content}`,
+              data: { index: String(index), box: box.name, shows: (box.content !== "boxes" && box.fields[0]) || "" },
+            }),
+            box,
+          ),
+        ),
+      );
       return element;
     });
     arrange(this.area, elements);
@@ -49,20 +64,25 @@ export class SideView {
 
   /** @param {number} number */
   #newPage(number) {
-    const image = number ? newImage(t("page", { n: number + 1 })) : Object.assign(newImage(t(this.name)), { id: `${this.name}-picture` });
+    const image = number
+      ? newImage(t("page", { n: number + 1 }))
+      : Object.assign(newImage(t(this.name)), { id: `${this.name}-picture` });
     const spots = h("div", "spots");
     return { element: h("div", "page", image, spots), image, spots };
   }
 
   /** The boxes under the pointer, topmost first. @param {MouseEvent} event */
   boxesAt({ clientX, clientY }) {
-    const spots = document.elementsFromPoint(clientX, clientY).filter((element) => element.matches(".spot") && this.area.contains(element));
+    const spots = document
+      .elementsFromPoint(clientX, clientY)
+      .filter((element) => element.matches(".spot") && this.area.contains(element));
     return spots.map((spot) => Number(spot.getAttribute("data-index")));
   }
 
   /** Outlines what shows a field. @param {string | undefined} field */
   highlight(field) {
-    for (const spot of this.area.querySelectorAll(".spot")) spot.classList.toggle("current", Boolean(field) && spot.getAttribute("data-shows") === field);
+    for (const spot of this.area.querySelectorAll(".spot"))
+      spot.classList.toggle("current", Boolean(field) && spot.getAttribute("data-shows") === field);
   }
 }
 
@@ -79,7 +99,10 @@ export class Stage {
   /** @param {Side} front @param {Side | null} back */
   show(front, back) {
     /** @type {[SideView, Side | null][]} */
-    const sides = [[this.front, front], [this.back, back]];
+    const sides = [
+      [this.front, front],
+      [this.back, back],
+    ];
     const shown = sides.flatMap(([view, side]) => (side?.pictures.length ? [(view.show(side), view.element)] : []));
     arrange(this.#row, shown);
     const sizes = JSON.stringify(sides.map(([, side]) => [side?.pictures[0]?.width, side?.pictures[0]?.height]));

@@ -17,7 +17,12 @@ import { statistics } from "../parts/statistics.js";
 /** @returns {import("../frame.js").Screen} */
 export function balanceScreen() {
   const fields = new Fields((name, text) => ({ kind: "setting", key: `vars.${name}`, text }));
-  const [list, problems, noVariables, noChanges] = [h("div", "stack variables"), h("div"), h("div"), emptyNote(t("noChanges"), t("noChangesHint"))];
+  const [list, problems, noVariables, noChanges] = [
+    h("div", "stack variables"),
+    h("div"),
+    h("div"),
+    emptyNote(t("noChanges"), t("noChangesHint")),
+  ];
   const changes = h("h2", { role: "status" });
   const gallery = new Gallery();
   const figures = statistics();
@@ -33,8 +38,15 @@ export function balanceScreen() {
     showProblems(problems, answer.problems ?? []);
     if (!answer.ok) return;
     const { stamp, vars, order } = answer.ok;
-    const shown = order.map((name) => fields.all.get(name) ?? fields.add(name, { kind: vars[name].kind === "number" ? "number" : "text", whenEmpty: "keep" }));
-    arrange(list, shown.map((field) => field.element));
+    const shown = order.map(
+      (name) =>
+        fields.all.get(name) ??
+        fields.add(name, { kind: vars[name].kind === "number" ? "number" : "text", whenEmpty: "keep" }),
+    );
+    arrange(
+      list,
+      shown.map((field) => field.element),
+    );
     fields.fill(stamp, vars);
     for (const field of shown) field.showProblems(game.view.problems.filter(({ variable }) => variable === field.name));
     refill(noVariables, shown.length, () => [!shown.length && h("p", "muted", t("variablesHint"))]);
@@ -46,12 +58,25 @@ export function balanceScreen() {
   });
 
   const addVariable = async () => {
-    const [name, value] = [h("input", { autocomplete: "off", required: true }), h("input", { autocomplete: "off", value: "1" })];
+    const [name, value] = [
+      h("input", { autocomplete: "off", required: true }),
+      h("input", { autocomplete: "off", value: "1" }),
+    ];
     const isNew = () => {
-      name.setCustomValidity(list.contains(fields.all.get(name.value.trim())?.element ?? null) ? t("variableExists") : "");
+      name.setCustomValidity(
+        list.contains(fields.all.get(name.value.trim())?.element ?? null) ? t("variableExists") : "",
+      );
       return name.reportValidity();
     };
-    if (!(await confirm(t("addVariable"), [labelled(t("name"), name), labelled(t("value"), value), h("p", "muted", t("variablesHint"))], t("add"), isNew))) return;
+    if (
+      !(await confirm(
+        t("addVariable"),
+        [labelled(t("name"), name), labelled(t("value"), value), h("p", "muted", t("variablesHint"))],
+        t("add"),
+        isNew,
+      ))
+    )
+      return;
     keep({ variable: name.value.trim() });
     await perform({ kind: "setting", key: `vars.${name.value.trim()}`, text: value.value });
   };
@@ -66,7 +91,12 @@ export function balanceScreen() {
     noVariables,
     !backend.isReadOnly && button(t("addVariable"), addVariable, { icon: "plus", className: "quiet" }),
   );
-  const scroller = h("div", "scroller", h("div", "effects", h("section", "changes", h("header", "", changes), noChanges), gallery.element), figures.element);
+  const scroller = h(
+    "div",
+    "scroller",
+    h("div", "effects", h("section", "changes", h("header", "", changes), noChanges), gallery.element),
+    figures.element,
+  );
   return {
     element: h("div", "screen balance", sidebar, h("div", "work", scroller)),
     // Here the whole kit is what the user is watching.

@@ -24,8 +24,12 @@ function fileList(files, current) {
       .filter(({ path }) => folderOf(path) === folder)
       .map(({ path, isText }) => {
         const name = h("span", "", path.slice(folder.length));
-        const mark = game.view.problems.some(({ file, isError }) => file === path && isError) && h("i", { className: "dot error", title: t("error") });
-        return isText ? h("a", { href: link({ screen: "files", path }), ariaCurrent: path === current ? "page" : null }, name, mark) : h("div", { className: "muted", title: t("notText") }, name);
+        const mark =
+          game.view.problems.some(({ file, isError }) => file === path && isError) &&
+          h("i", { className: "dot error", title: t("error") });
+        return isText
+          ? h("a", { href: link({ screen: "files", path }), ariaCurrent: path === current ? "page" : null }, name, mark)
+          : h("div", { className: "muted", title: t("notText") }, name);
       }),
   ]);
 }
@@ -67,7 +71,13 @@ export function filesScreen() {
     refusals = found;
     showFaults();
   };
-  form.bind("text", text, (typed) => ({ kind: "file", path: path ?? "", text: (original = withLineEnds(original, typed ?? "")) }), onAnswer, "keep");
+  form.bind(
+    "text",
+    text,
+    (typed) => ({ kind: "file", path: path ?? "", text: (original = withLineEnds(original, typed ?? "")) }),
+    onAnswer,
+    "keep",
+  );
 
   /** @param {number} line */
   const goTo = (line) => {
@@ -81,7 +91,8 @@ export function filesScreen() {
   const update = latest(async () => {
     files = (await backend.ask("files", {})).ok ?? files;
     const texts = files.filter(({ isText }) => isText).map((file) => file.path);
-    path ??= texts.find((name) => name === "cards.toml") ?? texts.find((name) => /^[^/]*\.toml$/.test(name)) ?? texts[0];
+    path ??=
+      texts.find((name) => name === "cards.toml") ?? texts.find((name) => /^[^/]*\.toml$/.test(name)) ?? texts[0];
     title.textContent = text.ariaLabel = path ?? "";
     refill(list, [files, game.view.problems], () => fileList(files, path ?? ""));
     const answer = await read("read", { path: path ?? "" });
@@ -104,14 +115,26 @@ export function filesScreen() {
   const addFile = async () => {
     const name = h("input", { autocomplete: "off", required: true, placeholder: "templates/hero.toml" });
     const isNew = () => {
-      name.setCustomValidity(files.some((file) => file.path.toLowerCase() === name.value.trim().toLowerCase()) ? t("fileExists") : "");
+      name.setCustomValidity(
+        files.some((file) => file.path.toLowerCase() === name.value.trim().toLowerCase()) ? t("fileExists") : "",
+      );
       return name.reportValidity();
     };
     if (!(await confirm(t("addFile"), [labelled(t("name"), name)], t("add"), isNew))) return;
-    if (await perform({ kind: "file", path: name.value.trim(), text: "" })) go(link({ screen: "files", path: name.value.trim() }));
+    if (await perform({ kind: "file", path: name.value.trim(), text: "" }))
+      go(link({ screen: "files", path: name.value.trim() }));
   };
 
-  const sidebar = h("aside", "sidebar", h("h3", "", t("screen.files")), list, button(t("addFile"), addFile, { icon: "plus", className: "quiet" }));
+  const sidebar = h(
+    "aside",
+    "sidebar",
+    h("h3", "", t("screen.files")),
+    list,
+    button(t("addFile"), addFile, { icon: "plus", className: "quiet" }),
+  );
   const toolbar = h("div", "toolbar", title, h("p", "muted status", t("savedAsYouType")));
-  return { element: h("div", "screen files", sidebar, h("div", "work", toolbar, h("div", "source", margin, text), problems)), update };
+  return {
+    element: h("div", "screen files", sidebar, h("div", "work", toolbar, h("div", "source", margin, text), problems)),
+    update,
+  };
 }

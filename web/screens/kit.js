@@ -39,14 +39,28 @@ export function kitScreen() {
     const { components } = game.view;
     const matches = pieceMatcher(q);
     const isFiltered = Boolean(q.trim() || changed);
-    const shown = gallery.show(isFiltered ? (component, piece) => matches(component, piece) && (!changed || piece.change !== null) : null, Boolean(backs));
+    const shown = gallery.show(
+      isFiltered ? (component, piece) => matches(component, piece) && (!changed || piece.change !== null) : null,
+      Boolean(backs),
+    );
     gallery.resize(Number(size));
     changes.textContent = changesLabel();
     refill(nothing, [shown, isFiltered], () => [!shown && emptyNote(t(isFiltered ? "noMatch" : "noPieces"))]);
-    const entries = components.map(({ id, title, total, pieces }) => ({ id, title, total, mark: pieces.some((piece) => piece.hasError) ? "error" : pieces.some((piece) => piece.change) ? "changed" : "" }));
+    const entries = components.map(({ id, title, total, pieces }) => ({
+      id,
+      title,
+      total,
+      mark: pieces.some((piece) => piece.hasError) ? "error" : pieces.some((piece) => piece.change) ? "changed" : "",
+    }));
     refill(index, entries, () =>
       entries.map(({ id, title, total, mark }) =>
-        h("button", { onclick: () => gallery.scrollTo(id) }, h("span", "", labelOf({ id, title })), mark && h("i", { className: `dot ${mark}`, title: t(mark === "error" ? "error" : "changed") }), h("small", "", String(total))),
+        h(
+          "button",
+          { onclick: () => gallery.scrollTo(id) },
+          h("span", "", labelOf({ id, title })),
+          mark && h("i", { className: `dot ${mark}`, title: t(mark === "error" ? "error" : "changed") }),
+          h("small", "", String(total)),
+        ),
       ),
     );
     restoreScroll();
@@ -59,7 +73,16 @@ export function kitScreen() {
     const id = await addComponent();
     if (id !== null) gallery.scrollTo(id);
   };
-  const size = h("input", { type: "range", min: "0.6", max: "2.4", step: "0.2", value: route().size ?? "1", ariaLabel: t("pictureSize"), title: t("pictureSize"), oninput: () => set({ size: size.value }) });
+  const size = h("input", {
+    type: "range",
+    min: "0.6",
+    max: "2.4",
+    step: "0.2",
+    value: route().size ?? "1",
+    ariaLabel: t("pictureSize"),
+    title: t("pictureSize"),
+    oninput: () => set({ size: size.value }),
+  });
   const toolbar = h(
     "div",
     "toolbar",
@@ -69,6 +92,12 @@ export function kitScreen() {
     changes,
     size,
   );
-  const sidebar = h("aside", "sidebar", h("h3", "", t("components")), index, !backend.isReadOnly && button(t("addComponent"), add, { icon: "plus", className: "quiet" }));
+  const sidebar = h(
+    "aside",
+    "sidebar",
+    h("h3", "", t("components")),
+    index,
+    !backend.isReadOnly && button(t("addComponent"), add, { icon: "plus", className: "quiet" }),
+  );
   return { element: h("div", "screen", sidebar, h("div", "work", toolbar, scroller)), update };
 }

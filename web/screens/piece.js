@@ -20,8 +20,18 @@ import { Stage } from "../piece/stage.js";
 /** @param {Piece["change"] | undefined} change */
 function changeNote(change) {
   if (!change) return [];
-  const earlier = change.earlier.slice(0, 1).map((picture) => h("div", "face earlier", showLazily(newImage(""), picture), h("span", "label", earlierLabel())));
-  return [...earlier, h("div", "", h("span", `badge ${change.kind}`, change.label), ...change.details.map((line) => h("p", "detail", line)))];
+  const earlier = change.earlier
+    .slice(0, 1)
+    .map((picture) => h("div", "face earlier", showLazily(newImage(""), picture), h("span", "label", earlierLabel())));
+  return [
+    ...earlier,
+    h(
+      "div",
+      "",
+      h("span", `badge ${change.kind}`, change.label),
+      ...change.details.map((line) => h("p", "detail", line)),
+    ),
+  ];
 }
 
 /** @returns {import("../frame.js").Screen} */
@@ -30,7 +40,8 @@ export function pieceScreen() {
   const stage = new Stage();
   const fields = new PieceFields(piece);
   const isLayout = () => route().mode === "layout" && !backend.isReadOnly;
-  const open = (/** @type {Address | null | undefined} */ other, more = {}) => other && go(pieceLink(other, { mode: route().mode, box: route().box, ...more }));
+  const open = (/** @type {Address | null | undefined} */ other, more = {}) =>
+    other && go(pieceLink(other, { mode: route().mode, box: route().box, ...more }));
 
   const draw = latest(async () => {
     const { ok, problems } = await backend.ask("piece", { piece });
@@ -40,8 +51,13 @@ export function pieceScreen() {
     if (ok?.front.pictures.length) stage.show(ok.front, ok.back);
     else if (!stage.front.side.pictures.length) stage.show(lastGood, null);
     const found = ok ? ok.problems : problems;
-    const all = found.length ? found : game.view.problems.filter((problem) => isAbout(problem, piece) && hasViewCaughtUp);
-    stage.element.classList.toggle("error", all.some((problem) => problem.isError));
+    const all = found.length
+      ? found
+      : game.view.problems.filter((problem) => isAbout(problem, piece) && hasViewCaughtUp);
+    stage.element.classList.toggle(
+      "error",
+      all.some((problem) => problem.isError),
+    );
     fields.showProblems(all);
     layout.drawn(all);
     highlight();
@@ -56,7 +72,15 @@ export function pieceScreen() {
   fields.element.addEventListener("focusin", highlight);
   fields.element.addEventListener("focusout", () => setTimeout(highlight));
 
-  const modes = segments(t("mode"), [["", t("mode.fields")], ["layout", t("mode.layout")]], "", (mode) => setMode(mode));
+  const modes = segments(
+    t("mode"),
+    [
+      ["", t("mode.fields")],
+      ["layout", t("mode.layout")],
+    ],
+    "",
+    (mode) => setMode(mode),
+  );
   const setMode = (/** @type {string} */ mode) => {
     keep({ mode });
     modes.show(mode);
@@ -82,18 +106,27 @@ export function pieceScreen() {
     });
     if (backend.isReadOnly) continue;
     onDrop(view.area, (file, event) => {
-      const art = contentAt(view, event).map((index) => view.side.boxes[index]).find((box) => box.content === "art" && box.fields.length);
+      const art = contentAt(view, event)
+        .map((index) => view.side.boxes[index])
+        .find((box) => box.content === "art" && box.fields.length);
       placePicture(piece, file, art?.fields[0] ?? (view.isBack ? "back.icon" : undefined));
     });
   }
 
-  const siblings = () => (componentOf(piece.component)?.pieces ?? []).flatMap(({ index }) => (index === null ? [] : [index]));
+  const siblings = () =>
+    (componentOf(piece.component)?.pieces ?? []).flatMap(({ index }) => (index === null ? [] : [index]));
   const neighbour = (/** @type {number} */ step) => {
     const index = siblings()[siblings().indexOf(piece.index) + step];
     return index === undefined ? null : { ...piece, index };
   };
-  const previous = Object.assign(iconButton("left", t("previous"), () => open(neighbour(-1))), { id: "previous" });
-  const next = Object.assign(iconButton("right", t("next"), () => open(neighbour(1))), { id: "next" });
+  const previous = Object.assign(
+    iconButton("left", t("previous"), () => open(neighbour(-1))),
+    { id: "previous" },
+  );
+  const next = Object.assign(
+    iconButton("right", t("next"), () => open(neighbour(1))),
+    { id: "next" },
+  );
   const remove = async () => {
     if (!(await removePiece(piece, fields.fields.form))) return;
     const index = Math.min(piece.index, siblings().at(-1) ?? -1);
@@ -107,10 +140,22 @@ export function pieceScreen() {
     iconButton("remove", t("remove"), remove),
   );
 
-  const [name, where, position, change] = [h("h2"), h("span", "muted"), h("span", "muted position"), h("div", "change-note")];
+  const [name, where, position, change] = [
+    h("h2"),
+    h("span", "muted"),
+    h("span", "muted position"),
+    h("div", "change-note"),
+  ];
   const panel = h("aside", "panel", !backend.isReadOnly && modes, fields.element, layout.element, change);
   const missing = emptyNote(t("noSuchPiece"));
-  const toolbar = h("div", "toolbar", iconLink("kit", t("backToKit"), lastLink("kit")), h("div", "titles", name, where), actions, h("div", "pager", previous, position, next));
+  const toolbar = h(
+    "div",
+    "toolbar",
+    iconLink("kit", t("backToKit"), lastLink("kit")),
+    h("div", "titles", name, where),
+    actions,
+    h("div", "pager", previous, position, next),
+  );
   const element = h("div", "screen piece", h("div", "work", toolbar, stage.element, missing), panel);
   setMode(isLayout() ? "layout" : "");
 
@@ -119,7 +164,8 @@ export function pieceScreen() {
   /** Pieces are known by their place, which changes when another is put in or taken out before them. */
   const movedTo = () => {
     if (!seen || seen.among === siblings().length || pieceAt(piece)?.name === seen.name) return null;
-    const same = componentOf(piece.component)?.pieces.filter(({ name, index }) => name === seen?.name && index !== null) ?? [];
+    const same =
+      componentOf(piece.component)?.pieces.filter(({ name, index }) => name === seen?.name && index !== null) ?? [];
     return same.length === 1 ? same[0].index : null;
   };
 
@@ -139,7 +185,10 @@ export function pieceScreen() {
     refill(change, shown?.change, () => changeNote(shown?.change));
     hasViewCaughtUp = true;
     await draw();
-    await Promise.all([fields.load(stage.sides.flatMap((view) => view.side.boxes.filter((box) => box.content !== "boxes"))), layout.load()]);
+    await Promise.all([
+      fields.load(stage.sides.flatMap((view) => view.side.boxes.filter((box) => box.content !== "boxes"))),
+      layout.load(),
+    ]);
     for (const action of actions.querySelectorAll("button")) action.disabled = fields.row?.readOnly !== null;
     const { field } = route();
     if (!field || !element.isConnected) return;

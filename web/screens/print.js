@@ -21,12 +21,15 @@ import { Zoom } from "../parts/zoom.js";
 const FLAGS = ["paper", "backs", "flip", "save-ink", "bleed", "cutter", "revision"];
 
 /** Those that the user has chosen here. @returns {Flags} */
-const chosenFlags = () => Object.fromEntries(FLAGS.flatMap((name) => (route()[name] ? [[name, route()[name] ?? ""]] : [])));
+const chosenFlags = () =>
+  Object.fromEntries(FLAGS.flatMap((name) => (route()[name] ? [[name, route()[name] ?? ""]] : [])));
 
 /** @param {string} title @param {Picture} picture */
 function enlarge(title, picture) {
   const viewport = h("div", { className: "viewport", tabIndex: 0 }, showNow(newImage(title), picture));
-  const zoom = new Zoom(viewport, (width, height) => Math.min((width - 48) / picture.width, (height - 48) / picture.height));
+  const zoom = new Zoom(viewport, (width, height) =>
+    Math.min((width - 48) / picture.width, (height - 48) / picture.height),
+  );
   const dialog = openDialog(title, [h("div", "stage", viewport, zoom.element)], { className: "full" });
   dialog.onkeydown = (event) => void zoom.key(event);
 }
@@ -35,7 +38,11 @@ function enlarge(title, picture) {
 function flagControls(set) {
   /** @param {string} name @param {string[]} values */
   const select = (name, values) => {
-    const input = h("select", { id: name, onchange: () => set({ [name]: input.value }) }, ...options(values.map((value) => [value, named(name, value)])));
+    const input = h(
+      "select",
+      { id: name, onchange: () => set({ [name]: input.value }) },
+      ...options(values.map((value) => [value, named(name, value)])),
+    );
     return input;
   };
   /** @param {string} name @param {string} placeholder */
@@ -50,7 +57,12 @@ function flagControls(set) {
   const ink = toggle(t("saveInk"), false, (isOn) => set({ "save-ink": String(isOn) }));
   const cutter = toggle(t("cutter"), false, (isOn) => set({ cutter: String(isOn) }));
   const flipField = Object.assign(labelled(t("flip"), flip), { hidden: true });
-  const more = h("details", "more", h("summary", "", t("moreOptions")), h("div", "stack", h("div", "pairs", labelled(t("bleed"), lines[0]), labelled(t("revision"), lines[1])), cutter));
+  const more = h(
+    "details",
+    "more",
+    h("summary", "", t("moreOptions")),
+    h("div", "stack", h("div", "pairs", labelled(t("bleed"), lines[0]), labelled(t("revision"), lines[1])), cutter),
+  );
   return {
     element: h("div", "stack", labelled(t("paper"), paper), labelled(t("backs"), backs), flipField, ink, more),
     /** @param {Flags} flags @param {string[]} papers */
@@ -83,17 +95,35 @@ export function printScreen() {
   const showSheets = () => {
     const query = route().q?.trim() ?? "";
     const matches = pieceMatcher(query);
-    const found = new Set(game.view.components.flatMap((component) => component.pieces.filter((piece) => matches(component, piece)).map(({ index }) => `${index} ${component.id}`)));
+    const found = new Set(
+      game.view.components.flatMap((component) =>
+        component.pieces.filter((piece) => matches(component, piece)).map(({ index }) => `${index} ${component.id}`),
+      ),
+    );
     const used = new Map();
     const sections = (files ?? []).flatMap(({ name, description, pages: all }) => {
-      const shown = [...all.entries()].filter(([, { pieces }]) => !query || pieces.some(({ component, index }) => found.has(`${index} ${component}`)));
+      const shown = [...all.entries()].filter(
+        ([, { pieces }]) => !query || pieces.some(({ component, index }) => found.has(`${index} ${component}`)),
+      );
       const buttons = shown.map(([index, page]) => {
         const [key, label] = [`${name} ${index} ${page.key}`, t("page", { n: index + 1 })];
-        const create = () => h("button", { className: "sheet", onclick: () => enlarge(`${name} · ${label}`, page) }, showLazily(newImage(""), page), h("span", "muted", label));
+        const create = () =>
+          h(
+            "button",
+            { className: "sheet", onclick: () => enlarge(`${name} · ${label}`, page) },
+            showLazily(newImage(""), page),
+            h("span", "muted", label),
+          );
         return kept(used, key, () => pages.get(key) ?? create());
       });
       const key = `${name} ${description}`;
-      const section = kept(used, key, () => pages.get(key) ?? h("section", "", h("header", "", h("h2", "", name), h("span", "muted", description)), h("div", "tiles")));
+      const section = kept(
+        used,
+        key,
+        () =>
+          pages.get(key) ??
+          h("section", "", h("header", "", h("h2", "", name), h("span", "muted", description)), h("div", "tiles")),
+      );
       arrange(section.lastElementChild, buttons);
       return buttons.length ? [section] : [];
     });
@@ -108,9 +138,17 @@ export function printScreen() {
     const { ok = [] } = await backend.ask("handedOut", {});
     refill(handed, ok, () => [
       h("p", "muted", t(backend.isReadOnly ? "markInTerminal" : ok.length ? "markHint" : "markLater")),
-      ...ok.slice(0, 4).map((entry) =>
-        h("div", "handed card", h("p", "", entry.description), !entry.isCurrent && h("span", "badge changed", t("older")), !backend.isReadOnly && button(t("markPrinted"), () => markPrinted(entry), { icon: "check" })),
-      ),
+      ...ok
+        .slice(0, 4)
+        .map((entry) =>
+          h(
+            "div",
+            "handed card",
+            h("p", "", entry.description),
+            !entry.isCurrent && h("span", "badge changed", t("older")),
+            !backend.isReadOnly && button(t("markPrinted"), () => markPrinted(entry), { icon: "check" }),
+          ),
+        ),
     ]);
   });
 
@@ -140,14 +178,35 @@ export function printScreen() {
     "aside",
     "sidebar wide",
     h("h3", "", t("screen.print")),
-    segments(t("whatToPrint"), [["", t("wholeKit")], ["1", t("whatChanged")]], route().changed ?? "", (changed) => set({ changed })),
+    segments(
+      t("whatToPrint"),
+      [
+        ["", t("wholeKit")],
+        ["1", t("whatChanged")],
+      ],
+      route().changed ?? "",
+      (changed) => set({ changed }),
+    ),
     changes,
     flags.element,
     button(t("getPdfs"), () => handOut(request(), showHandedOut), { icon: "download", className: "primary large" }),
     h("h3", "", t("afterPrinting")),
     handed,
     h("h3", "", t("export")),
-    h("div", "inline", format, button(t("export"), () => handOut({ flags: {}, changed: false, export: format.value }, () => {}))),
+    h(
+      "div",
+      "inline",
+      format,
+      button(t("export"), () => handOut({ flags: {}, changed: false, export: format.value }, () => {})),
+    ),
   );
-  return { element: h("div", "screen print", sidebar, h("div", "work", h("div", "toolbar", searchBox(t("searchSheets"), showSheets)), scroller)), update };
+  return {
+    element: h(
+      "div",
+      "screen print",
+      sidebar,
+      h("div", "work", h("div", "toolbar", searchBox(t("searchSheets"), showSheets)), scroller),
+    ),
+    update,
+  };
 }

@@ -15,7 +15,9 @@ const SPREADSHEETS = ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods,.md";
 
 /** @param {File[]} files */
 function uploads(files) {
-  const shown = files.map((file) => ({ file, path: file.webkitRelativePath || file.name })).filter(({ path }) => !/(^|\/)\./.test(path));
+  const shown = files
+    .map((file) => ({ file, path: file.webkitRelativePath || file.name }))
+    .filter(({ path }) => !/(^|\/)\./.test(path));
   return Promise.all(shown.map(async ({ file, path }) => ({ path, base64: await base64Of(file) })));
 }
 
@@ -37,7 +39,11 @@ function way(icon, label, hint, action) {
 /** @returns {import("../frame.js").Screen} */
 export function startScreen() {
   const [looks, examples, problems, retry] = [h("div", "offers"), h("div", "offers"), h("div"), h("div", "inline")];
-  if (backend.isReadOnly) return { element: h("div", "scroller", emptyNote(t("noGame")), problems), update: () => showProblems(problems, game.view.problems) };
+  if (backend.isReadOnly)
+    return {
+      element: h("div", "scroller", emptyNote(t("noGame")), problems),
+      update: () => showProblems(problems, game.view.problems),
+    };
 
   /** @param {Operations["start"][0]} request */
   const start = async (request) => {
@@ -53,9 +59,18 @@ export function startScreen() {
   };
   /** @param {File[]} chosen */
   const fromSpreadsheet = async (chosen, sheet = "", encoding = "") => {
-    if (!chosen.length || (await start({ files: await uploads(chosen), sheet: sheet || undefined, encoding: encoding || undefined }))) return;
+    if (
+      !chosen.length ||
+      (await start({ files: await uploads(chosen), sheet: sheet || undefined, encoding: encoding || undefined }))
+    )
+      return;
     const inputs = [h("input", { value: sheet }), h("input", { value: encoding, placeholder: "gb18030" })];
-    fill(retry, labelled(t("worksheet"), inputs[0]), labelled(t("encoding"), inputs[1]), button(t("tryAgain"), () => fromSpreadsheet(chosen, inputs[0].value, inputs[1].value)));
+    fill(
+      retry,
+      labelled(t("worksheet"), inputs[0]),
+      labelled(t("encoding"), inputs[1]),
+      button(t("tryAgain"), () => fromSpreadsheet(chosen, inputs[0].value, inputs[1].value)),
+    );
   };
   const fromPictures = async () => {
     const chosen = await chooseFiles({ webkitdirectory: true });
@@ -66,7 +81,9 @@ export function startScreen() {
   const ways = h(
     "div",
     "ways",
-    way("table", t("fromSpreadsheet"), t("fromSpreadsheetHint"), async () => fromSpreadsheet(await chooseFiles({ accept: SPREADSHEETS }))),
+    way("table", t("fromSpreadsheet"), t("fromSpreadsheetHint"), async () =>
+      fromSpreadsheet(await chooseFiles({ accept: SPREADSHEETS })),
+    ),
     way("picture", t("fromPictures"), t("fromPicturesHint"), fromPictures),
     storage && way("folder", t("openFolder"), t("openFolderHint"), () => openFolder(storage)),
     storage && way("files", t("openZip"), t("openZipHint"), () => openZip(storage)),
@@ -85,7 +102,18 @@ export function startScreen() {
     examples,
   );
   onDrop(ways, (file) => fromSpreadsheet([file]));
-  choices().then((offered) => fill(looks, ...offered.looks.map((look) => offer(named("look", look), `look-${look}`, () => start({ look })))));
-  backend.examples().then((games) => fill(examples, ...games.map(({ id, title }) => offer(title, `game-${id}`, async () => start({ files: await backend.example(id) })))));
+  choices().then((offered) =>
+    fill(looks, ...offered.looks.map((look) => offer(named("look", look), `look-${look}`, () => start({ look })))),
+  );
+  backend
+    .examples()
+    .then((games) =>
+      fill(
+        examples,
+        ...games.map(({ id, title }) =>
+          offer(title, `game-${id}`, async () => start({ files: await backend.example(id) })),
+        ),
+      ),
+    );
   return { element: h("div", "scroller", contents), update() {} };
 }

@@ -29,7 +29,13 @@ const compare = (a, b) => (Number.isFinite(Number(a) - Number(b)) ? Number(a) - 
 function arranged(rows) {
   const { q = "", sort, down } = route();
   const matches = textMatcher(q);
-  const found = rows.filter(({ cells }) => matches(Object.values(cells).map(({ text, value }) => `${text} ${value ?? ""}`).join(" ")));
+  const found = rows.filter(({ cells }) =>
+    matches(
+      Object.values(cells)
+        .map(({ text, value }) => `${text} ${value ?? ""}`)
+        .join(" "),
+    ),
+  );
   if (!sort) return found;
   return found.sort((first, second) => {
     const [a, b] = [valueOf(first, sort), valueOf(second, sort)];
@@ -50,7 +56,12 @@ export function tableScreen() {
   const component = (components.find(({ id }) => id === route().component) ?? components[0])?.id ?? "";
   const grid = new Grid(component);
   const restoreScroll = keepScroll(grid.element);
-  const [index, notice, problems, nothing] = [h("nav", { className: "list", ariaLabel: t("components") }), h("p", "notice"), h("div"), h("div")];
+  const [index, notice, problems, nothing] = [
+    h("nav", { className: "list", ariaLabel: t("components") }),
+    h("p", "notice"),
+    h("div"),
+    h("div"),
+  ];
   const count = h("p", { className: "muted status", role: "status" });
   /** @type {Table | undefined} */
   let table;
@@ -67,19 +78,36 @@ export function tableScreen() {
   const show = (isAskedFor = false) => {
     if (!table) return;
     const { rows } = table;
-    const isStill = !isAskedFor && grid.focused !== null && table.columns.every((column) => grid.columns.includes(column)) && rows.length === total;
+    const isStill =
+      !isAskedFor &&
+      grid.focused !== null &&
+      table.columns.every((column) => grid.columns.includes(column)) &&
+      rows.length === total;
     const columns = isStill ? grid.columns : table.columns;
     const byIndex = new Map(rows.map((row) => [row.index, row]));
     shown = isStill ? shown.flatMap((row) => byIndex.get(row.index) ?? []) : arranged(rows);
     total = rows.length;
     refill(grid.head, columns, () => [
       h("div", { role: "columnheader" }, "#"),
-      ...columns.map((column) => h("div", { role: "columnheader", data: { column } }, h("button", { onclick: () => sortBy(column), title: t("sortBy", { name: column }) }, column))),
+      ...columns.map((column) =>
+        h(
+          "div",
+          { role: "columnheader", data: { column } },
+          h("button", { onclick: () => sortBy(column), title: t("sortBy", { name: column }) }, column),
+        ),
+      ),
       h("div", { role: "columnheader" }),
     ]);
-    for (const heading of grid.head.children) heading.ariaSort = heading.getAttribute("data-column") === route().sort ? (route().down ? "descending" : "ascending") : null;
-    grid.show(columns, columns.map((column) => widthOf(rows, column)), shown);
-    count.textContent = shown.length === total ? t("rows", { n: total }) : t("someRows", { shown: shown.length, n: total });
+    for (const heading of grid.head.children)
+      heading.ariaSort =
+        heading.getAttribute("data-column") === route().sort ? (route().down ? "descending" : "ascending") : null;
+    grid.show(
+      columns,
+      columns.map((column) => widthOf(rows, column)),
+      shown,
+    );
+    count.textContent =
+      shown.length === total ? t("rows", { n: total }) : t("someRows", { shown: shown.length, n: total });
     refill(nothing, [shown.length, total], () => [!shown.length && emptyNote(t(total ? "noMatch" : "noPieces"))]);
     restoreScroll();
   };
@@ -88,7 +116,14 @@ export function tableScreen() {
   const update = latest(async () => {
     const entries = game.view.components.map(({ id, title, total }) => ({ id, title, total }));
     refill(index, entries, () =>
-      entries.map(({ id, title, total }) => h("a", { href: link({ screen: "table", component: id }), ariaCurrent: id === component ? "page" : null }, h("span", "", labelOf({ id, title })), h("small", "", String(total)))),
+      entries.map(({ id, title, total }) =>
+        h(
+          "a",
+          { href: link({ screen: "table", component: id }), ariaCurrent: id === component ? "page" : null },
+          h("span", "", labelOf({ id, title })),
+          h("small", "", String(total)),
+        ),
+      ),
     );
     const answer = await read("table", { component });
     if (!answer) return;
@@ -104,7 +139,8 @@ export function tableScreen() {
     await sent();
     await update();
     const columns = cell ? grid.columns.slice(grid.columns.indexOf(cell.field)) : grid.columns;
-    if (!(await perform({ kind: "paste", component, at: cell?.index, columns, text }, { stamp: table?.stamp }))) return false;
+    if (!(await perform({ kind: "paste", component, at: cell?.index, columns, text }, { stamp: table?.stamp })))
+      return false;
     offerUndo(t("pasted"));
     await update();
     if (!cell) grid.element.scrollTop = grid.element.scrollHeight;
@@ -117,7 +153,13 @@ export function tableScreen() {
     const text = event.clipboardData?.getData("text/plain") ?? "";
     const cell = grid.focused;
     const isSeveralCells = /\t|\n./.test(text);
-    if (backend.isReadOnly || document.querySelector("dialog[open]") || (!cell && takesText(event.target)) || !text.trim()) return;
+    if (
+      backend.isReadOnly ||
+      document.querySelector("dialog[open]") ||
+      (!cell && takesText(event.target)) ||
+      !text.trim()
+    )
+      return;
     if (cell && !isSeveralCells) {
       // A spreadsheet ends even a single cell with a line break.
       if (!text.endsWith("\n")) return;
@@ -134,16 +176,37 @@ export function tableScreen() {
   const askForRows = () => {
     const input = h("textarea", { rows: 8, wrap: "off", className: "code" });
     const hint = h("p", "muted", t("pasteHint", { columns: grid.columns.slice(0, 6).join(", ") }));
-    return confirm(t("pasteRows"), [labelled(t("pasteHere"), input), hint], t("add"), () => input.value.trim() !== "").then((isMeant) => isMeant && paste(input.value, null));
+    return confirm(
+      t("pasteRows"),
+      [labelled(t("pasteHere"), input), hint],
+      t("add"),
+      () => input.value.trim() !== "",
+    ).then((isMeant) => isMeant && paste(input.value, null));
   };
   const addRow = async () => {
     const piece = await addPiece(component);
     await update();
     if (piece) grid.focus(piece.index, grid.columns.includes("name") ? "name" : grid.columns[0]);
   };
-  const adding = h("div", { className: "actions", hidden: true }, button(t("pasteRows"), () => void askForRows(), { icon: "paste" }), button(t("addPiece"), addRow, { icon: "plus" }));
+  const adding = h(
+    "div",
+    { className: "actions", hidden: true },
+    button(t("pasteRows"), () => void askForRows(), { icon: "paste" }),
+    button(t("addPiece"), addRow, { icon: "plus" }),
+  );
   grid.element.append(nothing);
-  const toolbar = h("div", "toolbar", searchBox(t("filterRows"), () => show(true)), count, adding);
-  const element = h("div", "screen table", h("aside", "sidebar", h("h3", "", t("components")), index), h("div", "work", toolbar, notice, problems, grid.element));
+  const toolbar = h(
+    "div",
+    "toolbar",
+    searchBox(t("filterRows"), () => show(true)),
+    count,
+    adding,
+  );
+  const element = h(
+    "div",
+    "screen table",
+    h("aside", "sidebar", h("h3", "", t("components")), index),
+    h("div", "work", toolbar, notice, problems, grid.element),
+  );
   return { element, update };
 }

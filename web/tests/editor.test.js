@@ -12,7 +12,20 @@ import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
-import { CSV, FLOWS, GAME, STARTS, TOML, becomes, download, field, openPiece, press, tileNames, visit } from "./flows.js";
+import {
+  CSV,
+  FLOWS,
+  GAME,
+  STARTS,
+  TOML,
+  becomes,
+  download,
+  field,
+  openPiece,
+  press,
+  tileNames,
+  visit,
+} from "./flows.js";
 
 /** @import { TestContext } from "node:test" */
 
@@ -21,7 +34,9 @@ const PROGRAM = resolve(env.CROPMARK ?? fileURLToPath(new URL("../../target/debu
 /** @type {import("playwright-core").Browser} */
 let browser;
 before(async () => {
-  browser = await chromium.launch({ executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim() });
+  browser = await chromium.launch({
+    executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+  });
 });
 after(() => browser.close());
 
@@ -38,7 +53,11 @@ function folderWith(t, files) {
 
 /** @param {TestContext} t @param {string} folder @param {string[]} command */
 async function serve(t, folder, command) {
-  const program = spawn(PROGRAM, command, { cwd: folder, env: { ...env, CROPMARK_CACHE: "", CROPMARK_LANG: "en" }, stdio: ["ignore", "pipe", "ignore"] });
+  const program = spawn(PROGRAM, command, {
+    cwd: folder,
+    env: { ...env, CROPMARK_CACHE: "", CROPMARK_LANG: "en" },
+    stdio: ["ignore", "pipe", "ignore"],
+  });
   const ended = once(program, "exit");
   const stop = () => (program.kill(), ended);
   t.after(stop);
@@ -73,7 +92,10 @@ async function open(t, files, command = ["edit", "--port", "0", "--no-open"], op
   return { ...served, page, folder, read, write };
 }
 
-for (const [flows, files] of /** @type {const} */ ([[FLOWS, GAME], [STARTS, {}]])) {
+for (const [flows, files] of /** @type {const} */ ([
+  [FLOWS, GAME],
+  [STARTS, {}],
+])) {
   for (const [name, flow] of Object.entries(flows)) {
     test(name, async (t) => {
       const { page, read } = await open(t, files);
@@ -83,10 +105,14 @@ for (const [flows, files] of /** @type {const} */ ([[FLOWS, GAME], [STARTS, {}]]
 }
 
 test("a game starts from a folder of pictures", async (t) => {
-  const drawing = '<svg xmlns="http://www.w3.org/2000/svg" width="63mm" height="88mm" viewBox="0 0 63 88"><rect width="63" height="88" fill="teal"/></svg>';
+  const drawing =
+    '<svg xmlns="http://www.w3.org/2000/svg" width="63mm" height="88mm" viewBox="0 0 63 88"><rect width="63" height="88" fill="teal"/></svg>';
   const pictures = folderWith(t, { "art/Fox.svg": drawing, "art/Owl.svg": drawing });
   const { page } = await open(t, {});
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.getByRole("button", { name: "A folder of pictures" }).click()]);
+  const [chooser] = await Promise.all([
+    page.waitForEvent("filechooser"),
+    page.getByRole("button", { name: "A folder of pictures" }).click(),
+  ]);
   await chooser.setFiles(join(pictures, "art"));
   await becomes(() => tileNames(page), ["Fox", "Owl"]);
 });
@@ -102,7 +128,10 @@ test("a change outside shows at once, also in the focused field, and the page fo
   await becomes(() => field(page, "name").inputValue(), "Giant");
 });
 
-for (const [choice, kept] of [["Keep the file’s", "Theirs"], ["Overwrite with mine", "Wall墙"]]) {
+for (const [choice, kept] of [
+  ["Keep the file’s", "Theirs"],
+  ["Overwrite with mine", "Wall墙"],
+]) {
   test(`a conflict asks: ${choice}`, async (t) => {
     const { page, read, write } = await open(t, GAME);
     await openPiece(page, "Wall");
@@ -150,7 +179,10 @@ test("watch is read-only, hands out PDFs, and comes back after a restart", async
 
 test("of a thousand cards, only those in sight are loaded", async (t) => {
   const rows = Array.from({ length: 1000 }, (_, n) => `Card ${n},${n % 7}\n`);
-  const { page } = await open(t, { "cards.toml": '[[deck]]\nid = "d"\nsource = "d.csv"\n', "d.csv": `name,cost\n${rows.join("")}` });
+  const { page } = await open(t, {
+    "cards.toml": '[[deck]]\nid = "d"\nsource = "d.csv"\n',
+    "d.csv": `name,cost\n${rows.join("")}`,
+  });
   await page.locator(".tile").last().scrollIntoViewIfNeeded();
   await page.locator(".tile").last().locator(".loaded").waitFor();
   assert.ok((await page.locator(".tile img[src]").count()) < 150);
@@ -180,7 +212,11 @@ test("the keyboard alone reaches a piece and a box", async (t) => {
 });
 
 test("on a tablet every screen fits, and a finger drags a box", async (t) => {
-  const { page, read } = await open(t, GAME, undefined, { viewport: { width: 768, height: 1024 }, hasTouch: true, isMobile: true });
+  const { page, read } = await open(t, GAME, undefined, {
+    viewport: { width: 768, height: 1024 },
+    hasTouch: true,
+    isMobile: true,
+  });
   for (const screen of ["table", "balance", "files", "print", "kit"]) {
     await page.tap(`.top-bar [data-screen=${screen}]`);
     await page.locator(`[data-screen=${screen}][aria-current]`).waitFor();

@@ -105,7 +105,8 @@ const openUnits = async (page) => {
   await field(page, "name").first().waitFor();
 };
 /** @param {Page} page */
-const namesInTable = (page) => field(page, "name").evaluateAll((inputs) => inputs.map((input) => /** @type {HTMLInputElement} */ (input).value));
+const namesInTable = (page) =>
+  field(page, "name").evaluateAll((inputs) => inputs.map((input) => /** @type {HTMLInputElement} */ (input).value));
 
 /** @param {Page} page @param {string} selector @param {number} right @param {number} down in px */
 async function dragBy(page, selector, right, down) {
@@ -136,7 +137,10 @@ export const FLOWS = {
   async "a field that is retyped keeps its place, and one that is left empty goes"(page, read) {
     await openPiece(page, "Spark");
     let toml = TOML;
-    for (const [name, before, after] of [["name", "Spark", "Flash"], ["count", "4", "7"]]) {
+    for (const [name, before, after] of [
+      ["name", "Spark", "Flash"],
+      ["count", "4", "7"],
+    ]) {
       await field(page, name).clear();
       await page.keyboard.type(after);
       await becomes(() => read("cards.toml"), (toml = toml.replace(before, after)));
@@ -218,7 +222,10 @@ export const FLOWS = {
   async "search finds a template's text, in the kit and on the sheets, and outlasts a reload"(page) {
     await page.locator(".tile").first().waitFor();
     await page.keyboard.type("/shoal");
-    await becomes(() => page.locator(".gallery section").evaluateAll((all) => all.map((section) => section.dataset.component)), ["coins"]);
+    await becomes(
+      () => page.locator(".gallery section").evaluateAll((all) => all.map((section) => section.dataset.component)),
+      ["coins"],
+    );
     await page.reload();
     await becomes(() => page.locator(".tile").count(), 1);
     await visit(page, "print");
@@ -252,7 +259,9 @@ export const FLOWS = {
     await page.evaluate(() => {
       const clipboardData = new DataTransfer();
       clipboardData.setData("text/plain", "Ogre\t8\nSlinger\t2\n");
-      document.activeElement?.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+      document.activeElement?.dispatchEvent(
+        new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }),
+      );
     });
     await becomes(() => read("units.csv"), CSV.replace("Giant,10", "Ogre,8").replace("Archer,3", "Slinger,2"));
     await becomes(() => namesInTable(page), ["Scout", "Ogre", "Slinger"]);
@@ -313,7 +322,14 @@ export const FLOWS = {
   async "an error shows at its field and on its piece, and the rest stays usable"(page, read) {
     await openPiece(page, "Spark");
     await field(page, "text").fill("Deal {{ damag }}.");
-    await becomes(() => page.locator(".field", { has: field(page, "text") }).locator(".remedy").allTextContents(), /damage/);
+    await becomes(
+      () =>
+        page
+          .locator(".field", { has: field(page, "text") })
+          .locator(".remedy")
+          .allTextContents(),
+      /damage/,
+    );
     await visit(page, "kit");
     await becomes(() => page.locator(".tile.error strong").allTextContents(), ["Spark"]);
     await openPiece(page, "Giant");
@@ -375,7 +391,10 @@ export const STARTS = {
   },
 
   async "a game starts from a spreadsheet"(page, read) {
-    const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.getByRole("button", { name: "A spreadsheet" }).click()]);
+    const [chooser] = await Promise.all([
+      page.waitForEvent("filechooser"),
+      page.getByRole("button", { name: "A spreadsheet" }).click(),
+    ]);
     await chooser.setFiles({ name: "units.csv", mimeType: "text/csv", buffer: Buffer.from(CSV) });
     await becomes(() => tileNames(page), ["Scout", "Giant", "Archer"]);
     assert.equal(await read("units.csv"), CSV);
@@ -384,6 +403,9 @@ export const STARTS = {
   async "a game starts from one of ours"(page, read) {
     await page.click("[data-offer=game-lantern]");
     await page.getByRole("heading", { name: "Lantern Road", level: 1 }).waitFor();
-    assert.equal(await read("cards.toml"), await readFile(new URL("../../games/lantern/cards.toml", import.meta.url), "utf8"));
+    assert.equal(
+      await read("cards.toml"),
+      await readFile(new URL("../../games/lantern/cards.toml", import.meta.url), "utf8"),
+    );
   },
 };

@@ -10,15 +10,37 @@ import { zh } from "../words/zh.js";
 /** @import { Box } from "../protocol.js" */
 
 /** @param {Partial<Box>} box @returns {Box} */
-const boxOf = (box) => ({ name: "", template: "", parent: 0, page: 0, x: 10, y: 20, width: 30, height: 8, rotate: 0, border: 0, isAbsolute: true, content: "text", fields: [], ...box });
+const boxOf = (box) => ({
+  name: "",
+  template: "",
+  parent: 0,
+  page: 0,
+  x: 10,
+  y: 20,
+  width: 30,
+  height: 8,
+  rotate: 0,
+  border: 0,
+  isAbsolute: true,
+  content: "text",
+  fields: [],
+  ...box,
+});
 const FACE = boxOf({ parent: null, x: 0, y: 0, width: 60, height: 90, border: 1 });
 /** @param {Record<string, string>} keys */
-const cellsOf = (keys) => Object.fromEntries(Object.entries(keys).map(([key, text]) => [key, { text, kind: /** @type {const} */ ("text"), value: null, isInherited: false }]));
+const cellsOf = (keys) =>
+  Object.fromEntries(
+    Object.entries(keys).map(([key, text]) => [
+      key,
+      { text, kind: /** @type {const} */ ("text"), value: null, isInherited: false },
+    ]),
+  );
 const RIGHTWARDS = { ...noShift(), left: 2, right: 2 };
 
 test("both languages fill in the same values", () => {
   const names = (/** @type {string} */ text) => [...new Set(text.match(/\{\w+\}/g))].sort();
-  for (const key of /** @type {(keyof typeof en)[]} */ (Object.keys(en))) assert.deepEqual(names(zh[key]), names(en[key]), key);
+  for (const key of /** @type {(keyof typeof en)[]} */ (Object.keys(en)))
+    assert.deepEqual(names(zh[key]), names(en[key]), key);
 });
 
 test("lines that are not touched keep their own ends", () => {
@@ -43,18 +65,33 @@ test("an edge cannot be dragged past the opposite one", () => {
 
 test("a moved box keeps hanging from the same edges", () => {
   assert.deepEqual(keysFor(boxOf({}), FACE, cellsOf({ right: "19", top: "19" }), RIGHTWARDS), { right: "17" });
-  assert.deepEqual(keysFor(boxOf({}), FACE, cellsOf({ left: "15%", right: "19mm" }), RIGHTWARDS), { left: "11", right: "17" });
+  assert.deepEqual(keysFor(boxOf({}), FACE, cellsOf({ left: "15%", right: "19mm" }), RIGHTWARDS), {
+    left: "11",
+    right: "17",
+  });
 });
 
 test("a box in a column stays there when it is resized, and leaves when it is moved", () => {
   const [box, cells] = [boxOf({ isAbsolute: false }), cellsOf({ grow: "1", margin: "[1, 2]" })];
   assert.deepEqual(keysFor(box, FACE, cells, { ...noShift(), bottom: 3 }), { height: "11", grow: "0" });
-  assert.deepEqual(keysFor(box, FACE, cells, RIGHTWARDS), { left: "11", width: "30", top: "19", height: "8", margin: "0" });
+  assert.deepEqual(keysFor(box, FACE, cells, RIGHTWARDS), {
+    left: "11",
+    width: "30",
+    top: "19",
+    height: "8",
+    margin: "0",
+  });
 });
 
 test("a box that is dragged out of its parent goes onto the face", () => {
   const boxes = [{ ...FACE, name: "face" }, boxOf({}), boxOf({ parent: 1, width: 10 })];
   const cells = cellsOf({ left: "0", top: "0" });
   assert.deepEqual(moveKeys(boxes, 2, cells, RIGHTWARDS), { left: "2" });
-  assert.deepEqual(moveKeys(boxes, 2, cells, { ...noShift(), top: 9, bottom: 9 }), { parent: "face", left: "9", width: "10", top: "28", height: "8" });
+  assert.deepEqual(moveKeys(boxes, 2, cells, { ...noShift(), top: 9, bottom: 9 }), {
+    parent: "face",
+    left: "9",
+    width: "10",
+    top: "28",
+    height: "8",
+  });
 });
