@@ -4,6 +4,7 @@
 // The second argument reads a file of the game as text, and gives `null` if there is none.
 
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { readFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 
