@@ -9,6 +9,8 @@ import { symbol } from "./symbols.js";
 /** @import { Problem } from "../protocol.js" */
 
 const MOST_PIECES = 5;
+/** A built-in template, or a sheet of a workbook. */
+const NO_TEXT_FILE = /^builtin:|\]$/;
 
 /** The engine puts names between backticks. @param {string} text */
 export const withCode = (text) =>
@@ -28,7 +30,7 @@ function places({ file, line, pieces, field, variable }) {
     pieces.length > MOST_PIECES && h("span", "", t("andMore", { n: pieces.length - MOST_PIECES })),
     variable && h("a", { href: link({ screen: "balance", variable }) }, variable),
     file &&
-      (backend.isReadOnly || !game.view.hasGame
+      (backend.isReadOnly || !game.view.hasGame || NO_TEXT_FILE.test(file)
         ? h("span", "", place)
         : h("a", { href: link({ screen: "files", path: file, line }) }, place)),
   );

@@ -40,7 +40,7 @@ before(async () => {
 });
 after(() => browser.close());
 
-/** @param {TestContext} t @param {Record<string, string>} files */
+/** @param {TestContext} t @param {Record<string, string | Uint8Array>} files */
 function folderWith(t, files) {
   const folder = mkdtempSync(join(tmpdir(), "cropmark-page-"));
   t.after(() => rmSync(folder, { recursive: true, maxRetries: 5 }));
@@ -71,7 +71,7 @@ async function serve(t, folder, command) {
 /**
  * Opens a game in a new profile. The test fails on anything that the page throws, or that its policy forbids.
  * @param {TestContext} t
- * @param {Record<string, string>} files
+ * @param {Record<string, string | Uint8Array>} files
  * @param {import("playwright-core").BrowserContextOptions} options
  */
 async function open(t, files, command = ["edit", "--port", "0", "--no-open"], options = {}) {
@@ -157,6 +157,15 @@ test("a game that cannot be read is mended from the page", async (t) => {
   await page.keyboard.insertText('title = "Skirmish"');
   await becomes(() => read("cards.toml"), TOML);
   await page.getByRole("heading", { name: "Skirmish" }).waitFor();
+});
+
+test("cards from a workbook are read-only, and say where to edit them", async (t) => {
+  const workbook = await readFile(new URL("../../tests/fixtures/spreadsheets/shown.xlsx", import.meta.url));
+  const { page } = await open(t, { "cards.toml": '[[deck]]\nid = "d"\nsource = "d.xlsx"\n', "d.xlsx": workbook });
+  await page.locator(".tile").last().click();
+  await page.locator(".panel .notice", { hasText: "d.xlsx" }).waitFor();
+  assert.equal(await field(page, "count").isEditable(), false);
+  assert.equal(await page.getByRole("button", { name: "Remove" }).isEnabled(), false);
 });
 
 test("watch is read-only, hands out PDFs, and comes back after a restart", async (t) => {
