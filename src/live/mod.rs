@@ -67,7 +67,11 @@ fn rebuild(host: &Host, diagnostics: &mut Diagnostics) -> Result<String, Diagnos
     let folder = OutFolder::new(session, host.out.as_deref());
     folder.write(&build)?;
     let sheets = counted(build.summary.files.iter().map(|file| file.sheets).sum(), "sheet");
-    Ok(tr!("Built {sheets} in {folder}", sheets, folder = folder.path.display()))
+    let built = tr!("Built {sheets} in {folder}", sheets, folder = folder.path.display());
+    Ok(match editor.kept_flags(&session.disk) {
+        flags if flags.is_empty() => built,
+        flags => built + &tr!(", with {flags}", flags),
+    })
 }
 
 fn say(text: &str) {

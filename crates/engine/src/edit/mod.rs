@@ -78,6 +78,12 @@ impl Editing {
         self.answer(job, op, request).transpose()
     }
 
+    /// For writes that another answer asks for, so that they can be undone too.
+    pub fn record(&mut self, writes: &[Write]) {
+        (self.earlier, self.typing) = (self.history.clone(), None);
+        self.history.record(writes, None);
+    }
+
     /// The writes of the last answer were not made.
     pub fn writes_failed(&mut self) {
         (self.history, self.typing) = (self.earlier.clone(), None);

@@ -138,6 +138,8 @@ impl Editor {
             "handedOut" => Answer::of(&self.handouts.list(job)),
             "printed" => {
                 let (reply, write) = self.handouts.record(job, arguments(request)?)?;
+                self.was_editing = true;
+                self.editing.record(write.as_slice());
                 Ok(Answer { writes: Vec::from_iter(write), ..Answer::of(&reply)? })
             }
             _ => {

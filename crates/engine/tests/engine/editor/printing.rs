@@ -107,6 +107,9 @@ fn what_is_recorded_is_the_pdf_and_no_later_edit() {
     let reference = Sitting::new(SPELLS).project;
     reference.print(&[]);
     assert_eq!(sitting.project.text("printed.lock"), reference.text("printed.lock"));
+    sitting.ask("undo", json!({}));
+    assert_ne!(sitting.view()["baseline"]["kind"], "printed");
+    sitting.ask("redo", json!({}));
     assert!(!sitting.mark(&second).contains("The edits since"));
     assert_eq!(sitting.view()["changes"], 0);
 }
