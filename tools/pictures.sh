@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Renders the pictures in docs/images/ from real output. Needs poppler, ImageMagick and Chromium.
+# Renders the pictures in docs/images/ from real output. Needs poppler, ImageMagick, Chromium and `npm install`.
 # CROPMARK may name a binary that is built already.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -66,10 +66,15 @@ $cropmark build "$game" --changed --revision v2 --out "$scratch"
 page changed-card-stock 1 d
 convert "$scratch/d.png" -resize x800 -bordercolor '#d5dae1' -border 8 -colors 256 docs/images/reprint.png
 
-$cropmark watch "$game" --port 4748 &
-trap 'kill $!; rm -rf "$scratch"' EXIT
-sleep 1
-flags=(--headless --disable-gpu --disable-background-networking --hide-scrollbars)
-[ "$(id -u)" != 0 ] || flags+=(--no-sandbox)
-chromium "${flags[@]}" --user-data-dir="$scratch/browser" --window-size=1240,520 --timeout=1500 \
-  --screenshot=docs/images/watch.png http://127.0.0.1:4748/ 2>/dev/null
+# Usage: screenshot FILE SIZE PLACE COMMAND...
+screenshot() {
+  local line
+  coproc server { exec $cropmark "${@:4}" --port 0; }
+  read -r line <&"${server[0]}"
+  node web/tests/screenshot.js "$(grep -o 'http://[^ ]*' <<<"$line")#$3" "$2" "$1"
+  kill $!
+  wait $! || true
+}
+screenshot docs/images/watch.png 1240x560 screen=balance edit --no-open "$game"
+screenshot "$scratch/editor.png" 1400x820 'screen=piece&component=companions&index=0&field=text' edit --no-open games/lantern
+convert "$scratch/editor.png" -strip -quality 88 docs/images/editor.jpg
