@@ -130,6 +130,8 @@ export type Edited = History & {
   conflict: { message: string; theirs: string | null } | null;
   /** For the next edit of the same thing. */
   stamp: Stamp | null;
+  /** Something that the user must be told. */
+  note?: string;
   /** The piece that was added. */
   piece: Address | null;
 };

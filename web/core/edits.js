@@ -1,7 +1,7 @@
 // Sends edits one at a time and in order. What is typed meanwhile becomes one edit.
 
 import { askAboutConflict } from "../parts/conflict.js";
-import { reportProblems } from "../parts/toast.js";
+import { reportProblems, toast } from "../parts/toast.js";
 import { announce, backend, game, on, refresh, refreshAfterPause } from "./game.js";
 
 /** @import { Answer, Edit, Edited, Operations, Stamp } from "../protocol.js" */
@@ -68,6 +68,7 @@ async function sendAll() {
     const outcome = await send(waiting);
     if (outcome?.ok) {
       game.history = { canUndo: outcome.ok.canUndo, canRedo: outcome.ok.canRedo };
+      if (outcome.ok.note) toast(outcome.ok.note);
       if (waiting.basis) waiting.basis.stamp = outcome.ok.stamp ?? undefined;
     }
     if (!outcome?.problems) announce("written");

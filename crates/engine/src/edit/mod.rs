@@ -33,6 +33,8 @@ use stamp::Stamp;
 
 use crate::base::Diagnostics;
 use crate::job::Job;
+use crate::printed::LOCK_FILE;
+use crate::tr;
 
 /// A file as it is and as it is to be. `None` is no file.
 #[derive(Clone, Debug, PartialEq)]
@@ -112,7 +114,13 @@ impl Editing {
                 self.typing = None;
                 let result =
                     self.history.go(job.project.world, direction, request["force"] == true);
-                self.edited(result.map(|writes| (Done::default(), writes)))?
+                let (mut reply, writes) =
+                    self.edited(result.map(|writes| (Done::default(), writes)))?;
+                // Nothing on the page would show it, and the cards are on the table all the same.
+                if op == "undo" && writes.iter().any(|write| write.path == LOCK_FILE) {
+                    reply["note"] = tr!("The last PDFs are no longer marked as printed. If they are on your table, mark them again.").into();
+                }
+                (reply, writes)
             }
             "start" => {
                 let notes = start::start(&mut draft, &arguments(request)?)?;

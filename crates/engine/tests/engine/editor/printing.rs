@@ -107,11 +107,10 @@ fn what_is_recorded_is_the_pdf_and_no_later_edit() {
     let reference = Sitting::new(SPELLS).project;
     reference.print(&[]);
     assert_eq!(sitting.project.text("printed.lock"), reference.text("printed.lock"));
-    sitting.ask("undo", json!({}));
-    assert_ne!(sitting.view()["baseline"]["kind"], "printed");
-    sitting.ask("redo", json!({}));
     assert!(!sitting.mark(&second).contains("The edits since"));
     assert_eq!(sitting.view()["changes"], 0);
+    assert_has(&sitting.ask("undo", json!({}))["note"].to_string(), &["no longer marked"]);
+    assert_eq!(sitting.view()["changes"], 2);
 }
 
 #[test]
