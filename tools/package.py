@@ -39,9 +39,13 @@ def output(*command: str | Path) -> str:
     return subprocess.check_output(command, text=True, encoding="utf-8")
 
 
-def library_licences(packages: list[Package], target: str) -> str:
+def all_packages() -> list[Package]:
+    return list(json.loads(output("cargo", "metadata", "--locked", "--format-version=1"))["packages"])
+
+
+def library_licences(packages: list[Package], target: str, root: str = "cropmark") -> str:
     """Each distinct notice once, after the names of the crates that it comes with."""
-    flags = ["--locked", "-p", "cropmark", "-e", "normal,no-proc-macro", "--prefix", "none"]
+    flags = ["--locked", "-p", root, "-e", "normal,no-proc-macro", "--prefix", "none"]
     tree = output("cargo", "tree", *flags, "--target", target)
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
     users: dict[str, list[str]] = defaultdict(list)
@@ -112,7 +116,7 @@ def pack_wheel(info: Path, binary: Path, ours: Package, platforms: list[str], di
 
 def main() -> None:
     built, dist = (Path(argument).resolve() for argument in sys.argv[1:])
-    packages = json.loads(output("cargo", "metadata", "--locked", "--format-version=1"))["packages"]
+    packages = all_packages()
     ours = next(package for package in packages if package["name"] == "cropmark")
     release = f"cropmark-{ours['version']}"
     tag = os.environ.get("RELEASE_TAG", f"v{ours['version']}")

@@ -23,6 +23,10 @@ jobs:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$PWD"
       - run: rustup component add clippy rustfmt
+      # Debian's is too old for Playwright.
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
       - run: .ci/run
 
   desktops:
@@ -91,3 +95,24 @@ jobs:
       - uses: pypa/gh-action-pypi-publish@release/v1
         with:
           packages-dir: wheels/
+
+  # The repository's settings must have Pages built by Actions, and let tags deploy to `github-pages`.
+  site:
+    needs: publish
+    runs-on: ubuntu-latest
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    permissions:
+      pages: write
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: dist
+          path: dist/
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: dist/web/
+      - id: deployment
+        uses: actions/deploy-pages@v4

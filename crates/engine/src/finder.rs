@@ -3,13 +3,12 @@
 use icu_properties::CodePointSetData;
 use icu_properties::props::{Emoji, EmojiPresentation, RegionalIndicator};
 use serde::Serialize;
-use twemoji_assets::svg::SvgTwemojiAsset;
 
 use crate::base::{Diagnostic, Diagnostics};
 use crate::build::build;
 use crate::files::{GAME_FILE, Output};
 use crate::game::Options;
-use crate::icons::Query;
+use crate::icons::{Query, Twemoji};
 use crate::job::Job;
 use crate::world::Memory;
 
@@ -74,7 +73,7 @@ fn single_emoji() -> impl Iterator<Item = FoundIcon> {
     let characters = CodePointSetData::new::<Emoji>().iter_ranges().flatten();
     let is_whole = |c: &char| !CodePointSetData::new::<RegionalIndicator>().contains(*c);
     characters.filter_map(char::from_u32).filter(is_whole).filter_map(|c| {
-        let name = SvgTwemojiAsset::from_emoji(&c.to_string())?.label?;
+        let name = Twemoji::from_emoji(&c.to_string())?.label?;
         let is_text_alone = !CodePointSetData::new::<EmojiPresentation>().contains(c);
         let art = [c].into_iter().chain(is_text_alone.then_some('\u{fe0f}')).collect();
         Some(FoundIcon { art, name, author: "Twemoji" })

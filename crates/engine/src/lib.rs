@@ -22,6 +22,8 @@ mod base;
 
 mod credit;
 
+mod fetched;
+
 mod icons;
 
 mod world;
@@ -109,6 +111,7 @@ pub mod unstable {
     pub use crate::export::credits::is_ours as is_our_credits;
     pub use crate::export::pdf::is_ours as is_our_pdf;
     pub use crate::export::pictures::{Export, FORMATS, Format};
+    pub use crate::fetched::fetch_with;
     pub use crate::files::{GAME_FILE, canonical, digest};
     pub use crate::finder::{FoundIcon, FoundIcons};
     pub use crate::game::variant_folder;

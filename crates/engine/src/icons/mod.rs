@@ -1,6 +1,7 @@
-//! The icons of game-icons.net, which `gi:NAME` stands for.
+//! The icons of game-icons.net, which `gi:NAME` stands for, and the emoji.
 
 mod search;
+mod twemoji;
 
 use std::io::Read;
 
@@ -8,15 +9,19 @@ use flate2::bufread::DeflateDecoder;
 
 use crate::base::{Diagnostic, shortened};
 use crate::credit::Credit;
-use crate::tr;
+use crate::{fetched, tr};
 pub use search::Query;
+pub use twemoji::Twemoji;
 
 const PREFIX: &str = "gi:";
 const MOST_SUGGESTIONS: usize = 6;
 
-/// The index and the drawings, as `cropmark-icons` describes them. Nothing else touches that crate,
-/// so that a browser can fetch its data when an icon is first asked for.
+/// The index and the drawings, as `cropmark-icons` describes them. Nothing else touches that crate.
+/// A fetched index has each drawing's number in the place of its start.
 fn data() -> Option<(&'static str, &'static [u8])> {
+    if fetched::IS_ON {
+        return Some((fetched::text("icons/index"), &[]));
+    }
     let (length, rest) = cropmark_icons::ICONS.split_first_chunk()?;
     let (index, drawings) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
     Some((std::str::from_utf8(index).ok()?, drawings))
@@ -27,28 +32,26 @@ pub struct GameIcon {
     /// Without its prefix.
     pub name: &'static str,
     pub author: &'static str,
-    /// From the start of its drawing to the end of all.
-    packed: &'static [u8],
+    start: usize,
 }
 
 impl GameIcon {
     fn all() -> impl Iterator<Item = Self> {
-        let (index, drawings) = data().unwrap_or_default();
-        index.lines().filter_map(|line| Self::read(line, drawings))
+        data().unwrap_or_default().0.lines().filter_map(Self::read)
     }
 
     /// `written` is `gi:NAME`, in any letter case, since spreadsheets add capitals.
     pub fn called(written: &str) -> Option<Self> {
-        let (written, (index, drawings)) = (written.to_lowercase(), data()?);
+        let written = written.to_lowercase();
         let name = written.strip_prefix(PREFIX)?;
-        let lines = index.lines().filter(|line| line.starts_with(name));
-        lines.filter_map(|line| Self::read(line, drawings)).find(|icon| icon.name == name)
+        let lines = data()?.0.lines().filter(|line| line.starts_with(name));
+        lines.filter_map(Self::read).find(|icon| icon.name == name)
     }
 
-    fn read(line: &'static str, drawings: &'static [u8]) -> Option<Self> {
+    fn read(line: &'static str) -> Option<Self> {
         let mut cells = line.split('\t');
         let (name, author, start) = (cells.next()?, cells.next()?, cells.next()?.parse().ok()?);
-        Some(Self { name, author, packed: drawings.get(start..)? })
+        Some(Self { name, author, start })
     }
 
     /// As a game names it.
@@ -63,7 +66,12 @@ impl GameIcon {
     /// In black.
     pub fn svg(&self) -> Result<String, Diagnostic> {
         let mut path = String::new();
-        DeflateDecoder::new(self.packed).read_to_string(&mut path).map_err(Diagnostic::fault)?;
+        if fetched::IS_ON {
+            path += fetched::drawing("icons", self.start);
+        } else {
+            let packed = data().and_then(|(_, all)| all.get(self.start..)).unwrap_or_default();
+            DeflateDecoder::new(packed).read_to_string(&mut path).map_err(Diagnostic::fault)?;
+        }
         Ok(format!(
             "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 512 512'><path d='{path}'/></svg>"
         ))

@@ -2,7 +2,8 @@
 
 use icu_properties::CodePointSetData;
 use icu_properties::props::{Emoji, EmojiModifier, EmojiPresentation};
-use twemoji_assets::svg::SvgTwemojiAsset;
+
+use crate::icons::Twemoji;
 
 const AS_TEXT: char = '\u{fe0e}';
 const AS_EMOJI: char = '\u{fe0f}';
@@ -37,9 +38,9 @@ pub fn presentation(cluster: &str) -> Presentation {
 }
 
 /// Keyboards add and drop variation selectors freely, so any spelling finds the drawing.
-pub fn emoji_svg(cluster: &str) -> Option<&'static SvgTwemojiAsset> {
+pub fn emoji_svg(cluster: &str) -> Option<Twemoji> {
     let bare = cluster.replace(AS_EMOJI, "");
-    SvgTwemojiAsset::from_emoji(&bare).or_else(|| SvgTwemojiAsset::from_emoji(&qualified(&bare)))
+    Twemoji::from_emoji(&bare).or_else(|| Twemoji::from_emoji(&qualified(&bare)))
 }
 
 /// With a selector after every character that would be text without one.

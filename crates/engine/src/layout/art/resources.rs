@@ -3,15 +3,13 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use twemoji_assets::svg::SvgTwemojiAsset;
-
 use super::{picture, svg, vector};
 use crate::base::{Diagnostic, Memo, ProjectPath};
 use crate::credit::Credit;
 use crate::files::{Project, builtin_art};
 use crate::game::Icon;
-use crate::icons::{self, GameIcon};
 use crate::layout::Cache;
+use crate::icons::{self, GameIcon, Twemoji};
 use crate::layout::fonts::FontLibrary;
 use crate::scene::{Art, Asset};
 use crate::tr;
@@ -83,9 +81,9 @@ impl<'a> Resources<'a> {
         })
     }
 
-    /// `svg` comes from `emoji_svg`.
-    pub fn emoji(&self, svg: &'static SvgTwemojiAsset) -> Loaded {
-        self.emoji.get(svg.emoji, || bundled(svg, Some(Credit::Emoji(svg.emoji))).map(Arc::new))
+    pub fn emoji(&self, drawing: Twemoji) -> Loaded {
+        let credit = Some(Credit::Emoji(drawing.emoji));
+        self.emoji.get(drawing.emoji, || bundled(drawing.svg(), credit).map(Arc::new))
     }
 
     fn game_icon(&self, written: &str) -> Loaded {

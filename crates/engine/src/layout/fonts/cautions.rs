@@ -1,5 +1,7 @@
 //! What users are told about the fonts that their text ends up in.
 
+use std::sync::Arc;
+
 use skrifa::raw::TableProvider;
 
 use super::face::Face;
@@ -98,7 +100,7 @@ impl FontLibrary<'_> {
     fn is_named(&self, font: &Font, named: &[String]) -> bool {
         let mut families = named.iter().flat_map(|name| self.family(name));
         families.any(|family| {
-            family.faces.iter().any(|face| std::ptr::eq(face.data.as_bytes(), font.data.as_bytes()))
+            family.faces.iter().any(|face| Arc::ptr_eq(&face.data.data, &font.data.data))
         })
     }
 

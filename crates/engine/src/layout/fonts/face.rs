@@ -11,6 +11,7 @@ use usvg::FontData;
 use super::lacks::Lack;
 use super::{colored, names};
 use crate::base::Memo;
+use crate::fetched;
 use crate::scene::{Asset, Font};
 use crate::world::FontFile;
 
@@ -91,6 +92,8 @@ pub struct Face {
     pub data: FontData,
     pub asset: Option<Asset>,
     pub has_color: bool,
+    /// Its file, or else enough of it to name it without a download.
+    names: FontFile,
     axes: Vec<([u8; 4], RangeInclusive<f32>)>,
     instances: Memo<Vec<([u8; 4], u32)>, Arc<Font>>,
 }
@@ -113,21 +116,29 @@ impl PartialEq for Choice {
 
 pub fn faces_in(data: FontFile, asset: impl Fn(&FaceInfo) -> Option<Asset>) -> Vec<Arc<Face>> {
     let mut database = Database::new();
-    database.load_font_source(Source::Binary(data.clone()));
-    let faces = database.faces().filter_map(|info| Face::new(info, data.clone(), asset(info)));
+    let names = fetched::Font::behind(&data).map_or(&data, |font| &font.names);
+    database.load_font_source(Source::Binary(names.clone()));
+    let faces = database.faces().filter_map(|info| Face::new(info, &data, names, asset(info)));
     faces.map(Arc::new).collect()
 }
 
 impl Face {
-    fn new(info: &FaceInfo, bytes: FontFile, asset: Option<Asset>) -> Option<Self> {
+    fn new(
+        info: &FaceInfo,
+        bytes: &FontFile,
+        names: &FontFile,
+        asset: Option<Asset>,
+    ) -> Option<Self> {
         // A cut-off file still has its names, and would print blanks.
-        let font = FontRef::from_index((*bytes).as_ref(), info.index).ok()?;
+        let font = FontRef::from_index((**names).as_ref(), info.index).ok()?;
         let is_whole = font
             .table_directory()
             .table_records()
             .iter()
             .all(|table| font.table_data(table.tag()).is_some());
-        let has_outlines = font.outline_glyphs().format().is_some() && font.hmtx().is_ok();
+        let is_to_be_fetched = !Arc::ptr_eq(bytes, names);
+        let has_outlines =
+            is_to_be_fetched || (font.outline_glyphs().format().is_some() && font.hmtx().is_ok());
         let has_color = colored::has_color(&font);
         let style = Style {
             weight: info.weight.0,
@@ -143,6 +154,7 @@ impl Face {
             data: FontData { data: bytes.clone(), index: info.index },
             asset,
             has_color,
+            names: names.clone(),
             axes: (font.axes().iter())
                 .map(|axis| (axis.tag().to_be_bytes(), axis.min_value()..=axis.max_value()))
                 .collect(),
@@ -152,6 +164,10 @@ impl Face {
 
     pub fn tables(&self) -> Option<FontRef<'_>> {
         FontRef::from_index(self.data.as_bytes(), self.data.index).ok()
+    }
+
+    pub fn name_tables(&self) -> Option<FontRef<'_>> {
+        FontRef::from_index((*self.names).as_ref(), self.data.index).ok()
     }
 
     pub fn family(&self) -> &str {

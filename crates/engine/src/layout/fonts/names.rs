@@ -56,7 +56,7 @@ fn coordinates(font: &FontRef, instance: &NamedInstance) -> Coordinates {
 
 /// A face's named instances, then itself. Each comes with its names, the most usual first.
 pub fn members(face: &Arc<Face>) -> Vec<(Member, Vec<String>)> {
-    let Some(font) = face.tables() else { return Vec::new() };
+    let Some(font) = face.name_tables() else { return Vec::new() };
     let (strings, member) =
         (|id| strings(&font, id), |coordinates| Member { face: face.clone(), coordinates });
     let instances = font.named_instances();
@@ -83,7 +83,7 @@ pub fn members(face: &Arc<Face>) -> Vec<(Member, Vec<String>)> {
 
 /// What a PDF calls it.
 pub fn of_instance(face: &Face, variations: &Coordinates) -> String {
-    let named = face.tables().filter(|_| !variations.is_empty()).and_then(|font| {
+    let named = face.name_tables().filter(|_| !variations.is_empty()).and_then(|font| {
         let settings = variations.iter().map(|(axis, value)| (skrifa::Tag::new(axis), *value));
         let location = font.axes().location(settings);
         let instance = (font.named_instances().iter())

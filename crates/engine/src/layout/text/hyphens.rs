@@ -6,7 +6,7 @@ use hypher::Lang;
 
 use crate::base::Diagnostic;
 use crate::game::Language;
-use crate::tr;
+use crate::{fetched, tr};
 
 pub const SOFT_HYPHEN: char = '\u{ad}';
 /// Dividing anything shorter gains less than it costs the reader.
@@ -25,6 +25,7 @@ pub fn hyphenated<'t>(text: &'t str, language: &Language) -> Result<Cow<'t, str>
         );
         return if UNDIVIDED.contains(&code) { Ok(text.into()) } else { Err(unknown) };
     };
+    fetched::restore_patterns(patterns);
     let is_in_word = |c: char| c.is_alphanumeric() || c == SOFT_HYPHEN;
     let mut marked = String::with_capacity(text.len() * 2);
     for piece in text.split_inclusive(|c| !is_in_word(c)) {

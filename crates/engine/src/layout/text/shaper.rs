@@ -14,6 +14,7 @@ use icu_properties::props::Script;
 use unicode_bidi::Level;
 
 use super::typeface::RunStyle;
+use crate::fetched;
 use crate::layout::fonts::Choice;
 use crate::scene::{Font, Id, is_invisible};
 
@@ -236,6 +237,9 @@ impl Shaper {
         );
         if is_rtl {
             buffer.reverse_clusters();
+        }
+        if let Some(file) = fetched::Font::behind(&lazy.font.data.data) {
+            file.will_draw(buffer.glyph_infos().iter().map(|info| info.glyph_id));
         }
 
         let (em, mut positions) =

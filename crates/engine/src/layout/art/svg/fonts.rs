@@ -12,7 +12,7 @@ use crate::base::{Diagnostic, Span};
 use crate::credit::Credit;
 use crate::layout::fonts::{DEFAULT_FAMILY, FontLibrary, FontStyle, missing_character};
 use crate::scene::{Asset, is_invisible};
-use crate::tr;
+use crate::{fetched, tr};
 
 pub struct SvgFonts<'a> {
     library: &'a FontLibrary<'a>,
@@ -50,6 +50,10 @@ impl<'a> SvgFonts<'a> {
     }
 
     fn key(&self, face: FontData) -> FontKey {
+        // usvg does not say which characters it will set in it.
+        if let Some(font) = fetched::Font::behind(&face.data) {
+            font.make_whole();
+        }
         let faces = &mut self.asked().faces;
         let index = faces.iter().position(|known| is_same(known, &face)).unwrap_or_else(|| {
             faces.push(face);

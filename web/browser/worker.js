@@ -1,0 +1,91 @@
+// Runs the engine, one call at a time. `engine.js` is its other end.
+
+import { MOST_BYTES, MOST_FILES, isKept } from "./files.js";
+
+/** @typedef {import("./files.js").Changes} Changes */
+/** @typedef {import("./files.js").Bytes} Bytes */
+/** @typedef {import("./words.js").Why} Why */
+/**
+ * @typedef {object} Session As crates/web has it.
+ * @property {(path: string, bytes: Bytes | null) => void} put
+ * @property {(request: string) => [string, Changes]} ask
+ * @property {() => void} writesFailed
+ * @property {(key: string) => string | undefined} picture
+ * @property {(ticket: string, name: string) => Bytes | undefined} download
+ * @property {() => Bytes} zip
+ */
+/** @typedef {typeof calls} Calls */
+
+const MOST_TRIES = 3;
+
+let folder = "";
+/** @type {Session} */
+let session;
+/** @type {(bytes: Bytes, mostFiles: number, mostBytes: number) => import("./files.js").Files | [Why, string]} */
+let unzip;
+/** Why the engine is about to throw. @type {[Why, string] | null} */
+let cause = null;
+
+/** The engine cannot wait for a promise in the middle of a card. @param {string} part */
+function download(part) {
+  for (let tries = 0; tries < MOST_TRIES; tries++) {
+    const request = new XMLHttpRequest();
+    request.open("GET", `${folder}${part}.bin`, false);
+    request.responseType = "arraybuffer";
+    try {
+      request.send();
+    } catch {
+      continue;
+    }
+    if (request.status === 200) return new Uint8Array(request.response);
+  }
+  return new Uint8Array();
+}
+
+/** @param {string} part @returns {never} */
+function unavailable(part) {
+  cause = ["offline", part];
+  throw new Error(part);
+}
+
+const panicked = (/** @type {string} */ message) => (cause = ["crashed", message]);
+Object.assign(globalThis, { host: { fetch: download, unavailable, isKept, panicked } });
+
+async function downloadEngine() {
+  const { body } = await fetch(`${folder}engine.wasm.bin`);
+  return new Response(body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+}
+
+/** A browser gives WebAssembly far fewer calls within calls than the program has. @param {unknown} error */
+const isStackFull = (error) => /call stack|too much recursion/i.test(String(error));
+
+const calls = {
+  /** @param {string} address The engine's folder. */
+  async start(address) {
+    folder = address;
+    const [engine, wasm] = await Promise.all([import(`${folder}engine.js`), downloadEngine()]).catch(() => unavailable("engine.wasm"));
+    await engine.default({ module_or_path: wasm });
+    session = engine.Session.empty();
+    unzip = engine.unzip;
+  },
+  /** @param {Changes} changes */
+  put: (changes) => changes.forEach((bytes, path) => session.put(path, bytes)),
+  /** @param {string} request */
+  ask: (request) => session.ask(request),
+  writesFailed: () => session.writesFailed(),
+  /** @param {string} key */
+  picture: (key) => session.picture(key),
+  /** @param {string} ticket @param {string} name */
+  download: (ticket, name) => session.download(ticket, name),
+  zip: () => session.zip(),
+  /** @param {Bytes} bytes */
+  unzip: (bytes) => unzip(bytes, MOST_FILES, MOST_BYTES),
+};
+
+onmessage = async (/** @type {MessageEvent<[keyof Calls, unknown[]]>} */ { data: [name, values] }) => {
+  try {
+    postMessage({ value: await Reflect.apply(calls[name], null, values) });
+  } catch (error) {
+    postMessage({ failure: cause ?? [isStackFull(error) ? "tooDeep" : "crashed", String(error)] });
+  }
+};
