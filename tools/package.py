@@ -43,9 +43,9 @@ def all_packages() -> list[Package]:
     return list(json.loads(output("cargo", "metadata", "--locked", "--format-version=1"))["packages"])
 
 
-def library_licences(packages: list[Package], target: str, root: str = "cropmark") -> str:
+def library_licences(packages: list[Package], target: str, roots: list[str]) -> str:
     """Each distinct notice once, after the names of the crates that it comes with."""
-    flags = ["--locked", "-p", root, "-e", "normal,no-proc-macro", "--prefix", "none"]
+    flags = ["--locked", *(f"--package={root}" for root in roots), "-e", "normal,no-proc-macro", "--prefix", "none"]
     tree = output("cargo", "tree", *flags, "--target", target)
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
     users: dict[str, list[str]] = defaultdict(list)
@@ -127,7 +127,7 @@ def main() -> None:
         earlier.unlink()
     for target, (name, platforms) in TARGETS.items():
         binary = built / target / "dist" / ("cropmark.exe" if "windows" in target else "cropmark")
-        libraries = library_licences(packages, target)
+        libraries = library_licences(packages, target, ["cropmark"])
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch, f"{release}-{name}")
             write_licences(folder, libraries)

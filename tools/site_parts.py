@@ -5,17 +5,18 @@ Usage: site_parts.py ENGINE_DIR SITE_DIR. Run it from the repository's root.
 """
 
 import base64
-import gzip
 import hashlib
 import io
 import itertools
 import json
+import lzma
 import re
 import shutil
 import sys
 import tomllib
 import zlib
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from fontTools.ttLib import TTFont, sfnt  # type: ignore[import-untyped, import-not-found, unused-ignore]
@@ -91,8 +92,12 @@ def icons() -> Parts:
     return drawings("icons", entries)
 
 
+def source_of(crate: str, packages: list[Package]) -> Path:
+    return Path(next(one for one in packages if one["name"] == crate)["manifest_path"]).parent
+
+
 def emoji(packages: list[Package]) -> Parts:
-    crate = Path(next(one for one in packages if one["name"] == "twemoji-assets")["manifest_path"]).parent
+    crate = source_of("twemoji-assets", packages)
     # The crate has no list of its emoji but its source.
     source = (crate / "src/svg/codes.rs").read_text(encoding="utf-8")
     found = re.findall(r'^svg_code!\(\w+, "(.+)", "(.*)", "(.+)"\);$', source, re.MULTILINE)
@@ -102,13 +107,27 @@ def emoji(packages: list[Package]) -> Parts:
     return drawings("emoji", [(f"{text}\t{label}", (folder / file).read_bytes()) for text, label, file in found])
 
 
+def engine(built: Path, packages: list[Package]) -> bytes:
+    """Without printpdf's copies of the standard fonts: a tenth of the download, in which no text is set."""
+    wasm = (built / "engine_bg.wasm").read_bytes()
+    for file in (source_of("printpdf", packages) / "defaultfonts").glob("*.subset.ttf"):
+        font = file.read_bytes()
+        wasm = wasm.replace(font, bytes(len(font)))
+    return wasm
+
+
+def packed(part: bytes) -> bytes:
+    settings = {"id": lzma.FILTER_LZMA2, "dict_size": max(len(part), 4096), "lc": 4, "pb": 0}
+    return lzma.compress(part, check=lzma.CHECK_CRC32, filters=[settings])
+
+
 def write_engine(built: Path, packages: list[Package], site: Path) -> str:
     """In a folder that is named after its contents, so that no cache can mix two versions."""
-    wasm = ("engine.wasm", (built / "engine_bg.wasm").read_bytes())
-    parts = [wasm, *fonts(), *icons(), *emoji(packages)]
-    # Packed here, since few static hosts compress such files. Some would unpack one called `.gz`.
-    files = {f"{name}.bin": gzip.compress(part, mtime=0) for name, part in parts}
-    files["engine.js"] = (built / "engine.js").read_bytes()
+    parts = dict([("engine.wasm", engine(built, packages)), *fonts(), *icons(), *emoji(packages)])
+    with ThreadPoolExecutor() as threads:
+        files = {f"{name}.xz": xz for name, xz in zip(parts, threads.map(packed, parts.values()))}
+    for name in ["engine.js", "unpack.js", "unpack_bg.wasm"]:
+        files[name] = (built / name).read_bytes()
     folder = f"engine-{hashlib.sha256(b''.join(files.values())).hexdigest()[:12]}/"
     for name, contents in files.items():
         (site / folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -148,7 +167,8 @@ def main() -> None:
     (site / "site.json").touch()
     write_page(site)
     packages = all_packages()
-    write_licences(site / "licences", library_licences(packages, "wasm32-unknown-unknown", "cropmark-web"))
+    libraries = library_licences(packages, "wasm32-unknown-unknown", ["cropmark-web", "cropmark-unpack"])
+    write_licences(site / "licences", libraries)
     examples = [write_example(name, site) for name in EXAMPLES]
     contents = {"engine": write_engine(built, packages, site), "examples": examples}
     (site / "site.json").write_text(json.dumps(contents))

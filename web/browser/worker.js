@@ -23,6 +23,8 @@ let folder = "";
 let session;
 /** @type {(bytes: Bytes, mostFiles: number, mostBytes: number) => import("./files.js").Files | [Why, string]} */
 let unzip;
+/** @type {(xz: Bytes) => Bytes | undefined} */
+let unpack;
 /** Why the engine is about to throw. @type {[Why, string] | null} */
 let cause = null;
 
@@ -30,16 +32,17 @@ let cause = null;
 function download(part) {
   for (let tries = 0; tries < MOST_TRIES; tries++) {
     const request = new XMLHttpRequest();
-    request.open("GET", `${folder}${part}.bin`, false);
+    request.open("GET", `${folder}${part}.xz`, false);
     request.responseType = "arraybuffer";
     try {
       request.send();
     } catch {
       continue;
     }
-    if (request.status === 200) return new Uint8Array(request.response);
+    const bytes = request.status === 200 && unpack(new Uint8Array(request.response));
+    if (bytes) return bytes;
   }
-  return new Uint8Array();
+  return unavailable(part);
 }
 
 /** @param {string} part @returns {never} */
@@ -49,11 +52,12 @@ function unavailable(part) {
 }
 
 const panicked = (/** @type {string} */ message) => (cause = ["crashed", message]);
-Object.assign(globalThis, { host: { fetch: download, unavailable, isKept, panicked } });
+Object.assign(globalThis, { host: { fetch: download, isKept, panicked } });
 
-async function downloadEngine() {
-  const { body } = await fetch(`${folder}engine.wasm.bin`);
-  return new Response(body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+async function loadUnpacker() {
+  const unpacker = await import(`${folder}unpack.js`);
+  await unpacker.default();
+  unpack = unpacker.unpack;
 }
 
 /** A browser gives WebAssembly far fewer calls within calls than the program has. @param {unknown} error */
@@ -63,8 +67,8 @@ const calls = {
   /** @param {string} address The engine's folder. */
   async start(address) {
     folder = address;
-    const [engine, wasm] = await Promise.all([import(`${folder}engine.js`), downloadEngine()]).catch(() => unavailable("engine.wasm"));
-    await engine.default({ module_or_path: wasm });
+    const [engine] = await Promise.all([import(`${folder}engine.js`), loadUnpacker()]).catch(() => unavailable("engine.js"));
+    await engine.default({ module_or_path: download("engine.wasm") });
     session = engine.Session.empty();
     unzip = engine.unzip;
   },

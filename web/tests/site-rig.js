@@ -15,7 +15,7 @@ export const SITE = resolve(process.env.CROPMARK_SITE ?? join(ROOT, "dist/web"))
 export const PROGRAM = resolve(process.env.CROPMARK ?? join(ROOT, "target/debug/cropmark"));
 
 /** Hosts compress these, and nothing else. */
-const KINDS = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".json": "application/json", ".svg": "image/svg+xml" };
+const KINDS = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".json": "application/json", ".svg": "image/svg+xml", ".wasm": "application/wasm" };
 
 /** Serves the site below the top, as GitHub Pages does. `tamper` may answer a request in its place. */
 export async function host() {

@@ -144,7 +144,7 @@ for (const [kind, launch] of Object.entries(BROWSERS)) {
         (response) => response.destroy(),
       ];
       for (const fail of failures) {
-        served.tamper = (path, response) => path.endsWith("NotoSansSC-Regular.ttf.bin") && Boolean(fail(response));
+        served.tamper = (path, response) => path.endsWith("NotoSansSC-Regular.ttf.xz") && Boolean(fail(response));
         const answer = await page.evaluate(() => backend.ask("make", { flags: {}, changed: false }));
         assert.match(answer.problems[0].message, /`fonts\/NotoSansSC-Regular\.ttf` could not be downloaded/);
       }

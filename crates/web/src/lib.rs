@@ -4,11 +4,8 @@
 mod archive;
 mod game;
 
-use std::io::Read;
-
 use cropmark_engine::Options;
 use cropmark_engine::unstable::{Editor, fetch_with};
-use flate2::bufread::GzDecoder;
 use js_sys::{Array, Map, Uint8Array};
 use wasm_bindgen::prelude::*;
 
@@ -16,22 +13,11 @@ use game::Game;
 
 #[wasm_bindgen(js_namespace = host)]
 extern "C" {
-    /// It is empty if the download failed.
+    /// It throws if it cannot download the part, and the worker is then started again.
     fn fetch(part: &str) -> Vec<u8>;
-    /// It throws, and the worker is then started again.
-    fn unavailable(part: &str);
     #[wasm_bindgen(js_name = isKept)]
     fn is_kept(path: &str) -> bool;
     fn panicked(message: &str);
-}
-
-/// Gzip's checksum tells the part from whatever else a network may answer with.
-fn unpacked(part: &str) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    if GzDecoder::new(&fetch(part)[..]).read_to_end(&mut bytes).is_err() || bytes.is_empty() {
-        unavailable(part);
-    }
-    bytes
 }
 
 fn to_map<'f>(files: impl Iterator<Item = (&'f String, Option<&'f Vec<u8>>)>) -> Map {
@@ -52,7 +38,7 @@ impl Session {
     /// One without files.
     pub fn empty() -> Self {
         std::panic::set_hook(Box::new(|panic| panicked(&panic.to_string())));
-        Self { game: Game::new(fetch_with(unpacked)), editor: Editor::new(Options::default()) }
+        Self { game: Game::new(fetch_with(fetch)), editor: Editor::new(Options::default()) }
     }
 
     pub fn put(&mut self, path: String, bytes: Option<Vec<u8>>) {
