@@ -1,5 +1,5 @@
 """Write the static site around the engine that `tools/web` built: the page, the examples, the
-licences, and the fonts, icons and emoji in the parts that `crates/engine/src/fetched.rs` asks for.
+licences, and the parts that `crates/engine/src/fetched.rs` asks for.
 
 Usage: site_parts.py ENGINE_DIR SITE_DIR. Run it from the repository's root.
 """
@@ -28,6 +28,9 @@ NAMING_TABLES = ["OS/2", "STAT", "fvar", "head", "name", "post"]
 # A font is abridged if it is larger than this, by outlines of characters from FIRST_CHINESE on.
 LARGE_FONT = 1_000_000
 FIRST_CHINESE = 0x2E80
+# Up to this many bytes, a language's hyphenation patterns stay in the engine.
+FEW_PATTERNS = 4000
+DATA_SECTION = 11
 # A static host may send no such header, and this keeps the page from reaching any other site.
 POLICY = "default-src 'self'; img-src 'self' data: blob:; base-uri 'none'; form-action 'none'"
 
@@ -107,13 +110,44 @@ def emoji(packages: list[Package]) -> Parts:
     return drawings("emoji", [(f"{text}\t{label}", (folder / file).read_bytes()) for text, label, file in found])
 
 
-def engine(built: Path, packages: list[Package]) -> bytes:
-    """Without printpdf's copies of the standard fonts: a tenth of the download, in which no text is set."""
-    wasm = (built / "engine_bg.wasm").read_bytes()
+def address_in_memory(wasm: bytes, position: int) -> int:
+    """Where the byte at this position of a module's data section is put."""
+    file = io.BytesIO(wasm)
+
+    def number() -> int:
+        (byte,) = file.read(1)
+        return byte if byte < 0x80 else byte - 0x80 + (number() << 7)
+
+    file.seek(8)
+    while number() != DATA_SECTION:
+        file.seek(number(), io.SEEK_CUR)
+    _size, segments = number(), number()
+    for _ in range(segments):
+        opening, address, closing, length = file.read(2), number(), file.read(1), number()
+        if (opening, closing) != (b"\0\x41", b"\x0b"):
+            break
+        if 0 <= position - file.tell() < length:
+            return address + position - file.tell()
+        file.seek(length, io.SEEK_CUR)
+    sys.exit("the engine's data is laid out in a new way")
+
+
+def engine(built: Path, packages: list[Package]) -> Parts:
+    """Two libraries have a quarter of its size compiled in, which is blanked here."""
+    wasm, hypher = (built / "engine_bg.wasm").read_bytes(), source_of("hypher", packages)
+    source = (hypher / "src/lang.rs").read_text(encoding="utf-8")
+    for language, name in re.findall(r'Self::(\w+) => State::root\(include_bytes!\("../(.+)"', source):
+        patterns, address = (hypher / name).read_bytes(), 0
+        if len(patterns) > FEW_PATTERNS and wasm.count(patterns) == 1:
+            address = address_in_memory(wasm, wasm.index(patterns))
+            wasm = wasm.replace(patterns, bytes(len(patterns)))
+        # The worker writes them back at the address that they start with.
+        yield f"patterns/{language}", address.to_bytes(4, "little") + (patterns if address else b"")
+    # No text is ever set in printpdf's copies of the standard fonts.
     for file in (source_of("printpdf", packages) / "defaultfonts").glob("*.subset.ttf"):
         font = file.read_bytes()
         wasm = wasm.replace(font, bytes(len(font)))
-    return wasm
+    yield "engine.wasm", wasm
 
 
 def packed(part: bytes) -> bytes:
@@ -123,7 +157,7 @@ def packed(part: bytes) -> bytes:
 
 def write_engine(built: Path, packages: list[Package], site: Path) -> str:
     """In a folder that is named after its contents, so that no cache can mix two versions."""
-    parts = dict([("engine.wasm", engine(built, packages)), *fonts(), *icons(), *emoji(packages)])
+    parts = dict([*engine(built, packages), *fonts(), *icons(), *emoji(packages)])
     with ThreadPoolExecutor() as threads:
         files = {f"{name}.xz": xz for name, xz in zip(parts, threads.map(packed, parts.values()))}
     for name in ["engine.js", "unpack.js", "unpack_bg.wasm"]:

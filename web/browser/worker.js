@@ -25,6 +25,8 @@ let session;
 let unzip;
 /** @type {(xz: Bytes) => Bytes | undefined} */
 let unpack;
+/** @type {WebAssembly.Memory} */
+let memory;
 /** Why the engine is about to throw. @type {[Why, string] | null} */
 let cause = null;
 
@@ -51,8 +53,16 @@ function unavailable(part) {
   throw new Error(part);
 }
 
+/** @param {string} part */
+function fetchForEngine(part) {
+  const bytes = download(part);
+  // Hyphenation patterns go back where `tools/site_parts.py` took them from.
+  if (part.startsWith("patterns/")) new Uint8Array(memory.buffer).set(bytes.subarray(4), new DataView(bytes.buffer).getUint32(0, true));
+  return bytes;
+}
+
 const panicked = (/** @type {string} */ message) => (cause = ["crashed", message]);
-Object.assign(globalThis, { host: { fetch: download, isKept, panicked } });
+Object.assign(globalThis, { host: { fetch: fetchForEngine, isKept, panicked } });
 
 async function loadUnpacker() {
   const unpacker = await import(`${folder}unpack.js`);
@@ -68,7 +78,7 @@ const calls = {
   async start(address) {
     folder = address;
     const [engine] = await Promise.all([import(`${folder}engine.js`), loadUnpacker()]).catch(() => unavailable("engine.js"));
-    await engine.default({ module_or_path: download("engine.wasm") });
+    ({ memory } = await engine.default({ module_or_path: download("engine.wasm") }));
     session = engine.Session.empty();
     unzip = engine.unzip;
   },
