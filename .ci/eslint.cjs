@@ -1,4 +1,7 @@
+const { browser, node } = require("globals");
+
 module.exports = [
   require("@eslint/js").configs.recommended,
-  { languageOptions: { globals: require("globals").browser } },
+  { languageOptions: { globals: browser } },
+  { files: ["web/tests/**"], languageOptions: { globals: node } },
 ];

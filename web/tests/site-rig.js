@@ -82,6 +82,15 @@ export async function connectInPage() {
   });
 }
 
+/** Runs in the page, and gives a file as a reload would find it. */
+export async function storedText(path) {
+  const result = (request) => new Promise((done) => (request.onsuccess = () => done(request.result)));
+  const database = await result(indexedDB.open("cropmark /cropmark/"));
+  const bytes = await result(database.transaction("files").objectStore("files").get(path));
+  database.close();
+  return bytes ? new TextDecoder().decode(bytes) : null;
+}
+
 const python = (script, input) => execFileSync("python3", ["-W", "ignore", "-c", `import base64, io, json, sys, zipfile\n${script}`], { input, maxBuffer: 1e9 }).toString();
 
 /** In base64. Each entry is a path, its contents, and how often those are repeated. */

@@ -7,7 +7,8 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after, before, describe, test } from "node:test";
-import { BROWSERS, PROGRAM, ROOT, SITE, connectInPage, filesIn, host, unzipped, zipOf } from "./site-rig.js";
+import { FLOWS, GAME, STARTS, becomes } from "./flows.js";
+import { BROWSERS, PROGRAM, ROOT, SITE, connectInPage, filesIn, host, storedText, unzipped, zipOf } from "./site-rig.js";
 
 /* global backend, ok, ask, events, openZip, openGame, rename, gameFile, base64Of, until, disk */
 
@@ -19,7 +20,7 @@ const folderOf = (name) => filesIn(join(ROOT, "games", name)).filter(([path]) =>
 const MIXED = `[[deck]]
 id = "d"
 card = [{ name = "A → ★", text = "**→** <icon=gi:broadsword> 👩‍🔬" }, { name = "龘牌", text = "**粗** 「细」", icon = "🎴" }]`;
-const GAMES = { lantern: folderOf("lantern"), voyage: folderOf("voyage"), mixed: [["cards.toml", MIXED]] };
+const GAMES = { lantern: folderOf("lantern"), duel: folderOf("duel"), voyage: folderOf("voyage"), mixed: [["cards.toml", MIXED]] };
 
 const printed = new Map();
 function programsPdfs(name) {
@@ -177,7 +178,22 @@ for (const [kind, launch] of Object.entries(BROWSERS)) {
       }
     });
 
-    if (kind !== "chromium") return;
+    // The page's flows are written for Playwright, which cannot drive this Firefox.
+    if (kind === "firefox") {
+      return visit("a game is started, a card is changed, and a reload shows it", async ({ served, profile }) => {
+        const page = await profile.newPage();
+        page.setDefaultTimeout(120_000);
+        await page.setViewport({ width: 1280, height: 800 });
+        await page.goto(served.address);
+        for (const selector of ["[data-offer=look-modern]", ".tile .loaded", "[data-side=front] [data-shows=name]"]) await page.locator(selector).click();
+        await page.waitForSelector("[data-field=name]:focus");
+        await page.keyboard.type("Zq");
+        await becomes(() => page.evaluate(storedText, "cards.toml"), /Zq/);
+        await page.reload();
+        await page.waitForSelector("#front-picture.loaded");
+        await becomes(() => page.evaluate(() => document.querySelector("[data-field=name]")?.value), /Zq/);
+      });
+    }
 
     visit("a folder is saved to, and its changes show, also after a reload", async ({ newTab, reload }) => {
       const page = await newTab();
@@ -223,17 +239,36 @@ for (const [kind, launch] of Object.entries(BROWSERS)) {
       assert.equal(await page.evaluate(() => disk.read("cards.toml")), "# Another.");
     });
 
-    for (const id of ["lantern", "duel", "frontier", "classic"]) {
-      visit(`${id} shows its first card after at most 5 MB`, async ({ t, served, newTab }) => {
-        const page = await newTab();
-        await page.evaluate(async (id) => {
-          await ask("start", { files: await backend.example(id) });
-          const { components } = await ask("view");
-          await Object.assign(new Image(), { src: await backend.picture(components[0].pieces[0].front[0].key) }).decode();
-        }, id);
-        const bytes = served.requests.reduce((sum, request) => sum + request.bytes, 0);
-        t.diagnostic(`${bytes} bytes; ` + served.requests.filter((r) => r.bytes > 50000).map((r) => `${r.path.split("/").pop()} ${r.bytes}`));
+    const showPage = async ({ t, served, profile }) => {
+      const [page, faults] = [await profile.newPage(), []];
+      page.on("pageerror", (error) => faults.push(error.stack));
+      page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
+      page.on("request", (request) => /^(blob|data):/.test(request.url()) || request.url().startsWith(served.address) || faults.push(request.url()));
+      t.after(() => assert.deepEqual(faults, []));
+      await page.setViewportSize({ width: 1280, height: 800 });
+      await page.goto(served.address);
+      return page;
+    };
+
+    for (const offer of ["game-lantern", "game-duel", "game-frontier", "game-classic", "look-party"]) {
+      visit(`${offer} shows its first card after at most 5 MB`, async (rig) => {
+        const page = await showPage(rig);
+        await page.click(`[data-offer=${offer}]`);
+        await page.locator(".tile .loaded").first().waitFor({ timeout: 120_000 });
+        const bytes = rig.served.requests.reduce((sum, request) => sum + request.bytes, 0);
+        rig.t.diagnostic(`${bytes} bytes; ` + rig.served.requests.filter((r) => r.bytes > 40000).map((r) => `${r.path.split("/").pop()} ${r.bytes}`));
         assert.ok(bytes <= 5_000_000, `${bytes} bytes`);
+      });
+    }
+
+    for (const [name, flow] of Object.entries({ ...STARTS, ...FLOWS })) {
+      visit(name, async (rig) => {
+        const page = await showPage(rig);
+        if (name in FLOWS) {
+          const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.getByRole("button", { name: "A zip" }).click()]);
+          await chooser.setFiles({ name: "game.zip", mimeType: "application/zip", buffer: Buffer.from(zipOf(Object.entries(GAME)), "base64") });
+        }
+        await flow(page, (path) => page.evaluate(storedText, path));
       });
     }
   });
