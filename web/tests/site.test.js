@@ -265,7 +265,7 @@ for (const [kind, launch] of Object.entries(BROWSERS)) {
       visit(name, async (rig) => {
         const page = await showPage(rig);
         if (name in FLOWS) {
-          const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.getByRole("button", { name: "A zip" }).click()]);
+          const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.getByRole("button", { name: "A game’s zip" }).click()]);
           await chooser.setFiles({ name: "game.zip", mimeType: "application/zip", buffer: Buffer.from(zipOf(Object.entries(GAME)), "base64") });
         }
         await flow(page, (path) => page.evaluate(storedText, path));
