@@ -66,7 +66,7 @@ Object.assign(globalThis, { host: { fetch: fetchForEngine, isKept, panicked } })
 
 async function loadUnpacker() {
   const unpacker = await import(`${folder}unpack.js`);
-  await unpacker.default();
+  await unpacker.default({ module_or_path: `${folder}unpack_bg.wasm` });
   unpack = unpacker.unpack;
 }
 
