@@ -9,6 +9,7 @@ use super::text::{Line, Paragraph, Pen, TextAlign, Typeface};
 use crate::base::{Color, Diagnostic, Diagnostics, Length};
 use crate::files::Key;
 use crate::game::expr::{Formula, Scope};
+use crate::scene::trigonometry::rotation_at;
 use crate::scene::{Art, Point, Region, Transform};
 
 /// The face is node 0, and every node comes after its parent.
@@ -213,7 +214,7 @@ impl Node {
     pub fn turn(&self) -> Transform {
         match self.style.rotate {
             0.0 => Transform::identity(),
-            angle => Transform::from_rotate_at(angle, self.outer.center().x, self.outer.center().y),
+            angle => rotation_at(angle, self.outer.center()),
         }
     }
 

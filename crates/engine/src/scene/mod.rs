@@ -11,6 +11,7 @@ mod pixels;
 mod region;
 mod silhouette;
 mod tint;
+pub mod trigonometry;
 
 pub use art::{Art, ArtContent, Effects, Picture, to_image};
 pub use asset::{Asset, Declaration, Id};

@@ -10,6 +10,7 @@ use resvg::tiny_skia::{
     PixmapPaint, RadialGradient, Shader, SpreadMode, StrokeDash,
 };
 
+use super::trigonometry::hypot;
 use super::{
     Art, ArtContent, FillRule, Frame, Glyphs, Gradient, GradientKind, Id, Item, LineJoin, Paint,
     Path, PathBuilder, Rect, Stroke, Transform, bounds_of, is_rectangle,
@@ -168,7 +169,7 @@ impl Painter {
             }
             ArtContent::Picture(picture) => {
                 // Sampling alone would skip most pixels of a picture that shows much smaller than it is.
-                let (across, down) = (onto.sx.hypot(onto.ky), onto.kx.hypot(onto.sy));
+                let (across, down) = (hypot(onto.sx, onto.ky), hypot(onto.kx, onto.sy));
                 let size = [(art.width, across), (art.height, down)]
                     .map(|(side, scale)| (side * scale.min(1.0)).ceil().max(1.0) as u32);
                 let pixels = self

@@ -1,5 +1,6 @@
 //! Rectangles, and the outlines drawn within them.
 
+use super::trigonometry::{hypot, sin_cos};
 use super::{Path, PathBuilder, Point, Rect, Transform};
 use crate::base::{Length, Size};
 use crate::game::Outline;
@@ -102,7 +103,7 @@ impl Region {
     /// Points on the outline that reach furthest out.
     pub fn extremes(self, outline: Outline) -> Vec<Point> {
         let on_ellipse = |step: u8| {
-            let (sin, cos) = (f32::from(step) * 15.0).to_radians().sin_cos();
+            let (sin, cos) = sin_cos((f32::from(step) * 15.0).to_radians());
             self.center() + Point::from_xy(cos * self.width / 2.0, sin * self.height / 2.0)
         };
         match outline {
@@ -181,9 +182,9 @@ impl Region {
                 };
                 let radius = self.limited(radii[corner]);
                 let past = |distance: f32, half: f32| (distance.abs() - half + radius).max(0.0);
-                past(offset.x, half_width).hypot(past(offset.y, half_height)) <= radius
+                hypot(past(offset.x, half_width), past(offset.y, half_height)) <= radius
             }
-            Outline::Round => (offset.x / half_width).hypot(offset.y / half_height) <= 1.0,
+            Outline::Round => hypot(offset.x / half_width, offset.y / half_height) <= 1.0,
             Outline::Hex | Outline::HexFlat => {
                 let corners = grown.hexagon(outline);
                 (0..6).all(|i| (corners[(i + 1) % 6] - corners[i]).cross(point - corners[i]) >= 0.0)

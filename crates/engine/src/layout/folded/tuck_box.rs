@@ -15,6 +15,7 @@ use std::sync::Arc;
 use crate::base::{Color, Length, Size};
 use crate::game::Outline;
 use crate::layout::contour::Contour;
+use crate::scene::trigonometry::hypot;
 use crate::scene::{
     Frame, Item, KAPPA, LineJoin, Path, PathBuilder, Point, Region, Segment, Stroke,
 };
@@ -96,7 +97,7 @@ impl Net {
 
     /// The corners of a flap on the edge from `from` to `to`, which reaches out to its left.
     fn flap(from: (f32, f32), to: (f32, f32), reach: f32) -> [(f32, f32); 4] {
-        let length = (to.0 - from.0).hypot(to.1 - from.1);
+        let length = hypot(to.0 - from.0, to.1 - from.1);
         let along = ((to.0 - from.0) / length, (to.1 - from.1) / length);
         let taper = 2.0_f32.min(length / 4.0);
         let corner = |(x, y): (f32, f32), inwards: f32| {

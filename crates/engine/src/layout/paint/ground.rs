@@ -6,6 +6,7 @@ use crate::base::Color;
 use crate::layout::place::space::{border, clips};
 use crate::layout::template::{BorderStyle, Fill, Fit};
 use crate::layout::tree::Node;
+use crate::scene::trigonometry::sin_cos;
 use crate::scene::{
     FillRule, Frame, Gradient, GradientKind, Item, LineCap, LineJoin, Paint, Path, PathBuilder,
     Point, Region, Stroke, Transform,
@@ -56,7 +57,7 @@ fn fill_paint(fill: &Fill, region: Region, opacity: f32) -> Paint {
         Fill::Solid(color) => return Paint::Solid(color.faded(opacity)),
         Fill::Picture(picture) => return Paint::Solid(picture.ground.faded(opacity)),
         Fill::Linear(colors, angle) => {
-            let (sin, cos) = angle.to_radians().sin_cos();
+            let (sin, cos) = sin_cos(angle.to_radians());
             let reach = ((region.width * sin).abs() + (region.height * cos).abs()) / 2.0;
             let half = Point::from_xy(sin * reach, -cos * reach);
             (

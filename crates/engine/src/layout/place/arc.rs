@@ -1,6 +1,7 @@
 //! Text on an arc. It is set in straight lines first, and every point of those has its place on the arc.
 
 use crate::layout::tree::{Node, Text};
+use crate::scene::trigonometry::{rotation, sin_cos};
 use crate::scene::{Point, Region, Transform};
 
 /// A box at least this tall for its width takes the circle within it, as a round token does.
@@ -18,12 +19,12 @@ pub struct Bend {
 
 /// The width of the box is the chord of the arc.
 fn radius(degrees: f32, width: f32) -> f32 {
-    width / 2.0 / (degrees.abs().min(180.0).to_radians() / 2.0).sin()
+    width / 2.0 / sin_cos(degrees.abs().min(180.0).to_radians() / 2.0).0
 }
 
 /// From the outermost point of a band to its ends.
 fn depth(radius: f32, band: f32, radians: f32) -> f32 {
-    let cos = (radians / 2.0).cos();
+    let (_, cos) = sin_cos(radians / 2.0);
     radius - cos * if cos > 0.0 { radius - band } else { radius }
 }
 
@@ -65,7 +66,7 @@ impl Bend {
         let middle = line.center().y;
         let radius = self.radius - (middle - self.start.y).abs();
         Transform::from_translate(self.center.x, self.center.y)
-            .pre_rotate((self.side * (x - self.start.x) / radius).to_degrees())
+            .pre_concat(rotation((self.side * (x - self.start.x) / radius).to_degrees()))
             .pre_translate(-x, -middle - self.side * radius)
     }
 

@@ -11,7 +11,8 @@ use super::arc;
 use crate::base::{Length, Size};
 use crate::layout::template::{Align, Arrangement, Direction, Measure, Track};
 use crate::layout::tree::{Content, Node};
-use crate::scene::{Region, Transform};
+use crate::scene::Region;
+use crate::scene::trigonometry::rotation_at;
 
 /// The height in mm that art gives way to, unless it sets its own `min_height`.
 const SMALLEST_ART: f32 = 5.0;
@@ -143,7 +144,7 @@ impl Arranger {
 /// Turned text is set in a box that lies across its place, and is turned into it when painted.
 fn lie_across(node: &mut Node) {
     let middle = node.outer.center();
-    let back = Transform::from_rotate_at(-node.style.turn, middle.x, middle.y);
+    let back = rotation_at(-node.style.turn, middle);
     (node.outer, node.inner) = (node.outer.transformed(back), node.inner.transformed(back));
 }
 

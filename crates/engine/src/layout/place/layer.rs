@@ -12,6 +12,7 @@ use super::swatch::{Swatch, Swatches};
 use crate::base::Color;
 use crate::layout::template::{BorderStyle, Fill};
 use crate::layout::tree::{Content, Node};
+use crate::scene::trigonometry::{hypot, sin_cos};
 use crate::scene::{Art, Point, Region, Transform};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -193,10 +194,10 @@ fn position(fill: &Fill, region: Region, point: Point) -> f32 {
     let share = match fill {
         Fill::Solid(_) | Fill::Picture(_) => 0.0,
         Fill::Linear(_, angle) => {
-            let (sin, cos) = angle.to_radians().sin_cos();
+            let (sin, cos) = sin_cos(angle.to_radians());
             0.5 + (x * sin - y * cos) / ((region.width * sin).abs() + (region.height * cos).abs())
         }
-        Fill::Radial(_) => (x / region.width).hypot(y / region.height) / FRAC_1_SQRT_2,
+        Fill::Radial(_) => hypot(x / region.width, y / region.height) / FRAC_1_SQRT_2,
     };
     share.clamp(0.0, 1.0) * (stops(fill).len() - 1) as f32
 }

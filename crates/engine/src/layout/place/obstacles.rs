@@ -11,6 +11,7 @@ use crate::game::Outline;
 use crate::layout::template::WrapAround;
 use crate::layout::text::{Line, Room};
 use crate::layout::tree::{Content, Node, outwards};
+use crate::scene::trigonometry::sin_cos;
 use crate::scene::{Point, Region};
 use crate::tr;
 
@@ -182,7 +183,7 @@ fn outline(node: &Node) -> Vec<Point> {
         let center = area.inset([radius; 4]).corners()[corner];
         (0..=ARC_STEPS).map(move |step| {
             let angle: f32 = start + 90.0 * f32::from(step) / f32::from(ARC_STEPS);
-            let (sin, cos) = angle.to_radians().sin_cos();
+            let (sin, cos) = sin_cos(angle.to_radians());
             center + Point::from_xy(cos * radius, sin * radius)
         })
     });

@@ -4,6 +4,7 @@ use super::page::Page;
 use crate::game::Outline as Shape;
 use crate::layout::art::design::{Design, Ground, Kind, Lettering, Outline, bounds};
 use crate::layout::text::MIDDLE;
+use crate::scene::trigonometry::rotation;
 use crate::scene::{Point, Region, Transform};
 
 /// In em above the baseline.
@@ -81,7 +82,7 @@ impl<'f> Frames<'f> {
     }
 
     fn neighbour(&self, text: &Lettering) -> Option<Neighbour> {
-        let back = Transform::from_rotate(text.turn);
+        let back = rotation(text.turn);
         let areas = match &text.place.shape {
             Some(frame) => vec![bounds(frame, Transform::identity())?],
             None => {

@@ -19,6 +19,7 @@ use crate::layout::art::Resources;
 use crate::layout::art::design::{
     Clip, Design, Kind, Layer, Lettering, Object, Picture, TypeStyle, bounds,
 };
+use crate::scene::trigonometry::{atan2, rotation};
 use crate::scene::{FillRule, Path, PathBuilder, Point, Rect, Region, Transform, is_rectangle};
 use frame::Frames;
 use page::Page;
@@ -206,7 +207,7 @@ impl Boxes<'_> {
     /// `area` is on the page as seen with what is turned by `turn` upright.
     fn place(&self, keys: &mut Keys, area: Region, turn: f32) {
         let mut middle = area.center();
-        Transform::from_rotate(turn).post_concat(self.page.onto_room()).map_point(&mut middle);
+        rotation(turn).post_concat(self.page.onto_room()).map_point(&mut middle);
         let [width, height] = [area.width, area.height].map(|side| side.max(0.0) * self.page.scale);
         keys.number("left", middle.x - width / 2.0).number("top", middle.y - height / 2.0);
         keys.number("width", width).number("height", height).number("rotate", turn);
@@ -214,14 +215,14 @@ impl Boxes<'_> {
 
     fn picture(&mut self, keys: &mut Keys, Picture { art, tint, place, is_whole, .. }: &Picture) {
         let Transform { sx, kx, ky, sy, .. } = place.transform;
-        let turn = ky.atan2(sx).to_degrees();
+        let turn = atan2(ky, sx).to_degrees();
         // A shape that was flipped is not meant to show its picture upside down.
         let turn = if sx * sy < kx * ky && turn.abs() > 90.0 {
             turn - 180.0_f32.copysign(turn)
         } else {
             turn
         };
-        let upright = Transform::from_rotate(-turn);
+        let upright = rotation(-turn);
         let Some(shape) = &place.shape else { return };
         let area = bounds(shape, upright).unwrap_or_default();
         self.place(keys, area, turn);

@@ -10,6 +10,7 @@ use super::walk::{Leaf, Walk};
 use super::wording::{Letter, mended, tagged};
 use crate::base::{Diagnostic, Diagnostics, Located};
 use crate::layout::fonts::FontLibrary;
+use crate::scene::trigonometry::{atan2, hypot, rotation};
 use crate::scene::{Point, Transform};
 use crate::tr;
 
@@ -94,8 +95,8 @@ impl Lettering {
         let (mut style, untagged) = base_style(&letters, &found.styles)?;
         style.letter_spacing = found.spacing().unwrap_or(style.letter_spacing);
         let Transform { sx, kx, ky, sy, .. } = place.transform;
-        let turn = ky.atan2(sx).to_degrees();
-        let (across, down) = (sx.hypot(ky), (sx * sy - kx * ky) / sx.hypot(ky));
+        let turn = atan2(ky, sx).to_degrees();
+        let (across, down) = (hypot(sx, ky), (sx * sy - kx * ky) / hypot(sx, ky));
         let slant = (sx * kx + ky * sy) / (across * down);
         let is_warped = (across / down - 1.0).abs().max(slant.abs()) > UNNOTICED;
         for property in
@@ -106,7 +107,7 @@ impl Lettering {
                 tr!("take it off, or make the part that has it a text of its own, without a field");
             problems.push(Diagnostic::warning(message, remedy).at(&span));
         }
-        let upright = place.transform.post_rotate(-turn);
+        let upright = place.transform.post_concat(rotation(-turn));
         let (anchor, align, is_justified) = alignment(&computed, place.shape.is_some());
         let shift = match computed.get("dominant-baseline").unwrap_or_default() {
             "middle" => 0.27,
@@ -166,7 +167,7 @@ impl Lettering {
 
     /// From the page to where this text is upright.
     pub fn upright(&self) -> Transform {
-        Transform::from_rotate(-self.turn)
+        rotation(-self.turn)
     }
 }
 
