@@ -5,14 +5,14 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { FLOWS, GAME, STARTS, becomes } from "./flows.js";
 import { BROWSERS, PROGRAM, ROOT, SITE, connectInPage, filesIn, host, storedText, unzipped, zipOf } from "./site-rig.js";
 
 /* global backend, ok, ask, events, openZip, openGame, rename, gameFile, base64Of, until, disk */
 
-const gameWith = (name, more = "") => `# Kept.\r\n[[deck]]\r\nid = "d"\r\n\r\n[[deck.card]]\r\nname = "${name}"\r\n${more}`;
+const gameWith = (name, more = "") => `# Kept.\n[[deck]]\nid = "d"\n\n[[deck.card]]\nname = "${name}"\n${more}`;
 const digest = (bytes) => createHash("sha256").update(bytes).digest("hex");
 const folderOf = (name) => filesIn(join(ROOT, "games", name)).filter(([path]) => !path.startsWith("out/"));
 
@@ -22,19 +22,26 @@ id = "d"
 card = [{ name = "A → ★", text = "**→** <icon=gi:broadsword> 👩‍🔬" }, { name = "龘牌", text = "**粗** 「细」", icon = "🎴" }]`;
 const GAMES = { lantern: folderOf("lantern"), duel: folderOf("duel"), voyage: folderOf("voyage"), mixed: [["cards.toml", MIXED]] };
 
-const printed = new Map();
-function programsPdfs(name) {
-  if (printed.has(name)) return printed.get(name);
+/** What the program says, and the PDFs that it writes. */
+function runProgram(command, files) {
   const folder = mkdtempSync(join(tmpdir(), "cropmark-site-"));
-  for (const [path, bytes] of GAMES[name]) {
+  for (const [path, bytes] of files) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), bytes);
   }
-  execFileSync(PROGRAM, ["build"], { cwd: folder, env: { ...process.env, CROPMARK_CACHE: "", CROPMARK_LANG: "en" }, stdio: "pipe" });
-  const pdfs = filesIn(join(folder, "out")).filter(([path]) => path.endsWith(".pdf"));
+  const env = { ...process.env, CROPMARK_CACHE: "", CROPMARK_LANG: "en" };
+  const said = execFileSync(PROGRAM, [command], { cwd: folder, env, stdio: "pipe", encoding: "utf8" });
+  const pdfs = filesIn(folder).filter(([path]) => path.endsWith(".pdf"));
   rmSync(folder, { recursive: true });
+  return { said, pdfs };
+}
+
+const printed = new Map();
+function programsPdfs(name) {
+  if (printed.has(name)) return printed.get(name);
+  const { pdfs } = runProgram("build", GAMES[name]);
   assert.ok(pdfs.length > 0);
-  printed.set(name, Object.fromEntries(pdfs.map(([path, bytes]) => [path, digest(bytes)])));
+  printed.set(name, Object.fromEntries(pdfs.map(([path, bytes]) => [basename(path), digest(bytes)])));
   return printed.get(name);
 }
 
@@ -98,15 +105,28 @@ for (const [kind, launch] of Object.entries(BROWSERS)) {
       });
     }
 
+    visit("what is marked as printed here counts as printed in the program", async ({ newTab }) => {
+      const page = await newTab();
+      await page.evaluate((game) => openGame({ "cards.toml": game }), MIXED);
+      await sitesPdfs(page);
+      const zip = await page.evaluate(async () => {
+        const [{ ticket }] = await ask("handedOut");
+        await ask("printed", { ticket });
+        return base64Of(await backend.storage.zip());
+      });
+      assert.match(runProgram("diff", Object.entries(unzipped(zip))).said, /Nothing changed/);
+    });
+
     visit("an edit and a zip change no other byte, and work outlasts a reload", async ({ newTab, reload }) => {
       const page = await newTab();
-      const zip = zipOf([["g/cards.toml", gameWith("One")], ["g/笔记/a.txt", "note"], ["__MACOSX/g/._cards.toml", "junk"]]);
+      const onWindows = (name) => gameWith(name).replaceAll("\n", "\r\n");
+      const zip = zipOf([["g/cards.toml", onWindows("One")], ["g/笔记/a.txt", "note"], ["__MACOSX/g/._cards.toml", "junk"]]);
       await page.evaluate(async (zip) => (ok(await openZip(zip)), rename("Two")), zip);
       await reload(page);
       const isUnsaved = () => page.evaluate(async () => (await backend.storage.status()).isUnsaved);
       assert.equal(await isUnsaved(), true);
       const saved = await page.evaluate(async () => base64Of(await backend.storage.zip()));
-      assert.deepEqual(unzipped(saved), { "cards.toml": gameWith("Two"), "笔记/a.txt": "note" });
+      assert.deepEqual(unzipped(saved), { "cards.toml": onWindows("Two"), "笔记/a.txt": "note" });
       assert.equal(await isUnsaved(), false);
       await page.evaluate(() => backend.storage.close());
       await reload(page);
@@ -205,8 +225,8 @@ for (const [kind, launch] of Object.entries(BROWSERS)) {
       const seen = await page.evaluate(async (game) => (await disk.write("cards.toml", game), await until(() => events.length), gameFile()), gameWith("Three"));
       assert.equal(seen, gameWith("Three"));
       // Before it has been noticed.
-      await page.evaluate(async (game) => (await disk.write("cards.toml", game), rename("Four")), gameWith("Three", "count = 2\r\n"));
-      assert.equal(await page.evaluate(() => disk.read("cards.toml")), gameWith("Four", "count = 2\r\n"));
+      await page.evaluate(async (game) => (await disk.write("cards.toml", game), rename("Four")), gameWith("Three", "count = 2\n"));
+      assert.equal(await page.evaluate(() => disk.read("cards.toml")), gameWith("Four", "count = 2\n"));
     });
 
     visit("a file that changed on both sides while the folder was closed is kept twice", async ({ newTab }) => {
@@ -256,10 +276,18 @@ for (const [kind, launch] of Object.entries(BROWSERS)) {
         await page.click(`[data-offer=${offer}]`);
         await page.locator(".tile .loaded").first().waitFor({ timeout: 120_000 });
         const bytes = rig.served.requests.reduce((sum, request) => sum + request.bytes, 0);
-        rig.t.diagnostic(`${bytes} bytes; ` + rig.served.requests.filter((r) => r.bytes > 40000).map((r) => `${r.path.split("/").pop()} ${r.bytes}`));
+        rig.t.diagnostic(`${bytes} bytes`);
         assert.ok(bytes <= 5_000_000, `${bytes} bytes`);
       });
     }
+
+    visit("a Latin card with an arrow, an emoji and an icon needs no whole Chinese font", async ({ t, served, newTab }) => {
+      const page = await newTab();
+      const game = gameWith("A → B", 'text = "Go → ★ **→** *now* <icon=gi:broadsword> 🎲"');
+      await page.evaluate(async (game) => (await openGame({ "cards.toml": game }), ask("make", { flags: {}, changed: false })), game);
+      t.diagnostic(`${served.requests.reduce((sum, request) => sum + request.bytes, 0)} bytes`);
+      assert.deepEqual(served.requests.filter(({ path }) => /SC.*\.ttf\.xz$/.test(path)), []);
+    });
 
     for (const [name, flow] of Object.entries({ ...STARTS, ...FLOWS })) {
       visit(name, async (rig) => {
