@@ -46,7 +46,7 @@ function pictures({ engine }) {
 
 /** @param {Workspace} workspace */
 async function watchFolder(workspace) {
-  for (let wait = 0; ; ) {
+  for (let wait = 0; ;) {
     await new Promise((resolve) => setTimeout(resolve, wait));
     const start = performance.now();
     if (workspace.folder && !document.hidden) await workspace.inTurn(() => workspace.sync()).catch(reportError);

@@ -11,7 +11,8 @@ export const MOST_FILES = 10_000;
 export const MOST_BYTES = 500_000_000;
 
 /** Leaves out what systems and tools strew about. @param {string} path */
-export const isKept = (path) => !/(^|\/)(\.git|\.venv|node_modules|__MACOSX|\.DS_Store|\._[^/]*|[^/]*\.crswap)(\/|$)/.test(path);
+export const isKept = (path) =>
+  !/(^|\/)(\.git|\.venv|node_modules|__MACOSX|\.DS_Store|\._[^/]*|[^/]*\.crswap)(\/|$)/.test(path);
 
 /** The program's PDFs. @param {string} path From the game's folder. */
 export const isOutput = (path) => path.startsWith("out/");
@@ -36,13 +37,16 @@ export function apply(files, changes) {
 /** @param {Files} before @param {Files} after @returns {Changes} */
 export function difference(before, after) {
   const paths = [...new Set([...before.keys(), ...after.keys()])];
-  return new Map(paths.filter((path) => !isSame(before.get(path), after.get(path))).map((path) => [path, after.get(path) ?? null]));
+  return new Map(
+    paths.filter((path) => !isSame(before.get(path), after.get(path))).map((path) => [path, after.get(path) ?? null]),
+  );
 }
 
 /** @param {Iterable<Blob>} blobs */
 export function checkSize(blobs) {
   const all = [...blobs];
-  if (all.length > MOST_FILES || all.reduce((sum, blob) => sum + blob.size, 0) > MOST_BYTES) throw new Trouble("tooLarge");
+  if (all.length > MOST_FILES || all.reduce((sum, blob) => sum + blob.size, 0) > MOST_BYTES)
+    throw new Trouble("tooLarge");
 }
 
 /**

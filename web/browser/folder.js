@@ -43,7 +43,13 @@ export class Folder {
   /** Only a click may lead here. Says whether the folder is there, and may be written to. */
   async regain() {
     if (!(await this.isAllowed()) && (await this.handle.requestPermission?.(WRITING)) !== "granted") return false;
-    return this.handle.values().next().then(() => true, () => false);
+    return this.handle
+      .values()
+      .next()
+      .then(
+        () => true,
+        () => false,
+      );
   }
 
   /** Itself; or, if it is full of other things, a new folder in it. */
@@ -106,7 +112,9 @@ export class Folder {
 
   /** @param {string} path */
   #file(path) {
-    return this.#around(path).then(([folder, name]) => folder.getFileHandle(name)).catch(unlessMissing);
+    return this.#around(path)
+      .then(([folder, name]) => folder.getFileHandle(name))
+      .catch(unlessMissing);
   }
 
   /** @param {string} path */
@@ -123,7 +131,11 @@ export class Folder {
     const now = await this.read(path);
     if (!isSame(now, before)) return isSame(now, after);
     const [folder, name] = await this.#around(path, true);
-    if (!after) return folder.removeEntry(name).catch(unlessMissing).then(() => true);
+    if (!after)
+      return folder
+        .removeEntry(name)
+        .catch(unlessMissing)
+        .then(() => true);
     const stream = await (await folder.getFileHandle(name, { create: true })).createWritable();
     try {
       await stream.write(after);

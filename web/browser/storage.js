@@ -9,7 +9,9 @@ import { Trouble } from "./words.js";
 /** @param {() => Promise<Trouble[] | void>} work @returns {Promise<import("../protocol").Answer<null>>} */
 async function answer(work) {
   const troubles = await work().catch((error) => [Trouble.from(error, "folder")]);
-  return troubles?.length ? { problems: troubles.map((trouble) => trouble.problem(trouble.why !== "keptBoth")) } : { ok: null };
+  return troubles?.length
+    ? { problems: troubles.map((trouble) => trouble.problem(trouble.why !== "keptBoth")) }
+    : { ok: null };
 }
 
 /** @param {Map<string, Blob>} blobs */

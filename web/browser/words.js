@@ -22,7 +22,10 @@ const WORDS = {
     ["这个 zip 解压后会超过原大小的 100 倍", "如果信得过它，请先解压，再打开文件夹"],
   ],
   tooLarge: [
-    ["a game in the browser may have at most 10,000 files and 500 MB", "open the game's own folder, or use `cropmark edit`"],
+    [
+      "a game in the browser may have at most 10,000 files and 500 MB",
+      "open the game's own folder, or use `cropmark edit`",
+    ],
     ["浏览器中的游戏最多只能有 10,000 个文件、500 MB", "只打开游戏自己的文件夹，或改用 `cropmark edit`"],
   ],
   noGame: [
@@ -38,11 +41,17 @@ const WORDS = {
     ["该文件夹里已有另一个 `{}`，因此没有保存", "选一个空文件夹"],
   ],
   conflict: [
-    ["`{}` was changed both here and in the folder, so it is not being saved", "save to the folder, which keeps both versions"],
+    [
+      "`{}` was changed both here and in the folder, so it is not being saved",
+      "save to the folder, which keeps both versions",
+    ],
     ["`{}` 在这里和文件夹里都被改过，因此没有保存", "保存到文件夹，两个版本都会保留"],
   ],
   keptBoth: [
-    ["the folder's version is now open, and yours is beside it as `{}`", "copy over what you need, and delete that file"],
+    [
+      "the folder's version is now open, and yours is beside it as `{}`",
+      "copy over what you need, and delete that file",
+    ],
     ["现在打开的是文件夹里的版本，你的版本另存为 `{}`", "把需要的内容复制过来，再删除该文件"],
   ],
   folder: [
@@ -62,11 +71,17 @@ const WORDS = {
     ["无法下载 `{}`；你的文件没有变动", "检查网络连接，再刷新页面"],
   ],
   tooDeep: [
-    ["a drawing or an expression nests too deeply for this browser; your files are unchanged", "ungroup or simplify it, or use `cropmark edit`"],
+    [
+      "a drawing or an expression nests too deeply for this browser; your files are unchanged",
+      "ungroup or simplify it, or use `cropmark edit`",
+    ],
     ["某个图形或表达式嵌套过深，此浏览器无法处理；你的文件没有变动", "取消编组或加以简化，或改用 `cropmark edit`"],
   ],
   crashed: [
-    ["cropmark stopped ({}); your files are unchanged, but earlier edits can no longer be undone", "save a zip, and please report this"],
+    [
+      "cropmark stopped ({}); your files are unchanged, but earlier edits can no longer be undone",
+      "save a zip, and please report this",
+    ],
     ["cropmark 意外停止（{}）；你的文件没有变动，但之前的修改无法再撤销", "请保存为 zip，并报告这个问题"],
   ],
 };
@@ -91,7 +106,9 @@ export class Trouble extends Error {
 
   /** @param {unknown} error @param {Why} otherwise */
   static from(error, otherwise) {
-    return error instanceof Trouble ? error : new Trouble(otherwise, error instanceof Error ? error.message : String(error));
+    return error instanceof Trouble
+      ? error
+      : new Trouble(otherwise, error instanceof Error ? error.message : String(error));
   }
 
   /** @returns {import("../protocol").Problem} */

@@ -57,7 +57,8 @@ function unavailable(part) {
 function fetchForEngine(part) {
   const bytes = download(part);
   // Hyphenation patterns go back where `tools/site_parts.py` took them from.
-  if (part.startsWith("patterns/")) new Uint8Array(memory.buffer).set(bytes.subarray(4), new DataView(bytes.buffer).getUint32(0, true));
+  if (part.startsWith("patterns/"))
+    new Uint8Array(memory.buffer).set(bytes.subarray(4), new DataView(bytes.buffer).getUint32(0, true));
   return bytes;
 }
 
@@ -77,7 +78,9 @@ const calls = {
   /** @param {string} address The engine's folder. */
   async start(address) {
     folder = address;
-    const [engine] = await Promise.all([import(`${folder}engine.js`), loadUnpacker()]).catch(() => unavailable("engine.js"));
+    const [engine] = await Promise.all([import(`${folder}engine.js`), loadUnpacker()]).catch(() =>
+      unavailable("engine.js"),
+    );
     ({ memory } = await engine.default({ module_or_path: download("engine.wasm") }));
     session = engine.Session.empty();
     unzip = engine.unzip;

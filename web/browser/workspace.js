@@ -138,7 +138,9 @@ export class Workspace {
   /** @param {Changes} found In the folder. */
   async #pull(found) {
     const { files, state } = this.store;
-    const changes = new Map([...found].filter(([path, bytes]) => !state.unsaved.has(path) && !isSame(files.get(path), bytes)));
+    const changes = new Map(
+      [...found].filter(([path, bytes]) => !state.unsaved.has(path) && !isSame(files.get(path), bytes)),
+    );
     if (changes.size === 0) return false;
     this.store.take(changes);
     await Promise.all([this.engine.put(changes), this.save()]);

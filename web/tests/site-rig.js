@@ -15,7 +15,14 @@ export const SITE = resolve(process.env.CROPMARK_SITE ?? join(ROOT, "dist/web"))
 export const PROGRAM = resolve(process.env.CROPMARK ?? join(ROOT, "target/debug/cropmark"));
 
 /** Hosts compress these, and nothing else. */
-const KINDS = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".json": "application/json", ".svg": "image/svg+xml", ".wasm": "application/wasm" };
+const KINDS = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".json": "application/json",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
 
 /** Serves the site below the top, as GitHub Pages does. `tamper` may answer a request in its place. */
 export async function host() {
@@ -25,12 +32,17 @@ export async function host() {
     const entry = { method: request.method, path, bytes: 0, isFound: false };
     served.requests.push(entry);
     if (served.tamper(path, response)) return;
-    let body = path === "blank.html" ? '<!doctype html><link rel="icon" href="data:,">' : await readFile(join(SITE, path)).catch(() => null);
+    let body =
+      path === "blank.html"
+        ? '<!doctype html><link rel="icon" href="data:,">'
+        : await readFile(join(SITE, path)).catch(() => null);
     if (body === null) return response.writeHead(404).end();
     const kind = KINDS[extname(path)];
     if (kind) body = gzipSync(body);
     Object.assign(entry, { bytes: body.length, isFound: true });
-    const headers = kind ? { "Content-Type": kind, "Content-Encoding": "gzip" } : { "Content-Type": "application/octet-stream" };
+    const headers = kind
+      ? { "Content-Type": kind, "Content-Encoding": "gzip" }
+      : { "Content-Type": "application/octet-stream" };
     response.writeHead(200, { ...headers, "Cache-Control": "max-age=600" }).end(body);
   });
   await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
@@ -45,7 +57,11 @@ export const BROWSERS = {
     return { browser, newProfile: () => browser.newContext({ locale: "en" }) };
   },
   async firefox() {
-    const browser = await puppeteer.launch({ browser: "firefox", executablePath: "/usr/bin/firefox-esr", protocolTimeout: 600_000 });
+    const browser = await puppeteer.launch({
+      browser: "firefox",
+      executablePath: "/usr/bin/firefox-esr",
+      protocolTimeout: 600_000,
+    });
     return { browser, newProfile: () => browser.createBrowserContext() };
   },
 };
@@ -66,9 +82,12 @@ export async function connectInPage() {
     ok,
     ask,
     events,
-    openZip: (base64) => backend.storage.openFiles([new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], "game.zip")]),
-    openGame: async (files) => ok(await backend.storage.openFiles(Object.entries(files).map(([name, text]) => new File([text], name)))),
-    rename: (text) => ask("edit", { edit: { kind: "field", piece: { component: "d", index: 0 }, field: "name", text }, force: true }),
+    openZip: (base64) =>
+      backend.storage.openFiles([new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], "game.zip")]),
+    openGame: async (files) =>
+      ok(await backend.storage.openFiles(Object.entries(files).map(([name, text]) => new File([text], name)))),
+    rename: (text) =>
+      ask("edit", { edit: { kind: "field", piece: { component: "d", index: 0 }, field: "name", text }, force: true }),
     gameFile: async () => (await ask("read", { path: "cards.toml" })).text,
     base64Of: (blob) =>
       new Promise((done) => {
@@ -91,7 +110,11 @@ export async function storedText(path) {
   return bytes ? new TextDecoder().decode(bytes) : null;
 }
 
-const python = (script, input) => execFileSync("python3", ["-W", "ignore", "-c", `import base64, io, json, sys, zipfile\n${script}`], { input, maxBuffer: 1e9 }).toString();
+const python = (script, input) =>
+  execFileSync("python3", ["-W", "ignore", "-c", `import base64, io, json, sys, zipfile\n${script}`], {
+    input,
+    maxBuffer: 1e9,
+  }).toString();
 
 /** In base64. Each entry is a path, its contents, and how often those are repeated. */
 export const zipOf = (entries) =>
@@ -101,7 +124,9 @@ with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as zip:
     for path, contents, times in json.load(sys.stdin.buffer):
         zip.writestr(path, base64.b64decode(contents) * times)
 print(base64.b64encode(file.getvalue()).decode(), end="")`,
-    JSON.stringify(entries.map(([path, contents, times = 1]) => [path, Buffer.from(contents).toString("base64"), times])),
+    JSON.stringify(
+      entries.map(([path, contents, times = 1]) => [path, Buffer.from(contents).toString("base64"), times]),
+    ),
   );
 
 /** The text of each file. */

@@ -8,7 +8,18 @@ import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { FLOWS, GAME, STARTS, becomes } from "./flows.js";
-import { BROWSERS, PROGRAM, ROOT, SITE, connectInPage, filesIn, host, storedText, unzipped, zipOf } from "./site-rig.js";
+import {
+  BROWSERS,
+  PROGRAM,
+  ROOT,
+  SITE,
+  connectInPage,
+  filesIn,
+  host,
+  storedText,
+  unzipped,
+  zipOf,
+} from "./site-rig.js";
 
 /* global backend, ok, ask, events, openZip, openGame, rename, gameFile, base64Of, until, disk */
 
@@ -20,7 +31,12 @@ const folderOf = (name) => filesIn(join(ROOT, "games", name)).filter(([path]) =>
 const MIXED = `[[deck]]
 id = "d"
 card = [{ name = "A → ★", text = "**→** <icon=gi:broadsword> 👩‍🔬" }, { name = "龘牌", text = "**粗** 「细」", icon = "🎴" }]`;
-const GAMES = { lantern: folderOf("lantern"), duel: folderOf("duel"), voyage: folderOf("voyage"), mixed: [["cards.toml", MIXED]] };
+const GAMES = {
+  lantern: folderOf("lantern"),
+  duel: folderOf("duel"),
+  voyage: folderOf("voyage"),
+  mixed: [["cards.toml", MIXED]],
+};
 
 /** What the program says, and the PDFs that it writes. */
 function runProgram(command, files) {
@@ -93,14 +109,21 @@ for (const [kind, launch] of Object.entries(BROWSERS)) {
         };
         const newTab = async () => connect(await profile.newPage());
         await work({ t, served, profile, newTab, reload: connect });
-        const isOurs = ({ method, path }) => method === "GET" && (["blank.html", "/favicon.ico"].includes(path) || existsSync(join(SITE, path)));
-        assert.deepEqual(served.requests.filter((request) => !isOurs(request)), []);
+        const isOurs = ({ method, path }) =>
+          method === "GET" && (["blank.html", "/favicon.ico"].includes(path) || existsSync(join(SITE, path)));
+        assert.deepEqual(
+          served.requests.filter((request) => !isOurs(request)),
+          [],
+        );
       });
 
     for (const [name, files] of Object.entries(GAMES)) {
       visit(`${name} gives the same PDFs as in the program`, async ({ newTab }) => {
         const page = await newTab();
-        await page.evaluate(async (zip) => ok(await openZip(zip)), zipOf(files.map(([path, bytes]) => [`${name}/${path}`, bytes])));
+        await page.evaluate(
+          async (zip) => ok(await openZip(zip)),
+          zipOf(files.map(([path, bytes]) => [`${name}/${path}`, bytes])),
+        );
         assert.deepEqual(await sitesPdfs(page), programsPdfs(name));
       });
     }
@@ -120,7 +143,11 @@ for (const [kind, launch] of Object.entries(BROWSERS)) {
     visit("an edit and a zip change no other byte, and work outlasts a reload", async ({ newTab, reload }) => {
       const page = await newTab();
       const onWindows = (name) => gameWith(name).replaceAll("\n", "\r\n");
-      const zip = zipOf([["g/cards.toml", onWindows("One")], ["g/笔记/a.txt", "note"], ["__MACOSX/g/._cards.toml", "junk"]]);
+      const zip = zipOf([
+        ["g/cards.toml", onWindows("One")],
+        ["g/笔记/a.txt", "note"],
+        ["__MACOSX/g/._cards.toml", "junk"],
+      ]);
       await page.evaluate(async (zip) => (ok(await openZip(zip)), rename("Two")), zip);
       await reload(page);
       const isUnsaved = () => page.evaluate(async () => (await backend.storage.status()).isUnsaved);
@@ -150,53 +177,80 @@ for (const [kind, launch] of Object.entries(BROWSERS)) {
         [zipOf([game, ["a.txt", "a", 60_000_000]]), /over 100 times/],
         [zipOf([game, ...Array.from({ length: 10_000 }, (_, number) => [`${number}`, ""])]), /at most 10,000 files/],
         [zipOf([["a.txt", "a"]]), /no cards\.toml/],
-        [zipOf([["a/cards.toml", ""], ["b/cards.toml", ""]]), /several games/],
+        [
+          zipOf([
+            ["a/cards.toml", ""],
+            ["b/cards.toml", ""],
+          ]),
+          /several games/,
+        ],
       ];
-      for (const [zip, message] of cases) assert.match((await page.evaluate((zip) => openZip(zip), zip)).problems[0].message, message);
+      for (const [zip, message] of cases)
+        assert.match((await page.evaluate((zip) => openZip(zip), zip)).problems[0].message, message);
       assert.equal(await page.evaluate(() => gameFile()), gameWith("One"));
     });
 
-    visit("a font that does not arrive is an error, and the engine starts again with nothing lost", async ({ served, newTab }) => {
-      const page = await newTab();
-      await page.evaluate(async (game) => (await openGame({ "cards.toml": "" }), ask("edit", { edit: { kind: "file", path: "cards.toml", text: game }, force: true })), MIXED);
-      const failures = [
-        (response) => response.writeHead(404).end(),
-        (response) => response.writeHead(200, { "Cache-Control": "no-store" }).end("<h1>Sign in to this network</h1>"),
-        (response) => response.destroy(),
-      ];
-      for (const fail of failures) {
-        served.tamper = (path, response) => path.endsWith("NotoSansSC-Regular.ttf.xz") && Boolean(fail(response));
-        const answer = await page.evaluate(() => backend.ask("make", { flags: {}, changed: false }));
-        assert.match(answer.problems[0].message, /`fonts\/NotoSansSC-Regular\.ttf` could not be downloaded/);
-      }
-      served.tamper = () => false;
-      assert.deepEqual(await sitesPdfs(page), programsPdfs("mixed"));
-    });
+    visit(
+      "a font that does not arrive is an error, and the engine starts again with nothing lost",
+      async ({ served, newTab }) => {
+        const page = await newTab();
+        await page.evaluate(
+          async (game) => (
+            await openGame({ "cards.toml": "" }),
+            ask("edit", { edit: { kind: "file", path: "cards.toml", text: game }, force: true })
+          ),
+          MIXED,
+        );
+        const failures = [
+          (response) => response.writeHead(404).end(),
+          (response) =>
+            response.writeHead(200, { "Cache-Control": "no-store" }).end("<h1>Sign in to this network</h1>"),
+          (response) => response.destroy(),
+        ];
+        for (const fail of failures) {
+          served.tamper = (path, response) => path.endsWith("NotoSansSC-Regular.ttf.xz") && Boolean(fail(response));
+          const answer = await page.evaluate(() => backend.ask("make", { flags: {}, changed: false }));
+          assert.match(answer.problems[0].message, /`fonts\/NotoSansSC-Regular\.ttf` could not be downloaded/);
+        }
+        served.tamper = () => false;
+        assert.deepEqual(await sitesPdfs(page), programsPdfs("mixed"));
+      },
+    );
 
-    visit("input that nests as deeply as the program allows is drawn or refused, and loses nothing", async ({ t, newTab }) => {
-      const page = await newTab();
-      const svg = (depth) => `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">${'<g opacity=".999">'.repeat(depth)}<path d="M0 0H9V9Z"/>${"</g>".repeat(depth)}</svg>`;
-      const outcome = (files) =>
-        page.evaluate(async (files) => {
-          await openGame(files);
-          const { problems } = await backend.ask("make", { flags: {}, changed: false });
-          return { message: problems?.[0].message ?? "drawn", text: await gameFile() };
-        }, files);
-      const chain = Array.from({ length: 60 }, (_, n) => `v${n} = "{{ ${"(".repeat(20)}v${n + 1}${" + 1)".repeat(20)} }}"`).join("\n");
-      const drawing = (depth) => ({ "cards.toml": gameWith("One", 'icon = "a.svg"'), "a.svg": svg(depth) });
-      const cases = [
-        [drawing(100), /^drawn$/],
-        [drawing(1000), /^drawn$|nests too deeply for this browser/],
-        [drawing(100_000), /a\.svg/],
-        [{ "cards.toml": gameWith("{{ v0 }}", `[vars]\n${chain}\nv60 = 1`) }, /^drawn$|nests too deeply for this browser/],
-      ];
-      for (const [files, expected] of cases) {
-        const { message, text } = await outcome(files);
-        t.diagnostic(message);
-        assert.match(message, expected);
-        assert.equal(text, files["cards.toml"]);
-      }
-    });
+    visit(
+      "input that nests as deeply as the program allows is drawn or refused, and loses nothing",
+      async ({ t, newTab }) => {
+        const page = await newTab();
+        const svg = (depth) =>
+          `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">${'<g opacity=".999">'.repeat(depth)}<path d="M0 0H9V9Z"/>${"</g>".repeat(depth)}</svg>`;
+        const outcome = (files) =>
+          page.evaluate(async (files) => {
+            await openGame(files);
+            const { problems } = await backend.ask("make", { flags: {}, changed: false });
+            return { message: problems?.[0].message ?? "drawn", text: await gameFile() };
+          }, files);
+        const chain = Array.from(
+          { length: 60 },
+          (_, n) => `v${n} = "{{ ${"(".repeat(20)}v${n + 1}${" + 1)".repeat(20)} }}"`,
+        ).join("\n");
+        const drawing = (depth) => ({ "cards.toml": gameWith("One", 'icon = "a.svg"'), "a.svg": svg(depth) });
+        const cases = [
+          [drawing(100), /^drawn$/],
+          [drawing(1000), /^drawn$|nests too deeply for this browser/],
+          [drawing(100_000), /a\.svg/],
+          [
+            { "cards.toml": gameWith("{{ v0 }}", `[vars]\n${chain}\nv60 = 1`) },
+            /^drawn$|nests too deeply for this browser/,
+          ],
+        ];
+        for (const [files, expected] of cases) {
+          const { message, text } = await outcome(files);
+          t.diagnostic(message);
+          assert.match(message, expected);
+          assert.equal(text, files["cards.toml"]);
+        }
+      },
+    );
 
     // The page's flows are written for Playwright, which cannot drive this Firefox.
     if (kind === "firefox") {
@@ -205,7 +259,8 @@ for (const [kind, launch] of Object.entries(BROWSERS)) {
         page.setDefaultTimeout(120_000);
         await page.setViewport({ width: 1280, height: 800 });
         await page.goto(served.address);
-        for (const selector of ["[data-offer=look-modern]", ".tile .loaded", "[data-side=front] [data-shows=name]"]) await page.locator(selector).click();
+        for (const selector of ["[data-offer=look-modern]", ".tile .loaded", "[data-side=front] [data-shows=name]"])
+          await page.locator(selector).click();
         await page.waitForSelector("[data-field=name]:focus");
         await page.keyboard.type("Zq");
         await becomes(() => page.evaluate(storedText, "cards.toml"), /Zq/);
@@ -218,21 +273,37 @@ for (const [kind, launch] of Object.entries(BROWSERS)) {
     visit("a folder is saved to, and its changes show, also after a reload", async ({ newTab, reload }) => {
       const page = await newTab();
       await page.evaluate(pickableFolder);
-      await page.evaluate(async (game) => (await disk.write("cards.toml", game), ok(await backend.storage.openFolder()), rename("Two")), gameWith("One"));
+      await page.evaluate(
+        async (game) => (await disk.write("cards.toml", game), ok(await backend.storage.openFolder()), rename("Two")),
+        gameWith("One"),
+      );
       assert.equal(await page.evaluate(() => disk.read("cards.toml")), gameWith("Two"));
       await (await reload(page)).evaluate(pickableFolder);
-      assert.deepEqual(await page.evaluate(() => backend.storage.status()), { folder: "mine", needsPermission: false, isUnsaved: false });
-      const seen = await page.evaluate(async (game) => (await disk.write("cards.toml", game), await until(() => events.length), gameFile()), gameWith("Three"));
+      assert.deepEqual(await page.evaluate(() => backend.storage.status()), {
+        folder: "mine",
+        needsPermission: false,
+        isUnsaved: false,
+      });
+      const seen = await page.evaluate(
+        async (game) => (await disk.write("cards.toml", game), await until(() => events.length), gameFile()),
+        gameWith("Three"),
+      );
       assert.equal(seen, gameWith("Three"));
       // Before it has been noticed.
-      await page.evaluate(async (game) => (await disk.write("cards.toml", game), rename("Four")), gameWith("Three", "count = 2\n"));
+      await page.evaluate(
+        async (game) => (await disk.write("cards.toml", game), rename("Four")),
+        gameWith("Three", "count = 2\n"),
+      );
       assert.equal(await page.evaluate(() => disk.read("cards.toml")), gameWith("Four", "count = 2\n"));
     });
 
     visit("a file that changed on both sides while the folder was closed is kept twice", async ({ newTab }) => {
       const page = await newTab();
       await page.evaluate(pickableFolder);
-      await page.evaluate(async (game) => (await openGame({ "cards.toml": game }), ok(await backend.storage.saveToFolder())), gameWith("One"));
+      await page.evaluate(
+        async (game) => (await openGame({ "cards.toml": game }), ok(await backend.storage.saveToFolder())),
+        gameWith("One"),
+      );
       const [status, answer] = await page.evaluate(async (game) => {
         FileSystemHandle.prototype.queryPermission = async () => "prompt";
         await rename("Ours");
@@ -243,7 +314,9 @@ for (const [kind, launch] of Object.entries(BROWSERS)) {
       }, gameWith("Theirs"));
       assert.deepEqual(status, { folder: "mine", needsPermission: true, isUnsaved: true });
       assert.match(answer.problems[0].message, /beside it as `cards\.toml\.browser`/);
-      const texts = await page.evaluate(() => Promise.all([gameFile(), disk.read("cards.toml"), disk.read("cards.toml.browser")]));
+      const texts = await page.evaluate(() =>
+        Promise.all([gameFile(), disk.read("cards.toml"), disk.read("cards.toml.browser")]),
+      );
       assert.deepEqual(texts, [gameWith("Theirs"), gameWith("Theirs"), gameWith("Ours")]);
     });
 
@@ -262,8 +335,15 @@ for (const [kind, launch] of Object.entries(BROWSERS)) {
     const showPage = async ({ t, served, profile }) => {
       const [page, faults] = [await profile.newPage(), []];
       page.on("pageerror", (error) => faults.push(error.stack));
-      page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
-      page.on("request", (request) => /^(blob|data):/.test(request.url()) || request.url().startsWith(served.address) || faults.push(request.url()));
+      page.on(
+        "console",
+        (message) => message.text().includes("Content Security Policy") && faults.push(message.text()),
+      );
+      page.on(
+        "request",
+        (request) =>
+          /^(blob|data):/.test(request.url()) || request.url().startsWith(served.address) || faults.push(request.url()),
+      );
       t.after(() => assert.deepEqual(faults, []));
       await page.setViewportSize({ width: 1280, height: 800 });
       await page.goto(served.address);
@@ -281,20 +361,36 @@ for (const [kind, launch] of Object.entries(BROWSERS)) {
       });
     }
 
-    visit("a Latin card with an arrow, an emoji and an icon needs no whole Chinese font", async ({ t, served, newTab }) => {
-      const page = await newTab();
-      const game = gameWith("A → B", 'text = "Go → ★ **→** *now* <icon=gi:broadsword> 🎲"');
-      await page.evaluate(async (game) => (await openGame({ "cards.toml": game }), ask("make", { flags: {}, changed: false })), game);
-      t.diagnostic(`${served.requests.reduce((sum, request) => sum + request.bytes, 0)} bytes`);
-      assert.deepEqual(served.requests.filter(({ path }) => /SC.*\.ttf\.xz$/.test(path)), []);
-    });
+    visit(
+      "a Latin card with an arrow, an emoji and an icon needs no whole Chinese font",
+      async ({ t, served, newTab }) => {
+        const page = await newTab();
+        const game = gameWith("A → B", 'text = "Go → ★ **→** *now* <icon=gi:broadsword> 🎲"');
+        await page.evaluate(
+          async (game) => (await openGame({ "cards.toml": game }), ask("make", { flags: {}, changed: false })),
+          game,
+        );
+        t.diagnostic(`${served.requests.reduce((sum, request) => sum + request.bytes, 0)} bytes`);
+        assert.deepEqual(
+          served.requests.filter(({ path }) => /SC.*\.ttf\.xz$/.test(path)),
+          [],
+        );
+      },
+    );
 
     for (const [name, flow] of Object.entries({ ...STARTS, ...FLOWS })) {
       visit(name, async (rig) => {
         const page = await showPage(rig);
         if (name in FLOWS) {
-          const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.getByRole("button", { name: "A game’s zip" }).click()]);
-          await chooser.setFiles({ name: "game.zip", mimeType: "application/zip", buffer: Buffer.from(zipOf(Object.entries(GAME)), "base64") });
+          const [chooser] = await Promise.all([
+            page.waitForEvent("filechooser"),
+            page.getByRole("button", { name: "A game’s zip" }).click(),
+          ]);
+          await chooser.setFiles({
+            name: "game.zip",
+            mimeType: "application/zip",
+            buffer: Buffer.from(zipOf(Object.entries(GAME)), "base64"),
+          });
         }
         await flow(page, (path) => page.evaluate(storedText, path));
       });
