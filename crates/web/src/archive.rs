@@ -34,7 +34,7 @@ pub fn read(
     for index in 0..zip.len() {
         let file = zip.by_index_raw(index).map_err(|_| refusal("damaged"))?;
         let raw = file.name_raw();
-        let usual = file.name().map_or_else(|_| String::from_utf8_lossy(raw), |name| name);
+        let usual = file.name().unwrap_or_else(|_| String::from_utf8_lossy(raw));
         let readings = [
             std::str::from_utf8(raw).ok(),
             GBK.decode_without_bom_handling_and_without_replacement(raw).as_deref(),
