@@ -1,10 +1,11 @@
 // A static host for the site that `tools/web` wrote, browsers to visit it, and zips to give it.
 
 import { execFileSync } from "node:child_process";
-import { readFileSync, readdirSync, statSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { extname, join, resolve } from "node:path";
+import { tmpdir } from "node:os";
+import { dirname, extname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
@@ -12,7 +13,7 @@ import puppeteer from "puppeteer-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const SITE = resolve(process.env.CROPMARK_SITE ?? join(ROOT, "dist/web"));
-export const PROGRAM = resolve(process.env.CROPMARK ?? join(ROOT, "target/debug/cropmark"));
+const PROGRAM = resolve(process.env.CROPMARK ?? join(ROOT, "target/debug/cropmark"));
 
 /** Hosts compress these, and nothing else. */
 const KINDS = {
@@ -143,3 +144,31 @@ export const filesIn = (folder) =>
   readdirSync(folder, { recursive: true })
     .filter((path) => statSync(join(folder, path)).isFile())
     .map((path) => [path, readFileSync(join(folder, path))]);
+
+/** What the program says, and the PDFs that it writes. */
+export function runProgram(command, files) {
+  const folder = mkdtempSync(join(tmpdir(), "cropmark-site-"));
+  for (const [path, bytes] of files) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), bytes);
+  }
+  const env = { ...process.env, CROPMARK_CACHE: "", CROPMARK_LANG: "en" };
+  const said = execFileSync(PROGRAM, [command], { cwd: folder, env, stdio: "pipe", encoding: "utf8" });
+  const pdfs = filesIn(folder).filter(([path]) => path.endsWith(".pdf"));
+  rmSync(folder, { recursive: true });
+  return { said, pdfs };
+}
+
+/** Runs in the page. The browser's private folder stands in for one that a user picks. */
+export async function pickableFolder() {
+  const folder = await (await navigator.storage.getDirectory()).getDirectoryHandle("mine", { create: true });
+  window.showDirectoryPicker = async () => folder;
+  window.disk = {
+    read: async (name) => (await (await folder.getFileHandle(name)).getFile()).text(),
+    async write(name, text) {
+      const stream = await (await folder.getFileHandle(name, { create: true })).createWritable();
+      await stream.write(text);
+      await stream.close();
+    },
+  };
+}

@@ -1,21 +1,20 @@
 // The static site, which `tools/web` must have written.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { basename, dirname, join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { FLOWS, GAME, STARTS, becomes } from "./flows.js";
 import {
   BROWSERS,
-  PROGRAM,
   ROOT,
   SITE,
   connectInPage,
   filesIn,
   host,
+  pickableFolder,
+  runProgram,
   storedText,
   unzipped,
   zipOf,
@@ -38,20 +37,6 @@ const GAMES = {
   mixed: [["cards.toml", MIXED]],
 };
 
-/** What the program says, and the PDFs that it writes. */
-function runProgram(command, files) {
-  const folder = mkdtempSync(join(tmpdir(), "cropmark-site-"));
-  for (const [path, bytes] of files) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), bytes);
-  }
-  const env = { ...process.env, CROPMARK_CACHE: "", CROPMARK_LANG: "en" };
-  const said = execFileSync(PROGRAM, [command], { cwd: folder, env, stdio: "pipe", encoding: "utf8" });
-  const pdfs = filesIn(folder).filter(([path]) => path.endsWith(".pdf"));
-  rmSync(folder, { recursive: true });
-  return { said, pdfs };
-}
-
 const printed = new Map();
 function programsPdfs(name) {
   if (printed.has(name)) return printed.get(name);
@@ -68,20 +53,6 @@ async function sitesPdfs(page) {
     return Promise.all(names.map(async (name) => [name, await base64Of(await backend.download(ticket, name))]));
   });
   return Object.fromEntries(pdfs.map(([name, base64]) => [name, digest(Buffer.from(base64, "base64"))]));
-}
-
-/** Runs in the page. The browser's private folder stands in for one that a user picks. */
-async function pickableFolder() {
-  const folder = await (await navigator.storage.getDirectory()).getDirectoryHandle("mine", { create: true });
-  window.showDirectoryPicker = async () => folder;
-  window.disk = {
-    read: async (name) => (await (await folder.getFileHandle(name)).getFile()).text(),
-    async write(name, text) {
-      const stream = await (await folder.getFileHandle(name, { create: true })).createWritable();
-      await stream.write(text);
-      await stream.close();
-    },
-  };
 }
 
 test("the site has the licences of what is in it", () => {
