@@ -68,7 +68,7 @@ async function sendAll() {
     const outcome = await send(waiting);
     if (outcome?.ok) {
       game.history = { canUndo: outcome.ok.canUndo, canRedo: outcome.ok.canRedo };
-      if (outcome.ok.note) toast(outcome.ok.note);
+      if (outcome.ok.note) toast(outcome.ok.note, { stays: true });
       if (waiting.basis) waiting.basis.stamp = outcome.ok.stamp ?? undefined;
     }
     if (!outcome?.problems) announce("written");
