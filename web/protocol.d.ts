@@ -97,6 +97,8 @@ export type Row = {
 export type Table = {
   /** Those that any piece has, and then those that its template could show. */
   columns: string[];
+  /** Just the first of those. */
+  written: string[];
   rows: Row[];
   /** The component's own keys, such as `title`, `size`, `look` and `back`. */
   settings: Record<string, Written>;
@@ -173,7 +175,7 @@ export type Operations = {
   /** The PDFs; only the changed pieces, with the swap list; or an export, as one zip. That takes the flags of `cropmark export`. */
   make: [{ flags: Flags; changed: boolean; export?: string }, Made];
   /** What can be marked as printed: the PDFs that were handed out, newest first. */
-  handedOut: [object, { ticket: string; description: string; isCurrent: boolean }[]];
+  handedOut: [object, { ticket: string; description: string; isCurrent: boolean; isMarked: boolean }[]];
   printed: [{ ticket: string }, { message: string }];
   choices: [object, { looks: string[]; exports: string[]; papers: string[]; sizes: string[]; fonts: string[] }];
 

@@ -72,7 +72,9 @@ async function sendAll() {
       if (waiting.basis) waiting.basis.stamp = outcome.ok.stamp ?? undefined;
     }
     if (!outcome?.problems) announce("written");
-    refreshAfterPause();
+    // A text that was dropped must leave its input before more is typed there.
+    if (outcome) refreshAfterPause();
+    else refresh();
     for (const listener of waiting.listeners) listener(outcome);
   } while (queue.length);
   sending = null;

@@ -20,8 +20,8 @@ export async function askAboutConflict({ message, theirs }, mine) {
     {
       className: "wide conflict",
       actions: [
-        button(t("keepTheirs"), () => dialog.close()),
-        button(t("keepMine"), () => dialog.close("mine"), { className: "primary" }),
+        button(t("keepTheirs"), () => dialog.close(), { className: "primary" }),
+        button(t("keepMine"), () => dialog.close("mine")),
       ],
     },
   );

@@ -1,7 +1,7 @@
 // What can be done to a piece as a whole, from any screen.
 
 import { perform, sent } from "../core/edits.js";
-import { backend, componentOf, pieceAt } from "../core/game.js";
+import { backend, componentOf, on, pieceAt } from "../core/game.js";
 import { base64Of } from "../core/transfer.js";
 import { t } from "../core/words.js";
 import { reportError, toast } from "./toast.js";
@@ -9,8 +9,10 @@ import { reportError, toast } from "./toast.js";
 /** @import { Address } from "../protocol.js" */
 /** @import { Basis } from "../core/edits.js" */
 
-/** @param {string} message */
-export const offerUndo = (message) => toast(message, { action: [t("undo"), () => perform("undo")] });
+/** The offer ends with the next edit, which is what it would then undo. @param {string} message */
+export function offerUndo(message) {
+  on("written", toast(message, { action: [t("undo"), () => perform("undo")] }), { once: true });
+}
 
 /** Boards, sheets and boxes are their own one piece. @param {string} component */
 export const takesPieces = (component) =>

@@ -23,6 +23,7 @@ export function toast(message, { detail, isError = false, stays = isError, actio
   );
   toasts.replaceChildren(node);
   if (!stays) setTimeout(close, SHOWN_FOR_MS);
+  return close;
 }
 
 /** The engine puts names between backticks. @param {string} text */

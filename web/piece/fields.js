@@ -44,6 +44,8 @@ export class PieceFields {
   );
   /** @type {Row | undefined} */
   row;
+  /** The fields that any piece of its component has. @type {string[]} */
+  #written = [];
   /** @type {Box[]} */
   #boxes = [];
   /** @type {Problem[]} */
@@ -66,6 +68,7 @@ export class PieceFields {
     this.row = answer.ok?.rows[0];
     if (answer.ok && this.row) {
       const { cells, readOnly } = this.row;
+      this.#written = answer.ok.written;
       const names = new Set([
         ...answer.ok.columns.filter((name) => name === "name"),
         "count",
@@ -122,6 +125,7 @@ export class PieceFields {
     const cell = this.row?.cells[name];
     const isUsed =
       name === "count" ||
+      (!cell && this.#written.includes(name) && !OF_COMPONENT.includes(name) && !name.includes(".")) ||
       (cell && !(cell.isInherited && OF_COMPONENT.includes(name))) ||
       this.#boxes.some((box) => box.fields[0] === name);
     return this.#groups[!isUsed ? "more" : /^back(\.|$)/.test(name) ? "back" : "front"];

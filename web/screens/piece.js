@@ -127,16 +127,22 @@ export function pieceScreen() {
     iconButton("right", t("next"), () => open(neighbour(1))),
     { id: "next" },
   );
+  /** What is typed meanwhile is not meant for this piece. @param {Promise<Address | null | undefined>} added */
+  const openNew = async (added, more = {}) => {
+    panel.inert = true;
+    const other = await added.finally(() => (panel.inert = false));
+    if (element.isConnected) open(other, more);
+  };
   const remove = async () => {
-    if (!(await removePiece(piece, fields.fields.form))) return;
+    if (!(await removePiece(piece, fields.fields.form)) || !element.isConnected) return;
     const index = Math.min(piece.index, siblings().at(-1) ?? -1);
     go(index < 0 ? link({ screen: "kit" }) : pieceLink({ ...piece, index }));
   };
   const actions = h(
     "div",
     { className: "actions", hidden: !takesPieces(piece.component) },
-    iconButton("plus", t("addPiece"), async () => open(await addPiece(piece.component), { field: "name" })),
-    iconButton("copy", t("duplicate"), async () => open(await duplicatePiece(piece, fields.fields.form))),
+    iconButton("plus", t("addPiece"), () => openNew(addPiece(piece.component), { field: "name" })),
+    iconButton("copy", t("duplicate"), () => openNew(duplicatePiece(piece, fields.fields.form))),
     iconButton("remove", t("remove"), remove),
   );
 
@@ -171,7 +177,8 @@ export function pieceScreen() {
 
   const update = latest(async () => {
     const index = movedTo();
-    if (index !== null && element.isConnected) return location.replace(link({ ...route(), index }));
+    if (index !== null && element.isConnected)
+      return location.replace(link({ ...route(), index, field: document.activeElement?.getAttribute("data-field") }));
     const shown = pieceAt(piece);
     seen = shown && { name: shown.name, among: siblings().length };
     name.textContent = shown?.name ?? "";

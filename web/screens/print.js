@@ -146,7 +146,9 @@ export function printScreen() {
             "handed card",
             h("p", "", entry.description),
             !entry.isCurrent && h("span", "badge changed", t("older")),
-            !backend.isReadOnly && button(t("markPrinted"), () => markPrinted(entry), { icon: "check" }),
+            entry.isMarked
+              ? h("span", "badge added", t("printed"))
+              : !backend.isReadOnly && button(t("markPrinted"), () => markPrinted(entry), { icon: "check" }),
           ),
         ),
     ]);

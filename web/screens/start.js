@@ -2,6 +2,7 @@
 
 import { fill, h } from "../core/dom.js";
 import { backend, choices, game, reload } from "../core/game.js";
+import { forgetPlaces } from "../core/route.js";
 import { base64Of, chooseFiles, onDrop } from "../core/transfer.js";
 import { named, t } from "../core/words.js";
 import { button, emptyNote, labelled } from "../parts/controls.js";
@@ -52,6 +53,7 @@ export function startScreen() {
     fill(retry);
     if (!answer.ok) problems.scrollIntoView({ block: "nearest" });
     else {
+      forgetPlaces();
       await reload();
       if (answer.ok.notes.length) toast(t("started"), { detail: quoted(answer.ok.notes.join("\n")), stays: true });
     }

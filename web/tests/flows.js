@@ -162,6 +162,15 @@ export const FLOWS = {
     await becomes(() => read("cards.toml"), TOML.replace("Wall", "Rampart"));
   },
 
+  async "the offer to undo a removal ends with the next edit"(page) {
+    await openPiece(page, "Wall");
+    await press(page, "Remove");
+    await page.locator(".toast").waitFor();
+    await becomes(() => field(page, "name").inputValue(), /^(?!Wall)./);
+    await field(page, "name").fill("Other");
+    await becomes(() => page.locator(".toast").count(), 0);
+  },
+
   async "nothing is written while an input method composes"(page, read) {
     await openPiece(page, "Wall");
     const session = await page.context().newCDPSession(page);

@@ -247,6 +247,7 @@ export const en = {
   markHint: "Mark what is now on your table, and changes are counted from that.",
   markInTerminal: "Run “cropmark printed” once it is on your table, and changes are counted from that.",
   markPrinted: "Mark as printed",
+  printed: "Printed",
   older: "Edited since",
   olderHint: "The game has been edited since these PDFs were made. Those edits will count as changes still to print.",
   export: "Export",

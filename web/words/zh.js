@@ -248,6 +248,7 @@ export const zh = {
   markHint: "标记桌上现有的版本，之后的改动都与它比较。",
   markInTerminal: "打印好后运行“cropmark printed”，之后的改动都与它比较。",
   markPrinted: "标记为已打印",
+  printed: "已打印",
   older: "之后有改动",
   olderHint: "生成这些 PDF 之后游戏又有改动。这些改动会算作尚未打印。",
   export: "导出",

@@ -28,6 +28,8 @@ pub struct History {
     undone: Vec<Step>,
     /// That of the last step done, while more may join it.
     group: Option<String>,
+    /// Whether the only step is the start of the game.
+    is_at_start: bool,
 }
 
 impl History {
@@ -38,11 +40,19 @@ impl History {
         }
     }
 
+    /// It can be undone only until the first edit, or one undo too many would delete the game.
+    pub fn record_start(&mut self, writes: &[Write]) {
+        *self = Self { done: vec![writes.to_vec().into()], is_at_start: true, ..Self::default() };
+    }
+
     pub fn record(&mut self, writes: &[Write], group: Option<&str>) {
         if writes.is_empty() {
             return;
         }
         self.undone.clear();
+        if std::mem::take(&mut self.is_at_start) {
+            self.done.clear();
+        }
         let open = self.done.last().filter(|_| group.is_some() && self.group.as_deref() == group);
         let step = open.and_then(|last| joined(last, writes)).inspect(|_| drop(self.done.pop()));
         let step = step.unwrap_or_else(|| writes.to_vec());

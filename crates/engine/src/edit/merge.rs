@@ -44,5 +44,14 @@ fn hunks<'t>(base: &[&'t [u8]], changed: &[&'t [u8]]) -> Vec<Hunk<'t>> {
     input.update_after(changed.iter().copied());
     let wide = |range: Range<u32>| range.start as usize..range.end as usize;
     let diff = Diff::compute(Algorithm::Histogram, &input);
-    diff.hunks().map(|hunk| (wide(hunk.before), changed[wide(hunk.after)].to_vec())).collect()
+    let mut hunks = Vec::new();
+    for hunk in diff.hunks() {
+        let (old, new) = (wide(hunk.before), &changed[wide(hunk.after)]);
+        match old.len() == new.len() {
+            // Changes to rows next to each other have nothing to do with each other.
+            true => hunks.extend(old.zip(new).map(|(at, &line)| (at..at + 1, vec![line]))),
+            false => hunks.push((old, new.to_vec())),
+        }
+    }
+    hunks
 }

@@ -125,7 +125,7 @@ impl Editing {
             "start" => {
                 let notes = start::start(&mut draft, &arguments(request)?)?;
                 let writes = draft.into_writes()?;
-                self.history.record(&writes, None);
+                self.history.record_start(&writes);
                 (json!({ "notes": notes }), writes)
             }
             _ => return Ok(None),

@@ -60,6 +60,7 @@ pub fn table(draft: &Draft, Request { component, index }: Request) -> Result<Val
     let settings = listed.settings().into_iter().map(|(key, entry)| (key, Written::of(entry)));
     let mut table = json!({
         "columns": columns(draft, &listed, game.as_ref()),
+        "written": written_columns(&listed),
         "settings": BTreeMap::from_iter(settings),
         "stamp": listed.table_stamp().to_string(),
         "readOnly": listed.place_for_more().err().as_ref().map(Diagnostic::brief),
@@ -83,15 +84,22 @@ pub fn declared<'g>(
     pieces.map(|(declared, piece)| (&declared.fields, piece))
 }
 
-pub fn columns(draft: &Draft, listed: &Listed, game: Option<&Game>) -> Vec<String> {
+fn written_columns(listed: &Listed) -> Vec<String> {
     let in_sheet = listed.sheet().into_iter().flat_map(|sheet| sheet.header.fields());
     let in_sheet = in_sheet.map(|field| if field == "back" { "back.icon" } else { field }.into());
     let own = (0..listed.count()).flat_map(|index| listed.own_fields(index));
     let written = own.chain(listed.inherited_fields()).map(|(name, _)| name);
+    distinct(in_sheet.chain(written))
+}
+
+pub fn columns(draft: &Draft, listed: &Listed, game: Option<&Game>) -> Vec<String> {
     let shown = game.map(|game| shown_fields(draft, game, &listed.id)).unwrap_or_default();
+    distinct(written_columns(listed).into_iter().chain(shown).chain(["count".into()]))
+}
+
+fn distinct(names: impl Iterator<Item = String>) -> Vec<String> {
     let mut seen = HashSet::new();
-    let all = in_sheet.chain(written).chain(shown).chain(["count".into()]);
-    all.filter(|name: &String| seen.insert(name.clone())).collect()
+    names.filter(|name| seen.insert(name.clone())).collect()
 }
 
 fn shown_fields(draft: &Draft, game: &Game, id: &str) -> Vec<String> {

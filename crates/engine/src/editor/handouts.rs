@@ -127,14 +127,22 @@ impl Handouts {
     }
 
     pub fn list(&self, job: &Job) -> Vec<Value> {
+        let lock = job.project.bytes(&ProjectPath::new(LOCK_FILE)).ok().map(digest);
         let listed = |handout: &Handout| {
             let build: LastBuild = serde_json::from_slice(&handout.record).ok()?;
             let is_current = build.edits_since(&plain(job)) == Some(0);
-            Some(
-                json!({ "ticket": handout.ticket, "description": handout.description(&build), "isCurrent": is_current }),
-            )
+            Some(json!({
+                "ticket": handout.ticket,
+                "description": handout.description(&build),
+                "isCurrent": is_current,
+                "isMarked": lock.is_some() && handout.gave == lock,
+            }))
         };
-        self.handed_out.iter().filter_map(listed).collect()
+        let mut all = Vec::from_iter(self.handed_out.iter().filter_map(listed));
+        // Marking an older one would take the record back behind what is on the table.
+        let marked = all.iter().position(|entry| entry["isMarked"] == true);
+        all.truncate(marked.map_or(usize::MAX, |marked| marked + 1));
+        all
     }
 
     pub fn record(

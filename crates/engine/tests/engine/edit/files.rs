@@ -54,6 +54,16 @@ fn uploads<B: AsRef<[u8]>>(files: impl IntoIterator<Item = (impl AsRef<str>, B)>
 }
 
 #[test]
+fn undo_never_deletes_a_game_that_has_been_worked_on() {
+    let mut desk = Desk::of([]);
+    desk.ask("start", json!({ "look": "party" }));
+    let started = desk.files.clone();
+    desk.edit(json!({ "kind": "setting", "key": "game.title", "text": "Mine" }));
+    assert_eq!(desk.undo()["canUndo"], false);
+    assert!(desk.files == started);
+}
+
+#[test]
 fn a_game_starts_from_a_look_a_spreadsheet_or_pictures() {
     let sheet = uploads([("a.csv", "Title,Qty,icon\nA,3,art/a.svg\n"), ("art/a.svg", DOT)]);
     let pictures = uploads([("A x2.svg", DOT), ("B.svg", DOT), (".DS_Store", "")]);

@@ -103,3 +103,13 @@ fn the_oldest_steps_give_way_to_the_newest() {
     while desk.undo()["canUndo"] == true {}
     assert_eq!(desk.text("a.txt"), "0");
 }
+
+#[test]
+fn a_forced_undo_keeps_an_outside_change_to_the_next_row() {
+    let mut desk = Desk::new("[[deck]]\nid = 'd'\nsource = 'a.csv'");
+    desk.files.insert("a.csv".into(), b"name,cost\nA,1\nB,2\n".into());
+    desk.edit(field(0, "cost", "5"));
+    desk.replace("a.csv", "A,5\nB,2", "A,6\nB,99");
+    desk.ask("undo", json!({ "force": true }));
+    assert_eq!(desk.files["a.csv"], b"name,cost\nA,1\nB,99\n");
+}

@@ -109,6 +109,7 @@ fn what_is_recorded_is_the_pdf_and_no_later_edit() {
     assert_eq!(sitting.project.text("printed.lock"), reference.text("printed.lock"));
     assert!(!sitting.mark(&second).contains("The edits since"));
     assert_eq!(sitting.view()["changes"], 0);
+    assert_eq!(each(&sitting.ask("handedOut", json!({})), "isMarked"), json!([true]));
     assert_has(&sitting.ask("undo", json!({}))["note"].to_string(), &["no longer marked"]);
     assert_eq!(sitting.view()["changes"], 2);
 }
