@@ -52,8 +52,9 @@ async function typing(page) {
 /** The time between frames, at 30 pixels a frame. @param {Page} page */
 async function scrolling(page) {
   await page.locator(".picture.loaded").first().waitFor();
+  await page.waitForTimeout(2000);
   return page.evaluate(async () => {
-    const [list] = [...document.querySelectorAll("*")].toSorted((a, b) => b.scrollHeight - b.clientHeight - (a.scrollHeight - a.clientHeight));
+    const list = /** @type {Element} */ (document.querySelector(".scroller"));
     /** @type {number[]} */
     const frames = [];
     while (frames.length < 300) {
