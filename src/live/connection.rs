@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
+use cropmark_engine::tr;
 use cropmark_engine::unstable::STACK;
 
 /// In bytes. Other programs on `localhost` leave their cookies in it.
@@ -40,12 +41,12 @@ impl<'r> Request<'r> {
 
     pub fn text(&mut self) -> Result<String, Refusal> {
         let length = self.values("Content-Length").concat().parse::<u64>();
-        let length = length.map_err(|_| (411, "Say how long it is.\n"))?;
+        let length = length.map_err(|_| (411, tr!("Say how long it is.")))?;
         if length > LARGEST_BODY {
-            return Err((413, "That is too large.\n"));
+            return Err((413, tr!("That is too large.")));
         }
         let text = io::read_to_string(self.body.take(length)).ok();
-        text.filter(|text| text.len() as u64 == length).ok_or((400, "That is no whole text.\n"))
+        text.filter(|text| text.len() as u64 == length).ok_or((400, tr!("That is no whole text.")))
     }
 }
 

@@ -64,7 +64,7 @@ impl Site {
     fn respond(&self, mut request: Request) -> Response {
         let answer = self.admit(&request).and_then(|url| self.answer(&url, &mut request));
         let (status, (kind, body)) = answer.map_or_else(
-            |(status, why)| (status, ("text/plain", why.into())),
+            |(status, why)| (status, ("text/plain; charset=utf-8", why.into())),
             |found| (200, found),
         );
         // A picture's name follows from what it shows.
@@ -97,13 +97,13 @@ impl Site {
             return Err((403, "This page answers only as 127.0.0.1 or localhost.\n"));
         }
         if !request.values("Origin").iter().all(|origin| is_ours(origin, "http://")) {
-            return Err((403, "This page answers no other site.\n"));
+            return Err((403, tr!("This page answers no other site.")));
         }
         match request.url.split_at_checked(self.root.len()) {
             Some((root, rest)) if root.as_bytes().ct_eq(self.root.as_bytes()).into() => {
                 Ok(rest.into())
             }
-            _ => Err((403, "Open the whole address that cropmark printed.\n")),
+            _ => Err((403, tr!("Open the whole address that cropmark printed."))),
         }
     }
 

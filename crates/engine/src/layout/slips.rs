@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::tree::Node;
 use crate::base::Diagnostic;
-use crate::files::spreadsheet::means_no;
+use crate::files::spreadsheet::{means_no, switch_in};
 use crate::game::expr::{Expression, Scope, to_text};
 use crate::icons::GameIcon;
 use crate::tr;
@@ -19,7 +19,7 @@ impl Switch {
     pub fn in_doubt(condition: &Expression, scope: &Arc<Scope>) -> Option<Self> {
         let (name, span) = condition.only_name().filter(|(_, span)| !span.is_builtin())?;
         let value = to_text(&scope.get(name)?.ok()?).ok()?;
-        (value == "0" || means_no(&value)).then(|| {
+        (value == "0" || means_no(&value) || switch_in(&value) == Some(false)).then(|| {
             let message =
                 tr!("its `{name}` is `{value}`, and `if {name}` holds for that too", name, value);
             let remedy = tr!(

@@ -99,8 +99,7 @@ pub fn is_error_value(text: &str) -> bool {
 const NOES: &str =
     "no n off none nein non nee nej nie нет 否 不 不是 假 无 無 いいえ 아니오 - ✗ ✘ ☐ ❌";
 
-/// Whether a person would read it as false.
 pub fn means_no(text: &str) -> bool {
     let lower = text.to_lowercase();
-    NOES.split_whitespace().any(|no| no == lower) || switch_in(text) == Some(false)
+    NOES.split_whitespace().any(|no| no == lower)
 }
