@@ -94,7 +94,7 @@ impl Site {
         };
         // Another site that points its own name at this address would send that name.
         if !matches!(request.values("Host")[..], [host] if is_ours(host, "")) {
-            return Err((403, "This page answers only as 127.0.0.1 or localhost.\n"));
+            return Err((403, tr!("This page answers only as 127.0.0.1 or localhost.")));
         }
         if !request.values("Origin").iter().all(|origin| is_ours(origin, "http://")) {
             return Err((403, tr!("This page answers no other site.")));
@@ -139,7 +139,7 @@ impl Site {
                     Ok((kind(&path, "text/html; charset=utf-8"), bytes.into()))
                 }
             },
-            _ => Err((405, "That method is not allowed.\n")),
+            _ => Err((405, tr!("That method is not allowed."))),
         }
     }
 }
