@@ -20,7 +20,9 @@ fn main() -> io::Result<()> {
             let path = entry?.into_path();
             if path.is_file() {
                 let name = path.to_string_lossy().replace('\\', "/");
-                list += &format!("({name:?}, include_bytes!({:?})),", std::path::absolute(&path)?);
+                // Not the whole path, which would be stale once the checkout has moved.
+                let file = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/", {name:?})"#);
+                list += &format!("({name:?}, include_bytes!({file})),");
             }
         }
     }
